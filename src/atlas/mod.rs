@@ -1,0 +1,1 @@
+//! Slices, trims, merges, lays out and encodes sprite atlases.

@@ -1,0 +1,18 @@
+//! Source files, spans, the table of codes, and the report formats.
+//!
+//! Knows nothing of maps or games: the other folders describe their faults as [`Finding`]s.
+
+mod code;
+mod error;
+mod finding;
+pub mod format;
+mod report;
+mod source;
+mod wording;
+
+pub use code::{Code, Severity};
+pub use error::Error;
+pub use finding::{Finding, Findings};
+pub use report::{Diagnostic, Report};
+pub use source::{FileId, SourceFile, Sources, Span, Spanned};
+pub use wording::{counted, did_you_mean, listed, nearest, printable};

@@ -1,0 +1,1 @@
+//! Graphs of conversations, quests and the world.

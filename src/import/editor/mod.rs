@@ -1,0 +1,1 @@
+//! What the Tiled and LDtk readers share.

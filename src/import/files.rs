@@ -1,0 +1,206 @@
+//! The readers' one door to the disk: follows the paths that files hold, and reads each file once.
+//!
+//! A file's *name* is its path relative to the project folder, with `/`. It may start with `../`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, io};
+
+use super::{Cache, image, text};
+use crate::diagnostic::{Code, Findings, SourceFile, Sources, Span, nearest};
+use crate::script::normalized;
+use crate::world::ImageFile;
+
+/// The most bytes that a file may have, also once decompressed.
+pub const LARGEST_FILE: u64 = 256 << 20;
+
+#[derive(Debug)]
+pub struct Files {
+    root: PathBuf,
+    sources: Arc<Sources>,
+    listings: Cache<Arc<BTreeSet<String>>>,
+    texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
+    images: Cache<Option<Arc<ImageFile>>>,
+    /// Faults inside files that many may refer to, so that each is reported once.
+    shared_findings: Mutex<Findings>,
+}
+
+impl Files {
+    pub fn new(root: PathBuf) -> Files {
+        let (listings, texts, images) = Default::default();
+        Files { root, sources: Arc::default(), listings, texts, images, shared_findings: Mutex::default() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn sources(&self) -> &Arc<Sources> {
+        &self.sources
+    }
+
+    /// The faults of unreadable texts and images so far.
+    pub fn findings(&self) -> Findings {
+        self.shared_findings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn report(&self, findings: Findings) {
+        self.shared_findings.lock().unwrap_or_else(PoisonError::into_inner).extend(findings);
+    }
+
+    /// A text file, decoded. On `Err` the fault is among [`Files::findings`], and the file serves only for its id.
+    pub fn text(&self, name: &str) -> Result<Arc<SourceFile>, Arc<SourceFile>> {
+        self.texts.get(name, || {
+            let mut findings = Findings::default();
+            let source = match self.bytes(name, &mut findings).map(text::decode) {
+                Ok(Ok(text)) => return Ok(self.sources.add(name.to_owned(), text)),
+                Ok(Err(fault)) => {
+                    let source = self.sources.add(name.to_owned(), fault.text);
+                    let span = source.span(fault.at..source.text.ceil_char_boundary(fault.at + 1));
+                    findings
+                        .add(Code::FileSyntax, span, format!("this is not {} text", fault.encoding))
+                        .help("save the file as UTF-8");
+                    source
+                }
+                Err(source) => source,
+            };
+            self.report(findings);
+            Err(source)
+        })
+    }
+
+    /// A file's bytes. On `Err` the fault is in `findings`, and points at the file that is returned.
+    pub fn bytes(&self, name: &str, findings: &mut Findings) -> Result<Vec<u8>, Arc<SourceFile>> {
+        read_limited(&self.root.join(name)).map_err(|error| {
+            let source = self.sources.add(name.to_owned(), String::new());
+            let (code, help) = match error.kind() {
+                io::ErrorKind::FileTooLarge => {
+                    (Code::FileLimit, "split it, or list it under `exclude` in the manifest")
+                }
+                io::ErrorKind::NotFound => (Code::FileMissing, "if it is a link, mend or delete it"),
+                _ => (Code::FileSyntax, "check that it is an ordinary file that you may read"),
+            };
+            findings.add(code, Span::whole_file(source.id), format!("cannot read `{name}`: {error}")).help(help);
+            source
+        })
+    }
+
+    /// An image's size, from its header alone. With `None`, any fault is among [`Files::findings`].
+    pub fn image(&self, name: &str) -> Option<Arc<ImageFile>> {
+        self.images.get(name, || {
+            let file = self.sources.add(name.to_owned(), String::new()).id;
+            let image = image::read_header(name, self.root.join(name), file);
+            image.map(Arc::new).map_err(|fault| self.report(fault.map(|fault| *fault).into_iter().collect())).ok()
+        })
+    }
+
+    /// The name of the file that `written`, a path at `span` in `from`, refers to. Reports
+    /// `file::missing`; or `file::case`, and then goes on with the file that was meant.
+    pub fn locate(&self, from: &SourceFile, written: &str, span: Span, findings: &mut Findings) -> Option<String> {
+        let wanted = join(from.folder(), written);
+        match self.spelled_as_on_disk(&wanted) {
+            Ok(found) if normalized(&found) == normalized(&wanted) => Some(found),
+            Ok(found) => {
+                findings
+                    .add(Code::FileCase, span, format!("`{written}` differs in letter case from the file `{found}`"))
+                    .label("not found on Linux")
+                    .help("write the path with the file's own letter case");
+                Some(found)
+            }
+            Err(near) => {
+                let help = near.map_or_else(
+                    || format!("add `{wanted}`, or mend the path"),
+                    |near| format!("did you mean `{near}`?"),
+                );
+                findings
+                    .add(Code::FileMissing, span, format!("`{written}` does not exist"))
+                    .label("no such file")
+                    .help(help);
+                None
+            }
+        }
+    }
+
+    /// The entries of a folder; none if it cannot be listed.
+    pub fn listing(&self, folder: &str) -> Arc<BTreeSet<String>> {
+        self.listings.get(folder, || {
+            let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+            Arc::new(entries.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+        })
+    }
+
+    /// Goes by listings, as Windows and macOS would open a path in the wrong case without a word.
+    /// `Err` holds the entry nearest to the part that is missing.
+    fn spelled_as_on_disk(&self, name: &str) -> Result<String, Option<String>> {
+        let mut found = String::new();
+        for (index, part) in name.split('/').enumerate() {
+            let is_entry = !(part.is_empty() || part == ".." || index == 0 && part.ends_with(':'));
+            if is_entry {
+                let listing = self.listing(&found);
+                let same = |fold: fn(&str) -> String| listing.iter().find(|entry| fold(entry) == fold(part));
+                let entry = (listing.get(part))
+                    .or_else(|| same(|name| normalized(name).into_owned()))
+                    .or_else(|| same(|name| normalized(name).to_lowercase()));
+                found += entry.ok_or_else(|| nearest(part, listing.iter().map(String::as_str)).map(str::to_owned))?;
+            } else {
+                found += part;
+            }
+            found.push('/');
+        }
+        found.pop();
+        Ok(found)
+    }
+}
+
+/// The name of `written`, a path relative to `folder`, where `\` means `/`.
+pub fn join(folder: &str, written: &str) -> String {
+    let written = written.replace('\\', "/");
+    let is_absolute = written.starts_with('/') || written.get(1..3) == Some(":/");
+    let whole = if is_absolute || folder.is_empty() { written } else { format!("{folder}/{written}") };
+    let mut parts = Vec::new();
+    for (index, part) in whole.split('/').enumerate() {
+        match part {
+            "" if index == 0 => parts.push(part),
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// Opens an ordinary file of at most [`LARGEST_FILE`] bytes. Reading a pipe or a device could hang.
+pub fn open_limited(path: &Path) -> io::Result<(fs::File, u64)> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    if metadata.len() > LARGEST_FILE {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than {} MiB", LARGEST_FILE >> 20),
+        ));
+    }
+    Ok((fs::File::open(path)?, metadata.len()))
+}
+
+pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, length) = open_limited(path)?;
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    io::Read::read_to_end(&mut io::Read::take(file, LARGEST_FILE), &mut bytes)?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::join;
+
+    #[test]
+    fn paths_are_relative_to_their_file() {
+        assert_eq!(join("maps/town", r"..\..\art\.\a.png"), "art/a.png");
+        assert_eq!(join("maps", "../../a.png"), "../a.png");
+        assert_eq!(join("maps", "/art/a.png"), "/art/a.png");
+        assert_eq!(join("maps", r"C:\art\a.png"), "C:/art/a.png");
+    }
+}

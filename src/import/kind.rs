@@ -1,0 +1,61 @@
+//! Tells a content file's kind, and its id, from its name.
+
+use crate::script::normalized;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Data,
+    RonMap,
+    RonSprite,
+    RonTalk,
+    RonQuest,
+    RonPlaythrough,
+    TiledXml,
+    TiledJson,
+    /// A Tiled map only if its keys say so.
+    Json,
+    TiledWorld,
+    Ldtk,
+    Aseprite,
+    Yarn,
+    YarnProject,
+    TestPlan,
+    Image,
+}
+
+const ENDINGS: [(&str, FileKind); 23] = [
+    (".data.ron", FileKind::Data),
+    (".map.ron", FileKind::RonMap),
+    (".sprite.ron", FileKind::RonSprite),
+    (".talk.ron", FileKind::RonTalk),
+    (".quest.ron", FileKind::RonQuest),
+    (".play.ron", FileKind::RonPlaythrough),
+    (".tmx", FileKind::TiledXml),
+    (".tmj", FileKind::TiledJson),
+    (".json", FileKind::Json),
+    (".world", FileKind::TiledWorld),
+    (".ldtk", FileKind::Ldtk),
+    (".aseprite", FileKind::Aseprite),
+    (".ase", FileKind::Aseprite),
+    (".yarn", FileKind::Yarn),
+    (".yarnproject", FileKind::YarnProject),
+    (".testplan", FileKind::TestPlan),
+    (".png", FileKind::Image),
+    (".jpg", FileKind::Image),
+    (".jpeg", FileKind::Image),
+    (".gif", FileKind::Image),
+    (".bmp", FileKind::Image),
+    (".webp", FileKind::Image),
+    (".tga", FileKind::Image),
+];
+
+impl FileKind {
+    /// The kind of the file at `path` (with `/`), and its id. Endings match in any letter case.
+    pub fn of(path: &str) -> Option<(FileKind, String)> {
+        let name = path.rsplit('/').next()?;
+        ENDINGS.iter().find_map(|&(ending, kind)| {
+            let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+            end.eq_ignore_ascii_case(ending).then(|| (kind, normalized(stem).into_owned()))
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! The `file`, `map` and `warp` families.
+
+use super::Rule;
+use crate::diagnostic::Findings;
+use crate::world::World;
+
+pub const RULES: &[Rule] = &[];
+
+pub fn check(_world: &World, _findings: &mut Findings) {}

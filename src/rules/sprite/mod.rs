@@ -1,0 +1,9 @@
+//! The `sprite` family.
+
+use super::Rule;
+use crate::diagnostic::Findings;
+use crate::world::World;
+
+pub const RULES: &[Rule] = &[];
+
+pub fn check(_world: &World, _findings: &mut Findings) {}

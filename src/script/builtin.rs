@@ -1,0 +1,103 @@
+//! Yarn's built-in functions: those that compute, and those of chance.
+
+use super::{Type, Value};
+
+/// A function of its arguments alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Builtin {
+    Min,
+    Max,
+    Round,
+    RoundPlaces,
+    Floor,
+    Ceil,
+    Inc,
+    Dec,
+    Decimal,
+    Int,
+    String,
+    Number,
+    Bool,
+    FormatInvariant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Chance {
+    /// A whole number from 1 to the argument.
+    Dice,
+    /// A whole number between the two arguments, both included.
+    RandomRange,
+    /// Any number from 0 up to 1.
+    Random,
+}
+
+impl Builtin {
+    pub const NAMES: &[(&str, Builtin)] = &[
+        ("min", Builtin::Min),
+        ("max", Builtin::Max),
+        ("round", Builtin::Round),
+        ("round_places", Builtin::RoundPlaces),
+        ("floor", Builtin::Floor),
+        ("ceil", Builtin::Ceil),
+        ("inc", Builtin::Inc),
+        ("dec", Builtin::Dec),
+        ("decimal", Builtin::Decimal),
+        ("int", Builtin::Int),
+        ("string", Builtin::String),
+        ("number", Builtin::Number),
+        ("bool", Builtin::Bool),
+        ("format_invariant", Builtin::FormatInvariant),
+    ];
+
+    /// The types of the parameters, and of the result.
+    pub fn signature(self) -> (&'static [Type], Type) {
+        match self {
+            Builtin::Min | Builtin::Max | Builtin::RoundPlaces => (&[Type::Number, Type::Number], Type::Number),
+            Builtin::String => (&[Type::Any], Type::Text),
+            Builtin::Number => (&[Type::Any], Type::Number),
+            Builtin::Bool => (&[Type::Any], Type::Bool),
+            Builtin::FormatInvariant => (&[Type::Number], Type::Text),
+            _ => (&[Type::Number], Type::Number),
+        }
+    }
+
+    /// `None` if the arguments do not fit, as in `number("many")`.
+    pub fn apply(self, arguments: &[Value]) -> Option<Value> {
+        use Value::{Bool, Number, Text};
+        Some(match (self, arguments) {
+            (Builtin::Min, [Number(a), Number(b)]) => Number(a.min(*b)),
+            (Builtin::Max, [Number(a), Number(b)]) => Number(a.max(*b)),
+            (Builtin::Round, [Number(n)]) => Number(n.round_ties_even()),
+            (Builtin::RoundPlaces, [Number(n), Number(places)]) => {
+                let scale = libm::pow(10.0, f64::from(places.trunc()));
+                Number(((f64::from(*n) * scale).round_ties_even() / scale) as f32)
+            }
+            (Builtin::Floor, [Number(n)]) => Number(n.floor()),
+            (Builtin::Ceil, [Number(n)]) => Number(n.ceil()),
+            (Builtin::Inc, [Number(n)]) => Number(n.floor() + 1.0),
+            (Builtin::Dec, [Number(n)]) => Number(n.ceil() - 1.0),
+            (Builtin::Decimal, [Number(n)]) => Number(n.fract()),
+            (Builtin::Int, [Number(n)]) => Number(n.trunc()),
+            (Builtin::String | Builtin::FormatInvariant, [value]) => Text(value.to_string().into()),
+            (Builtin::Number, [value @ Number(_)]) | (Builtin::Bool, [value @ Bool(_)]) => value.clone(),
+            (Builtin::Number, [Bool(value)]) => Number(f32::from(*value)),
+            (Builtin::Number, [Text(text)]) => Number(text.trim().parse().ok()?),
+            (Builtin::Bool, [Number(n)]) => Bool(*n != 0.0),
+            (Builtin::Bool, [Text(text)]) => Bool(text.trim().to_lowercase().parse().ok()?),
+            _ => return None,
+        })
+    }
+}
+
+impl Chance {
+    pub const NAMES: &[(&str, Chance)] =
+        &[("dice", Chance::Dice), ("random_range", Chance::RandomRange), ("random", Chance::Random)];
+
+    pub fn parameters(self) -> &'static [Type] {
+        match self {
+            Chance::Dice => &[Type::Number],
+            Chance::RandomRange => &[Type::Number, Type::Number],
+            Chance::Random => &[],
+        }
+    }
+}

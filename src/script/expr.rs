@@ -1,0 +1,139 @@
+//! The tree of an expression.
+
+use std::sync::OnceLock;
+
+use super::{
+    Address, BinaryOp, Builtin, Chance, FactionId, HostFunctionId, ItemId, QuestId, Ref, Type, Value, VariableId,
+};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    checked: OnceLock<Type>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Literal(Value),
+    Variable(Ref<VariableId>),
+    /// A bare word. In a quest's text it stands for the name of one of its places or people.
+    Name(Box<Address>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    Call(Box<Call>),
+    /// Did not parse, which has been reported.
+    Invalid,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub name: String,
+    pub name_span: Span,
+    pub arguments: Vec<Expr>,
+    callee: OnceLock<Callee>,
+}
+
+/// What a call turned out to mean.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Callee {
+    /// Computes from its arguments alone.
+    Builtin(Builtin),
+    Chance(Chance),
+    Query(Query),
+    /// `None` where the project has no manifest to list the function.
+    Host(Option<HostFunctionId>),
+}
+
+/// A question about the game's state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    Has(ItemId),
+    Count(ItemId),
+    Started(QuestId),
+    Active(QuestId),
+    Done(QuestId),
+    Failed(QuestId),
+    Stage(QuestId),
+    At(Address),
+    Gone(Address),
+    Rep(FactionId),
+    Health,
+    Attribute(String),
+}
+
+impl Query {
+    /// The quest that it asks about, if any.
+    pub fn quest(&self) -> Option<QuestId> {
+        match *self {
+            Query::Started(quest)
+            | Query::Active(quest)
+            | Query::Done(quest)
+            | Query::Failed(quest)
+            | Query::Stage(quest) => Some(quest),
+            _ => None,
+        }
+    }
+}
+
+impl Call {
+    pub fn new(name: &str, name_span: Span, arguments: Vec<Expr>) -> Call {
+        Call { name: super::normalized(name).into_owned(), name_span, arguments, callee: OnceLock::new() }
+    }
+
+    /// `None` if the call has a fault, or names something in a broken file.
+    pub fn callee(&self) -> Option<&Callee> {
+        self.callee.get()
+    }
+
+    pub fn bind(&self, callee: Callee) {
+        self.callee.get_or_init(|| callee);
+    }
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Expr {
+        Expr { kind, span, checked: OnceLock::new() }
+    }
+
+    pub fn literal(value: Value, span: Span) -> Expr {
+        Expr::new(ExprKind::Literal(value), span)
+    }
+
+    /// The type, once this and all its parts have checked without a fault.
+    pub fn checked_type(&self) -> Option<Type> {
+        self.checked.get().copied()
+    }
+
+    pub(super) fn mark_checked(&self, kind: Type) {
+        self.checked.get_or_init(|| kind);
+    }
+
+    pub fn as_literal(&self) -> Option<&Value> {
+        if let ExprKind::Literal(value) = &self.kind { Some(value) } else { None }
+    }
+
+    pub fn callee(&self) -> Option<&Callee> {
+        if let ExprKind::Call(call) = &self.kind { call.callee() } else { None }
+    }
+
+    pub fn as_query(&self) -> Option<&Query> {
+        if let Callee::Query(query) = self.callee()? { Some(query) } else { None }
+    }
+
+    /// Visits this expression and then each of its parts, left to right.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        match &self.kind {
+            ExprKind::Not(operand) | ExprKind::Negate(operand) => operand.walk(visit),
+            ExprKind::Binary(_, left, right) => {
+                left.walk(visit);
+                right.walk(visit);
+            }
+            ExprKind::Call(call) => call.arguments.iter().for_each(|argument| argument.walk(visit)),
+            ExprKind::Literal(_) | ExprKind::Variable(_) | ExprKind::Name(_) | ExprKind::Invalid => {}
+        }
+    }
+}

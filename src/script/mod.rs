@@ -1,0 +1,42 @@
+//! The language of conditions, effects and text: its trees, its parser and its type checker.
+//!
+//! Parsing leaves names as they were written. [`Checker`] later binds each one, in place, to an
+//! index that a [`Scope`] supplies, so one tree serves the linter and the engine. Holds no game state.
+
+mod address;
+mod builtin;
+mod check;
+mod effect;
+mod expr;
+mod glob;
+mod host;
+mod lexer;
+mod name;
+mod parse_effect;
+mod parse_expr;
+mod snippet;
+mod text;
+mod value;
+
+pub use address::{Address, AddressRole, Place, Target, Tile};
+pub use builtin::{Builtin, Chance};
+pub use check::{Checker, Scope};
+pub use effect::{Effect, EffectKind};
+pub use expr::{Call, Callee, Expr, ExprKind, Query};
+pub use glob::{Glob, Globs};
+pub use host::{Alias, Host, HostFunction};
+pub use name::*;
+pub use parse_effect::parse_effect;
+pub use parse_expr::parse_expr;
+pub use snippet::Snippet;
+pub use text::{Text, TextPart, parse_text};
+pub use value::{BinaryOp, Type, Value};
+
+/// Where a script was written. The two differ in a few points of syntax and in what must be declared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// RON files, and properties in Tiled and LDtk.
+    #[default]
+    Native,
+    Yarn,
+}

@@ -1,0 +1,78 @@
+//! Items, variables, factions, actors and name banks.
+
+use crate::diagnostic::Span;
+use crate::script::{FactionId, ItemId, Ref, Type, Value};
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub id: String,
+    pub span: Span,
+    pub name: String,
+    pub plural: String,
+    pub max: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ItemCount {
+    pub item: Ref<ItemId>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// With its `$`.
+    pub id: String,
+    pub span: Span,
+    pub kind: Type,
+    pub initial: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Faction {
+    pub id: String,
+    pub span: Span,
+    pub name: String,
+    /// One person, whose NPCs go by the faction's name.
+    pub individual: bool,
+    pub rep: i8,
+    pub allies: Vec<Ref<FactionId>>,
+    pub enemies: Vec<Ref<FactionId>>,
+}
+
+/// Reputation stays within plus and minus this.
+pub const REP_LIMIT: i8 = 100;
+
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pub id: String,
+    pub span: Span,
+    pub name: Option<String>,
+    pub attributes: Vec<(String, i32)>,
+    /// Those of `health`, `stamina` and `mana` that it has, in that order.
+    pub formulas: Vec<(String, Formula)>,
+}
+
+/// `"base|ATTRIBUTE|N"`, with the attribute already added to the base.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Formula {
+    pub base: i32,
+    /// The sides of the die that is added; 0 for none.
+    pub die: u32,
+}
+
+impl Actor {
+    /// Every name that `attribute` takes.
+    pub fn attribute_names(&self) -> impl Iterator<Item = &str> {
+        self.attributes.iter().map(|entry| entry.0.as_str()).chain(self.formulas.iter().map(|entry| entry.0.as_str()))
+    }
+}
+
+/// Each list holds the choices for one part of a name. None is empty.
+#[derive(Clone, Debug)]
+pub struct NameBank {
+    pub id: String,
+    pub span: Span,
+    pub male: Vec<Vec<String>>,
+    pub female: Vec<Vec<String>>,
+    pub surname: Vec<Vec<String>>,
+}

@@ -1,0 +1,68 @@
+//! A map: its terrain, its entities and its art.
+
+use super::{Art, Direction, Grid, Ids};
+use crate::diagnostic::Span;
+use crate::script::{EntityId, Tile};
+
+/// The most cells that a map may declare, over all its layers.
+pub const MOST_CELLS: u64 = 64 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    /// The id that addresses use.
+    pub id: String,
+    /// The folder of its file, which decides between maps that share an id.
+    pub folder: String,
+    /// Where a fault of the whole map points.
+    pub span: Span,
+    /// Its file could not be read, so nothing is known of it but its id.
+    pub broken: bool,
+    /// Width and height, in pixels.
+    pub tile_size: (u32, u32),
+    pub terrain: Grid<Terrain>,
+    /// A fault in a layer or tileset leaves some walls unknown, so no finding may rest on the terrain.
+    pub terrain_unsure: bool,
+    /// Filled in when the world is assembled.
+    pub entities: Ids<EntityId>,
+    pub art: Art,
+}
+
+impl Map {
+    /// The tile that holds a point given in pixels.
+    pub fn tile_at_pixel(&self, x: f64, y: f64) -> Tile {
+        Tile::new((x / f64::from(self.tile_size.0)).floor() as i32, (y / f64::from(self.tile_size.1)).floor() as i32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Terrain {
+    #[default]
+    Floor,
+    Wall,
+    Hole,
+    Hazard,
+    /// Cannot be crossed against its arrow.
+    Ledge(Direction),
+}
+
+impl Terrain {
+    const SIGNS: [(char, Terrain); 8] = [
+        ('.', Terrain::Floor),
+        ('#', Terrain::Wall),
+        ('~', Terrain::Hole),
+        ('!', Terrain::Hazard),
+        ('^', Terrain::Ledge(Direction::Up)),
+        ('v', Terrain::Ledge(Direction::Down)),
+        ('<', Terrain::Ledge(Direction::Left)),
+        ('>', Terrain::Ledge(Direction::Right)),
+    ];
+
+    pub fn from_sign(sign: char) -> Option<Terrain> {
+        Terrain::SIGNS.iter().find(|entry| entry.0 == sign).map(|entry| entry.1)
+    }
+
+    /// Its character in a `collision` row.
+    pub fn sign(self) -> char {
+        Terrain::SIGNS.iter().find(|entry| entry.1 == self).map_or('.', |entry| entry.0)
+    }
+}

@@ -1,0 +1,111 @@
+//! Finds the place that an address names.
+
+use super::World;
+use crate::script::{Address, EntityId, MapId, Place, Target, Tile};
+
+/// Why an address names no place.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoPlace {
+    UnknownMap(String),
+    UnknownEntity(MapId, String),
+    /// A bare name that is neither an entity nor a map, or a reference to no entity.
+    UnknownName(String),
+    /// A tile, written where no map is implied.
+    NeedsMap,
+    /// It lies in a broken file or in the game's own code, so nothing can be said.
+    Unknowable,
+}
+
+impl World {
+    /// Where several maps share an id, the one in the folder of `home` wins, and then the nearest.
+    pub fn find_map(&self, id: &str, home: Option<MapId>) -> Option<MapId> {
+        let folder = home.map_or("", |home| &self.maps[home].folder);
+        let distance = |map: &&MapId| {
+            let other = &self.maps[**map].folder;
+            let shared = other.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b).count();
+            (other != folder, std::cmp::Reverse(shared))
+        };
+        self.maps.find_all(id).iter().min_by_key(distance).copied()
+    }
+
+    /// `home` is the map that the address was written in, or that the player is on.
+    pub fn find_place(&self, address: &Address, home: Option<MapId>) -> Result<Place, NoPlace> {
+        if let Target::Reference(reference) = &address.target {
+            return self.find_reference(reference);
+        }
+        let map = match (&address.map, &address.target) {
+            (Some(id), _) => self.find_map(id, home).ok_or_else(|| self.no_map(id, NoPlace::UnknownMap))?,
+            (None, Target::Name(name)) => {
+                let entity = home.and_then(|home| self.find_entity(home, name, None)).map(Place::Entity);
+                return entity
+                    .or_else(|| self.find_map(name, home).map(Place::Map))
+                    .ok_or_else(|| self.no_map(name, NoPlace::UnknownName));
+            }
+            (None, _) => home.ok_or(NoPlace::NeedsMap)?,
+        };
+        if self.maps[map].broken {
+            return Err(NoPlace::Unknowable);
+        }
+        match &address.target {
+            Target::Tile(tile) => Ok(Place::Tile(map, *tile)),
+            Target::Pixel(x, y) => Ok(Place::Tile(map, self.maps[map].tile_at_pixel(*x, *y))),
+            Target::Name(name) => self
+                .find_entity(map, name, home)
+                .map(Place::Entity)
+                .ok_or_else(|| NoPlace::UnknownEntity(map, name.clone())),
+            Target::Anywhere | Target::Reference(_) => Ok(Place::Map(map)),
+        }
+    }
+
+    fn no_map(&self, id: &str, fault: fn(String) -> NoPlace) -> NoPlace {
+        let unknowable = self.gaps.maps || self.gaps.settings || self.settings.conventions.external.matches(id);
+        if unknowable { NoPlace::Unknowable } else { fault(id.to_owned()) }
+    }
+
+    /// A spot that only takes warps from one map is found only from there.
+    fn find_entity(&self, map: MapId, id: &str, from: Option<MapId>) -> Option<EntityId> {
+        self.maps[map].entities.iter().find(|&entity| {
+            let entity = &self.entities[entity];
+            let only_from = entity.convention.as_ref().and_then(|convention| convention.from.as_ref());
+            entity.id_text() == Some(id)
+                && only_from.zip(from).is_none_or(|(only_from, from)| *only_from == self.maps[from].id)
+        })
+    }
+
+    fn find_reference(&self, reference: &str) -> Result<Place, NoPlace> {
+        let found = self
+            .entities
+            .iter()
+            .find(|(_, entity)| entity.convention.as_ref().and_then(|c| c.reference.as_deref()) == Some(reference));
+        found.map(|(id, _)| Place::Entity(id)).ok_or_else(|| self.no_map(reference, NoPlace::UnknownName))
+    }
+
+    pub fn map_of(&self, place: Place) -> MapId {
+        match place {
+            Place::Map(map) | Place::Tile(map, _) => map,
+            Place::Entity(entity) => self.entities[entity].map,
+        }
+    }
+
+    /// The tile that a warp to this place lands on; `None` for a whole map.
+    pub fn landing(&self, place: Place) -> Option<(MapId, Tile)> {
+        match place {
+            Place::Map(_) => None,
+            Place::Tile(map, tile) => Some((map, tile)),
+            Place::Entity(entity) => Some((self.entities[entity].map, self.entities[entity].area.at)),
+        }
+    }
+
+    /// The address that an author would write for a place. An entity with no id goes by its tile.
+    pub fn address_of(&self, place: Place) -> String {
+        let map = &self.maps[self.map_of(place)].id;
+        match place {
+            Place::Map(_) => map.clone(),
+            Place::Tile(_, tile) => format!("{map}:{tile}"),
+            Place::Entity(entity) => match &self.entities[entity] {
+                super::Entity { id: Some(id), .. } => format!("{map}:{}", id.value),
+                unnamed => format!("{map}:{}", unnamed.area.at),
+            },
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! One walk over every condition, effect and text of a game, for the linker and the rules.
+
+use super::{Instruction, Label, Line, World};
+use crate::script::{Address, ConversationId, Effect, EffectKind, EntityId, Expr, NodeId, QuestId, StageId, Text};
+
+/// What a script belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Site {
+    Goal,
+    Entity(EntityId),
+    /// Its `when`.
+    Conversation(ConversationId),
+    Node(NodeId, Label),
+    /// Its `requires`, `fail_when` or `reward`.
+    Quest(QuestId),
+    Stage(QuestId, StageId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Script<'a> {
+    Condition(&'a Expr),
+    Effect(&'a Effect),
+    Text(&'a Text),
+}
+
+impl<'a> Script<'a> {
+    /// Visits each whole expression in it; [`Expr::walk`] goes on into their parts.
+    pub fn expressions(self, visit: &mut impl FnMut(&'a Expr)) {
+        match self {
+            Script::Condition(condition) => visit(condition),
+            Script::Effect(effect) => effect.walk(&mut |effect| effect.expressions().for_each(&mut *visit)),
+            Script::Text(text) => text.expressions().for_each(visit),
+        }
+    }
+}
+
+impl Instruction {
+    pub fn scripts<'a>(&'a self, visit: &mut impl FnMut(Script<'a>)) {
+        let texts = |line: &'a Line| line.speaker.iter().chain([&line.text]).map(Script::Text);
+        match self {
+            Instruction::Line(line) => texts(line).for_each(visit),
+            Instruction::Run(effect) => visit(Script::Effect(effect)),
+            Instruction::Test { condition, .. } => visit(Script::Condition(condition)),
+            Instruction::Choose(choices) => {
+                let scripts = choices
+                    .iter()
+                    .flat_map(|choice| texts(&choice.line).chain(choice.when.iter().map(Script::Condition)));
+                scripts.for_each(visit);
+            }
+            Instruction::Jump(_) | Instruction::Stop => {}
+        }
+    }
+}
+
+impl World {
+    /// Visits every script of the game, in a fixed order. Playthroughs are no part of the game.
+    pub fn scripts<'a>(&'a self, visit: &mut impl FnMut(Site, Script<'a>)) {
+        let mut all = |site,
+                       conditions: &[Option<&'a Expr>],
+                       texts: &[Option<&'a Text>],
+                       effects: &mut dyn Iterator<Item = &'a Effect>| {
+            conditions.iter().flatten().for_each(|condition| visit(site, Script::Condition(condition)));
+            texts.iter().flatten().for_each(|text| visit(site, Script::Text(text)));
+            effects.for_each(|effect| visit(site, Script::Effect(effect)));
+        };
+        all(Site::Goal, &[self.settings.goal.as_ref()], &[], &mut std::iter::empty());
+        for (id, entity) in self.entities.iter() {
+            let lock = entity.lock();
+            let conditions = [
+                entity.when.as_ref(),
+                lock.and_then(|lock| lock.pick.as_ref()),
+                lock.and_then(|lock| lock.opens_when.as_ref()),
+            ];
+            all(
+                Site::Entity(id),
+                &conditions,
+                &[entity.info.as_ref(), lock.and_then(|lock| lock.locked_text.as_ref())],
+                &mut entity.effects(),
+            );
+        }
+        for (id, quest) in self.quests.iter() {
+            all(Site::Quest(id), &[quest.requires.as_ref(), quest.fail_when.as_ref()], &[], &mut quest.reward.iter());
+            for (stage_id, stage) in quest.stages.iter() {
+                all(
+                    Site::Stage(id, stage_id),
+                    &[stage.until.as_ref()],
+                    &[stage.journal.as_ref()],
+                    &mut stage.run.iter(),
+                );
+            }
+        }
+        for (id, conversation) in self.conversations.iter() {
+            all(Site::Conversation(id), &[conversation.when.as_ref()], &[], &mut std::iter::empty());
+        }
+        for (id, node) in self.nodes.iter() {
+            for (label, instruction) in node.code.iter().enumerate() {
+                instruction.scripts(&mut |script| visit(Site::Node(id, label), script));
+            }
+        }
+    }
+
+    /// Visits every effect, also those inside an `if` or an alias.
+    pub fn effects<'a>(&'a self, visit: &mut impl FnMut(Site, &'a Effect)) {
+        self.scripts(&mut |site, script| {
+            if let Script::Effect(effect) = script {
+                effect.walk(&mut |effect| visit(site, effect));
+            }
+        });
+    }
+
+    /// Every way to warp the player: warps, buildings' doors and `warp` effects.
+    pub fn warps(&self) -> Vec<(Site, &Address)> {
+        let mut warps: Vec<_> =
+            self.entities.iter().filter_map(|(id, entity)| Some((Site::Entity(id), entity.destination()?))).collect();
+        self.effects(&mut |site, effect| {
+            if let EffectKind::Warp(address) = &effect.kind {
+                warps.push((site, address));
+            }
+        });
+        warps
+    }
+}
