@@ -97,6 +97,8 @@ codes! {
     QuestUnobtainableItem "quest::unobtainable-item" Error,
     QuestGiver "quest::giver" Warning,
     QuestRepeatableReward "quest::repeatable-reward" Warning,
+    QuestEarlyStart "quest::early-start" Warning,
+    QuestUncheckedTake "quest::unchecked-take" Warning,
 
     PlayFailed "play::failed" Error,
     PlayRunaway "play::runaway" Error,

@@ -42,6 +42,8 @@ pub struct Content {
     pub maps: Vec<(Map, Vec<Entity>)>,
     pub sprites: Vec<Sprite>,
     pub conversations: Vec<(Conversation, Vec<Node>)>,
+    /// Only the Yarn reader gives any, so its conversations know their namespaces' ids.
+    pub namespaces: Vec<Namespace>,
     pub quests: Vec<Quest>,
     pub playthroughs: Vec<Playthrough>,
     pub allowances: Vec<Allowance>,

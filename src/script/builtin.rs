@@ -19,6 +19,10 @@ pub enum Builtin {
     Number,
     Bool,
     FormatInvariant,
+    Format,
+    /// Takes a key, a default, and then keys and values in turn. It has no name: the Yarn reader uses it
+    /// for `visited` and its kin where the node's title is computed.
+    Lookup,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +33,8 @@ pub enum Chance {
     RandomRange,
     /// Any number from 0 up to 1.
     Random,
+    /// Any number between the two arguments.
+    RandomRangeFloat,
 }
 
 impl Builtin {
@@ -47,6 +53,7 @@ impl Builtin {
         ("number", Builtin::Number),
         ("bool", Builtin::Bool),
         ("format_invariant", Builtin::FormatInvariant),
+        ("format", Builtin::Format),
     ];
 
     /// The types of the parameters, and of the result.
@@ -57,6 +64,8 @@ impl Builtin {
             Builtin::Number => (&[Type::Any], Type::Number),
             Builtin::Bool => (&[Type::Any], Type::Bool),
             Builtin::FormatInvariant => (&[Type::Number], Type::Text),
+            Builtin::Format => (&[Type::Text, Type::Any], Type::Text),
+            Builtin::Lookup => (&[Type::Text], Type::Any),
             _ => (&[Type::Number], Type::Number),
         }
     }
@@ -84,19 +93,27 @@ impl Builtin {
             (Builtin::Number, [Text(text)]) => Number(text.trim().parse().ok()?),
             (Builtin::Bool, [Number(n)]) => Bool(*n != 0.0),
             (Builtin::Bool, [Text(text)]) => Bool(text.trim().to_lowercase().parse().ok()?),
+            (Builtin::Format, [Text(pattern), value]) => Text(super::format::format(pattern, value)?.into()),
+            (Builtin::Lookup, [key, default, entries @ ..]) => {
+                entries.as_chunks().0.iter().find(|[known, _]| known == key).map_or(default, |[_, value]| value).clone()
+            }
             _ => return None,
         })
     }
 }
 
 impl Chance {
-    pub const NAMES: &[(&str, Chance)] =
-        &[("dice", Chance::Dice), ("random_range", Chance::RandomRange), ("random", Chance::Random)];
+    pub const NAMES: &[(&str, Chance)] = &[
+        ("dice", Chance::Dice),
+        ("random_range", Chance::RandomRange),
+        ("random", Chance::Random),
+        ("random_range_float", Chance::RandomRangeFloat),
+    ];
 
     pub fn parameters(self) -> &'static [Type] {
         match self {
             Chance::Dice => &[Type::Number],
-            Chance::RandomRange => &[Type::Number, Type::Number],
+            Chance::RandomRange | Chance::RandomRangeFloat => &[Type::Number, Type::Number],
             Chance::Random => &[],
         }
     }

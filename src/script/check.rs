@@ -56,6 +56,10 @@ impl<'a> Checker<'a> {
         self.expect(condition, Type::Bool, "a condition");
     }
 
+    pub fn value(&mut self, value: &Expr) {
+        self.expression(value);
+    }
+
     pub fn text(&mut self, text: &Text) {
         for expression in text.expressions() {
             self.expression(expression);
@@ -149,6 +153,7 @@ impl<'a> Checker<'a> {
         match &expression.kind {
             ExprKind::Literal(value) => Some(value.kind()),
             ExprKind::Variable(variable) => self.scope.variable(variable, self.findings),
+            ExprKind::Case(_) => expression.as_literal().map(Value::kind),
             ExprKind::Name(name) => self.scope.quest_name(name, self.findings).then_some(Type::Text),
             ExprKind::Not(operand) => self.expect(operand, Type::Bool, "what follows `not`").then_some(Type::Bool),
             ExprKind::Negate(operand) => self.expect(operand, Type::Number, "what follows `-`").then_some(Type::Number),

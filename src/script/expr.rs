@@ -18,6 +18,8 @@ pub struct Expr {
 pub enum ExprKind {
     Literal(Value),
     Variable(Ref<VariableId>),
+    /// A case of a Yarn enum. Once linked it is a constant, which [`Expr::as_literal`] gives.
+    Case(Box<Case>),
     /// A bare word. In a quest's text it stands for the name of one of its places or people.
     Name(Box<Address>),
     Not(Box<Expr>),
@@ -26,6 +28,25 @@ pub enum ExprKind {
     Call(Box<Call>),
     /// Did not parse, which has been reported.
     Invalid,
+}
+
+/// `Food.Apple`, or `.Apple` where the enum is inferred.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub owner: Option<String>,
+    pub name: String,
+    value: OnceLock<Value>,
+}
+
+impl Case {
+    pub fn new(owner: Option<&str>, name: &str) -> Case {
+        let owner = owner.map(|owner| super::normalized(owner).into_owned());
+        Case { owner, name: super::normalized(name).into_owned(), value: OnceLock::new() }
+    }
+
+    pub fn bind(&self, value: Value) {
+        self.value.get_or_init(|| value);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,7 +133,11 @@ impl Expr {
     }
 
     pub fn as_literal(&self) -> Option<&Value> {
-        if let ExprKind::Literal(value) = &self.kind { Some(value) } else { None }
+        match &self.kind {
+            ExprKind::Literal(value) => Some(value),
+            ExprKind::Case(case) => case.value.get(),
+            _ => None,
+        }
     }
 
     pub fn callee(&self) -> Option<&Callee> {
@@ -133,7 +158,11 @@ impl Expr {
                 right.walk(visit);
             }
             ExprKind::Call(call) => call.arguments.iter().for_each(|argument| argument.walk(visit)),
-            ExprKind::Literal(_) | ExprKind::Variable(_) | ExprKind::Name(_) | ExprKind::Invalid => {}
+            ExprKind::Literal(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Case(_)
+            | ExprKind::Name(_)
+            | ExprKind::Invalid => {}
         }
     }
 }

@@ -42,6 +42,8 @@ ids! {
     ItemId,
     MapId,
     NameBankId,
+    /// One Yarn project.
+    NamespaceId,
     /// Counts through all conversations.
     NodeId,
     QuestId,

@@ -2,7 +2,7 @@
 
 use super::Ids;
 use crate::diagnostic::Span;
-use crate::script::{ConversationId, Dialect, Effect, Expr, NodeId, Ref, Text};
+use crate::script::{ConversationId, Dialect, Effect, Expr, NamespaceId, NodeId, Ref, Text};
 
 /// Something that an NPC, an effect or the host can open.
 #[derive(Clone, Debug)]
@@ -11,7 +11,10 @@ pub struct Conversation {
     pub span: Span,
     /// Its file could not be read, so nothing is known of it but its id.
     pub broken: bool,
+    /// The lines of a Yarn conversation hold markup, which is applied as they are shown.
     pub dialect: Dialect,
+    /// Where a Yarn conversation's jumps and variables are looked up. Without one, jumps stay among its own nodes.
+    pub namespace: Option<NamespaceId>,
     /// An NPC opens it only while this holds.
     pub when: Option<Expr>,
     pub start: Ref<NodeId>,
@@ -25,17 +28,24 @@ pub struct Node {
     pub span: Span,
     /// Filled in when the world is assembled.
     pub conversation: ConversationId,
-    /// Runs from the first; running past the last ends the conversation.
+    /// Runs from the first. Running past the last leaves the node: play goes on after the newest
+    /// unfinished detour, and with none the conversation ends.
     pub code: Vec<Instruction>,
+    /// Runs whenever the node is left, in whatever way. It only ever sets hidden variables: Yarn's visit counts.
+    pub leave: Vec<Effect>,
 }
 
-/// A position in one node's `code`.
+/// A position in one node's `code`, or just past its end.
 pub type Label = usize;
 
 #[derive(Clone, Debug)]
 pub enum Instruction {
     Line(Line),
     Run(Effect),
+    /// Works the value out and drops it: Yarn's `<<call>>`. Only its use of chance changes anything.
+    Evaluate(Expr),
+    /// Always leads forward, as does every label of one node, so only jumps and detours can loop.
+    Goto(Label),
     /// Goes on if the condition holds, and else at `otherwise`.
     Test {
         condition: Expr,
@@ -43,13 +53,36 @@ pub enum Instruction {
     },
     /// Waits for one of the choices on offer; goes on if there is none.
     Choose(Vec<Choice>),
+    /// Goes on at the body of one candidate whose `when` holds, or at the next instruction if there is none.
+    /// It takes the one with the fewest `views`, then the highest `complexity`; a tie among N is broken by `dice(N)`.
+    Pick(Vec<Candidate>),
+    /// Leaves this node and every node with an unfinished detour, newest first, and enters that one.
     Jump(Ref<NodeId>),
+    /// Enters that node without leaving this one, and goes on here once it has run past its end.
+    Detour(Ref<NodeId>),
+    /// A `Jump`, or if it `returns` a `Detour`, to whichever node of this one's namespace has the title.
+    Computed {
+        title: Expr,
+        returns: bool,
+    },
+    /// Leaves this node and every node with an unfinished detour, and ends the conversation.
     Stop,
+}
+
+/// One line of a Yarn line group, or one node of a node group.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub when: Option<Expr>,
+    pub complexity: u32,
+    /// A hidden variable, to which the body's first instruction adds 1. The only candidate of a group has none.
+    pub views: Option<Expr>,
+    pub body: Label,
 }
 
 #[derive(Clone, Debug)]
 pub struct Line {
     pub speaker: Option<Text>,
+    /// In Yarn, all that follows the speaker's colon, with its spaces.
     pub text: Text,
 }
 

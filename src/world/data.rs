@@ -20,11 +20,27 @@ pub struct ItemCount {
 
 #[derive(Clone, Debug)]
 pub struct Variable {
-    /// With its `$`.
+    /// With its `$`, unless it is hidden. No two variables share one: where several Yarn projects use
+    /// a name, each one's is prefixed with the project's.
     pub id: String,
     pub span: Span,
     pub kind: Type,
     pub initial: Value,
+    pub role: VariableRole,
+}
+
+/// Who knows of a variable. All are stored, read and set alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum VariableRole {
+    /// The author's.
+    #[default]
+    Story,
+    /// The game's own code may set or read it at any time.
+    Host,
+    /// Yarn's own record of a `once`, a visit or a view.
+    Hidden,
+    /// A hidden view count that only decides which lines are shown, never what happens.
+    Wording,
 }
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ mod data;
 mod entity;
 mod grid;
 mod map;
+mod namespace;
 mod places;
 mod playthrough;
 mod quest;
@@ -24,6 +25,7 @@ pub use data::*;
 pub use entity::*;
 pub use grid::*;
 pub use map::*;
+pub use namespace::*;
 pub use places::*;
 pub use playthrough::*;
 pub use quest::*;
@@ -33,8 +35,8 @@ pub use sprite::*;
 pub use table::*;
 
 use crate::script::{
-    ActorId, AnimationTableId, ConversationId, EntityId, FactionId, ItemId, MapId, NameBankId, NodeId, QuestId,
-    SpriteId, VariableId,
+    ActorId, AnimationTableId, ConversationId, EntityId, FactionId, ItemId, MapId, NameBankId, NamespaceId, NodeId,
+    QuestId, SpriteId, VariableId,
 };
 
 #[derive(Debug, Default)]
@@ -52,6 +54,7 @@ pub struct World {
     pub sprites: Table<SpriteId, Sprite>,
     pub conversations: Table<ConversationId, Conversation>,
     pub nodes: List<NodeId, Node>,
+    pub namespaces: List<NamespaceId, Namespace>,
     /// Ordered by name, which is the order in which they settle.
     pub quests: Table<QuestId, Quest>,
     pub playthroughs: Vec<Playthrough>,

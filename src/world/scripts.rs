@@ -1,7 +1,9 @@
 //! One walk over every condition, effect and text of a game, for the linker and the rules.
 
 use super::{Instruction, Label, Line, World};
-use crate::script::{Address, ConversationId, Effect, EffectKind, EntityId, Expr, NodeId, QuestId, StageId, Text};
+use crate::script::{
+    Address, ConversationId, Effect, EffectKind, EntityId, Expr, NamespaceId, NodeId, QuestId, StageId, Text,
+};
 
 /// What a script belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,7 +12,10 @@ pub enum Site {
     Entity(EntityId),
     /// Its `when`.
     Conversation(ConversationId),
+    /// One instruction; or, at the label just past the last, the node's `leave`.
     Node(NodeId, Label),
+    /// The value in a Yarn `<<declare>>`, which never runs: each use of a smart variable holds a copy of it.
+    Declaration(NamespaceId),
     /// Its `requires`, `fail_when` or `reward`.
     Quest(QuestId),
     Stage(QuestId, StageId),
@@ -19,6 +24,8 @@ pub enum Site {
 #[derive(Clone, Copy, Debug)]
 pub enum Script<'a> {
     Condition(&'a Expr),
+    /// An expression of any type. In a node it may decide where play goes on, as a condition does.
+    Value(&'a Expr),
     Effect(&'a Effect),
     Text(&'a Text),
 }
@@ -27,7 +34,7 @@ impl<'a> Script<'a> {
     /// Visits each whole expression in it; [`Expr::walk`] goes on into their parts.
     pub fn expressions(self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
-            Script::Condition(condition) => visit(condition),
+            Script::Condition(expression) | Script::Value(expression) => visit(expression),
             Script::Effect(effect) => effect.walk(&mut |effect| effect.expressions().for_each(&mut *visit)),
             Script::Text(text) => text.expressions().for_each(visit),
         }
@@ -47,7 +54,14 @@ impl Instruction {
                     .flat_map(|choice| texts(&choice.line).chain(choice.when.iter().map(Script::Condition)));
                 scripts.for_each(visit);
             }
-            Instruction::Jump(_) | Instruction::Stop => {}
+            Instruction::Pick(candidates) => {
+                for candidate in candidates {
+                    candidate.when.iter().map(Script::Condition).for_each(&mut *visit);
+                    candidate.views.iter().map(Script::Value).for_each(&mut *visit);
+                }
+            }
+            Instruction::Evaluate(value) | Instruction::Computed { title: value, .. } => visit(Script::Value(value)),
+            Instruction::Goto(_) | Instruction::Jump(_) | Instruction::Detour(_) | Instruction::Stop => {}
         }
     }
 }
@@ -95,6 +109,12 @@ impl World {
         for (id, node) in self.nodes.iter() {
             for (label, instruction) in node.code.iter().enumerate() {
                 instruction.scripts(&mut |script| visit(Site::Node(id, label), script));
+            }
+            node.leave.iter().for_each(|effect| visit(Site::Node(id, node.code.len()), Script::Effect(effect)));
+        }
+        for (id, namespace) in self.namespaces.iter() {
+            for declaration in &namespace.declarations {
+                visit(Site::Declaration(id), Script::Value(&declaration.value));
             }
         }
     }

@@ -1,0 +1,56 @@
+//! Yarn projects: each has its own node titles, variables and enums.
+
+use rustc_hash::FxHashMap;
+
+use super::World;
+use crate::diagnostic::Spanned;
+use crate::script::{Expr, NodeId, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Namespace {
+    /// The path of its project file or only script, without the ending. Empty for the scripts that no project lists.
+    pub name: String,
+    pub kind: NamespaceKind,
+    /// The node that each title opens. Filled in when the world is assembled.
+    pub titles: FxHashMap<String, NodeId>,
+    /// Titles that need nothing to open them: a test plan does, or the node only holds declarations.
+    pub standalone: Vec<String>,
+    pub declarations: Vec<Declaration>,
+    pub enums: Vec<Enum>,
+    /// Some of its scripts could not be read, so a name that is not found is no fault.
+    pub incomplete: bool,
+}
+
+/// How much is known of the functions that a namespace's scripts call, when no manifest lists them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NamespaceKind {
+    /// Part of a game, whose functions may take anything.
+    #[default]
+    Game,
+    /// One script by itself, held to what Yarn Spinner's compiler could work out from it alone.
+    Alone,
+}
+
+/// `<<declare $name = value as Type>>`.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub name: Spanned<String>,
+    pub value: Expr,
+    pub stated_type: Option<Spanned<String>>,
+    /// Its value is a formula, so it is not stored.
+    pub smart: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: Spanned<String>,
+    /// Each case and the value that stands for it. The values differ, and are of one type.
+    pub cases: Vec<(String, Value)>,
+}
+
+impl World {
+    /// The namespace in which a node's computed jumps find their titles.
+    pub fn namespace_of(&self, node: NodeId) -> Option<&Namespace> {
+        Some(&self.namespaces[self.conversations[self.nodes[node].conversation].namespace?])
+    }
+}
