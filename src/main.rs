@@ -1,1 +1,5 @@
-fn main() {}
+//! The `questwright` command.
+
+fn main() -> std::process::ExitCode {
+    questwright::cli_main()
+}

@@ -16,10 +16,13 @@ macro_rules! rule {
     };
 }
 
+mod checks;
 pub mod map;
 mod running;
 pub mod sprite;
 pub mod story;
+
+pub use checks::Checks;
 
 use crate::diagnostic::Code;
 

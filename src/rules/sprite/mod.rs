@@ -2,8 +2,8 @@
 
 use super::Rule;
 use crate::diagnostic::Findings;
-use crate::world::World;
+use crate::project::Project;
 
 pub const RULES: &[Rule] = &[];
 
-pub fn check(_world: &World, _findings: &mut Findings) {}
+pub fn check(_project: &Project, _findings: &mut Findings) {}

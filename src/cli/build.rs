@@ -1,0 +1,11 @@
+//! `questwright build`.
+
+use super::Outcome;
+use crate::diagnostic::Error;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Outcome {
+    Err(Error::Usage("`build` is not built yet".into()))
+}

@@ -1,0 +1,22 @@
+//! `questwright explain`.
+
+use super::{Outcome, Status, print};
+use crate::diagnostic::{Code, Error, did_you_mean};
+use crate::rules::Rule;
+
+/// Say what a code means, and how to mend its fault
+#[derive(clap::Args)]
+pub struct Args {
+    /// Such as `warp::blocked-landing`
+    code: String,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let rule = Code::from_name(&args.code).and_then(Rule::of).ok_or_else(|| {
+        let help =
+            did_you_mean(&args.code, Code::ALL.iter().map(|code| code.name()), "`questwright rules` lists them all");
+        Error::Usage(format!("there is no code `{}`; {help}", args.code))
+    })?;
+    print(|out| write!(out, "{} ({} by default)\n\n{}", rule.code.name(), rule.code.severity(), rule.explanation()))?;
+    Ok(Status::Clean)
+}

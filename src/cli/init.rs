@@ -1,0 +1,11 @@
+//! `questwright init`.
+
+use super::Outcome;
+use crate::diagnostic::Error;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Outcome {
+    Err(Error::Usage("`init` is not built yet".into()))
+}

@@ -1,0 +1,11 @@
+//! `questwright pack`.
+
+use super::Outcome;
+use crate::diagnostic::Error;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Outcome {
+    Err(Error::Usage("`pack` is not built yet".into()))
+}

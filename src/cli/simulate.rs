@@ -1,0 +1,11 @@
+//! `questwright simulate`.
+
+use super::Outcome;
+use crate::diagnostic::Error;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Outcome {
+    Err(Error::Usage("`simulate` is not built yet".into()))
+}

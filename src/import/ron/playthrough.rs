@@ -1,0 +1,103 @@
+//! `*.play.ron`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::manifest::MovementRon;
+use super::{Bare, Pairs, Reader, Written};
+use crate::diagnostic::{Findings, Spanned};
+use crate::import::{Content, Context, Input};
+use crate::world::{Direction, Playthrough, Setup, Step, Verb};
+
+/// `*.play.ron`: a scripted run through the game. `start`, `items`, `health` and `movement` override the manifest's.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "Playthrough")]
+pub struct PlaythroughRon {
+    /// Seeds chance; 1 if left out.
+    seed: Option<u64>,
+    start: Option<Written>,
+    items: Option<Pairs<u32>>,
+    health: Option<Spanned<u32>>,
+    movement: Option<Bare<MovementRon>>,
+    steps: Vec<Spanned<StepRon>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "Step")]
+enum StepRon {
+    /// Tries that many steps.
+    Move(Direction, u32),
+    /// Holds the keys for that many ticks.
+    Hold(Vec<Direction>, u32),
+    Wait(u32),
+    WalkTo(Written),
+    Talk(Written),
+    Grab(Written),
+    Steal(Written),
+    Info(Written),
+    /// By its text, or a unique start of it.
+    Choose(String),
+    /// By its place among those on offer, from 1.
+    ChooseNumber(usize),
+    /// The next chance call returns this.
+    Roll(f32),
+    Save(String),
+    Load(String),
+    Expect(Written),
+    ExpectMessage(String),
+    ExpectLine(String),
+    ExpectChoices(Vec<String>),
+    ExpectPixel(Written, f32, f32),
+    ExpectWaypoint(Written, u32),
+    ExpectFrame(String, usize),
+}
+
+pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
+    let (mut reader, file) = Reader::open::<PlaythroughRon>(input, context, findings);
+    let mut playthrough = Playthrough {
+        path: input.source.path.clone(),
+        span: reader.whole_file(),
+        broken: file.is_none(),
+        ..Playthrough::default()
+    };
+    if let Some(file) = file {
+        playthrough.setup = Setup {
+            seed: file.seed.unwrap_or(playthrough.setup.seed),
+            start: file.start.map(|start| reader.address(&start)),
+            items: file.items.map(|items| reader.items(items)),
+            health: file.health.and_then(|health| reader.positive(health, "health")),
+            movement: file.movement.map(|movement| movement.0.lower(&mut reader)),
+        };
+        playthrough.steps = file.steps.into_iter().map(|step| step.map(|step| step.lower(&mut reader))).collect();
+    }
+    Content { playthroughs: vec![playthrough], ..Content::default() }
+}
+
+impl StepRon {
+    fn lower(self, reader: &mut Reader) -> Step {
+        match self {
+            StepRon::Move(direction, steps) => Step::Move(direction, steps),
+            StepRon::Hold(keys, ticks) => Step::Hold(keys, ticks),
+            StepRon::Wait(ticks) => Step::Wait(ticks),
+            StepRon::WalkTo(address) => Step::WalkTo(reader.address(&address)),
+            StepRon::Talk(address) => Step::Use(Verb::Talk, reader.address(&address)),
+            StepRon::Grab(address) => Step::Use(Verb::Grab, reader.address(&address)),
+            StepRon::Steal(address) => Step::Use(Verb::Steal, reader.address(&address)),
+            StepRon::Info(address) => Step::Use(Verb::Info, reader.address(&address)),
+            StepRon::Choose(text) => Step::Choose(text),
+            StepRon::ChooseNumber(number) => Step::ChooseNumber(number),
+            StepRon::Roll(value) => Step::Roll(value),
+            StepRon::Save(slot) => Step::Save(slot),
+            StepRon::Load(slot) => Step::Load(slot),
+            StepRon::Expect(condition) => Step::Expect(reader.expression(&condition)),
+            StepRon::ExpectMessage(text) => Step::ExpectMessage(text),
+            StepRon::ExpectLine(text) => Step::ExpectLine(text),
+            StepRon::ExpectChoices(texts) => Step::ExpectChoices(texts),
+            StepRon::ExpectPixel(who, x, y) => {
+                Step::ExpectPixel((who.value != "player").then(|| reader.address(&who)), x, y)
+            }
+            StepRon::ExpectWaypoint(address, reached) => Step::ExpectWaypoint(reader.address(&address), reached),
+            StepRon::ExpectFrame(animation, frame) => Step::ExpectFrame(animation, frame),
+        }
+    }
+}

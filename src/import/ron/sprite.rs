@@ -1,0 +1,164 @@
+//! `*.sprite.ron`, and the animation tables of `*.data.ron`.
+
+use std::cmp::Ordering;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Pairs, Reader, Written};
+use crate::diagnostic::{Code, Findings, Spanned, counted};
+use crate::import::files::join;
+use crate::import::{Content, Context, FileKind, Files, Input};
+use crate::world::*;
+
+/// `*.sprite.ron`: one sprite, from a sheet or from loose files.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename = "Sprite")]
+pub struct SpriteRon {
+    /// A sheet.
+    image: Option<Written>,
+    /// The size of a frame of the sheet; if left out, the sheet is one frame.
+    cell: Option<Spanned<(u32, u32)>>,
+    margin: u16,
+    spacing: u16,
+    /// A glob of images, one frame each, in natural order.
+    files: Option<Written>,
+    /// A shared animation table.
+    table: Option<Written>,
+    animations: Pairs<AnimationRon>,
+}
+
+/// Either `row` and `count`, or `frames`.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename = "Animation")]
+pub(super) struct AnimationRon {
+    row: Option<u32>,
+    count: Option<Spanned<u32>>,
+    /// The column that a row's animation starts at.
+    from: Option<u32>,
+    frames: Option<Vec<Spanned<u32>>>,
+    /// 5 if left out.
+    fps: Option<Spanned<f32>>,
+    /// Milliseconds, one for each frame.
+    ms: Option<Spanned<Vec<u32>>>,
+    mode: Option<AnimationMode>,
+}
+
+pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
+    let (mut reader, file) = Reader::open::<SpriteRon>(input, context, findings);
+    let mut sprite =
+        Sprite { id: input.id.clone(), span: reader.whole_file(), source: None, table: None, animations: Vec::new() };
+    if let Some(file) = file {
+        sprite.source = file.source(context.files, &mut reader);
+        sprite.table = reader.optional_name(file.table);
+        sprite.animations = lower_animations(file.animations, &mut reader);
+    }
+    Content { sprites: vec![sprite], ..Content::default() }
+}
+
+impl SpriteRon {
+    fn source(&self, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
+        match (&self.image, &self.files) {
+            (Some(path), None) => self.sheet(path, files, reader),
+            (None, Some(glob)) => frame_files(glob, files, reader),
+            (_, glob) => {
+                let span = glob.as_ref().map_or(reader.whole_file(), |glob| glob.span);
+                reader
+                    .refuse(span, "a sprite needs either `image` or `files`")
+                    .help("name one sheet, or a glob of frames");
+                None
+            }
+        }
+    }
+
+    fn sheet(&self, path: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
+        let span = reader.inside(path);
+        let image = files.locate(reader.source, &path.value, span, reader.findings).and_then(|name| files.image(&name));
+        if let Some(cell) = self.cell {
+            reader.positive(cell.map(|(width, height)| width.min(height)), "cell")?;
+        }
+        let image = Spanned { value: image?, span };
+        Some(SpriteSource::Sheet { image, cell: self.cell, margin: self.margin.into(), spacing: self.spacing.into() })
+    }
+}
+
+fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
+    let span = reader.inside(glob);
+    let mut names = vec![reader.source.folder().to_owned()];
+    for part in glob.value.split(['/', '\\']) {
+        let matcher = globset::Glob::new(part)
+            .map_err(|error| _ = reader.refuse(span, error.to_string()))
+            .ok()?
+            .compile_matcher();
+        let entries = |folder: &String| match part {
+            "" | "." | ".." => vec![join(folder, part)],
+            _ => (files.listing(folder).iter())
+                .filter(|entry| *entry == part || !entry.starts_with('.') && matcher.is_match(entry))
+                .map(|entry| join(folder, entry))
+                .collect(),
+        };
+        names = names.iter().flat_map(entries).collect();
+    }
+    names.retain(|name| matches!(FileKind::of(name), Some((FileKind::Image, _))));
+    names.sort_by(|a, b| natural_order(a, b));
+    if names.is_empty() {
+        let message = format!("no image matches `{}`", glob.value);
+        reader
+            .findings
+            .add(Code::FileMissing, span, message)
+            .help("the glob is relative to this file, and letter case counts");
+        return None;
+    }
+    let images: Vec<_> = names.iter().map(|name| files.image(name)).collect();
+    Some(SpriteSource::Files(Spanned { value: images.into_iter().collect::<Option<_>>()?, span }))
+}
+
+/// Runs of digits compare as numbers, so `run2` comes before `run10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    fn runs(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
+        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|run| {
+            let digits = &run[run.iter().take_while(|&&byte| byte == b'0').count()..];
+            if run[0].is_ascii_digit() { (digits.len(), digits) } else { (usize::MAX, run) }
+        })
+    }
+    runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
+}
+
+pub(super) fn lower_animations(animations: Pairs<AnimationRon>, reader: &mut Reader) -> Vec<Animation> {
+    animations.into_iter().filter_map(|(name, animation)| animation.lower(name, reader)).collect()
+}
+
+impl AnimationRon {
+    fn lower(self, name: Written, reader: &mut Reader) -> Option<Animation> {
+        let frames = match (self.row, self.count, self.frames) {
+            (Some(row), Some(count), None) => {
+                Frames::Row { row, count: reader.positive(count, "count")?, from: self.from.unwrap_or(0) }
+            }
+            (None, None, Some(frames)) if !frames.is_empty() && self.from.is_none() => Frames::Listed(frames),
+            _ => {
+                let message = format!("the animation `{}` needs either `row` and `count`, or `frames`", name.value);
+                reader.refuse(name.span, message).help("write `(row: 0, count: 3)` or `(frames: [0, 1, 2])`");
+                return None;
+            }
+        };
+        let fps = self.fps.map_or(Some(5.0), |fps| reader.positive(fps, "fps"))?;
+        let mut animation = Animation {
+            name: name.value,
+            span: name.span,
+            frames,
+            timing: Timing::Fps(fps),
+            mode: self.mode.unwrap_or_default(),
+        };
+        if let Some(times) = self.ms {
+            let frames = animation.frame_count();
+            if times.value.len() != frames || self.fps.is_some() {
+                let message =
+                    format!("`ms` needs one time for each of {}, and no `fps` beside it", counted(frames, "frame"));
+                reader.refuse(times.span, message).help("list a time for each frame, or give only `fps`");
+                return None;
+            }
+            animation.timing = Timing::Each(times.value);
+        }
+        Some(animation)
+    }
+}

@@ -1,0 +1,31 @@
+//! Lists the content files and images under a project folder.
+
+use ignore::WalkBuilder;
+
+use super::PathGlobs;
+use super::locate::{Location, relative};
+use crate::diagnostic::{Error, Findings};
+use crate::import::FileKind;
+use crate::world::Settings;
+
+/// Their names, in order. Dot-files, what `.gitignore` lists and linked folders are not searched.
+pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) -> Result<Vec<String>, Error> {
+    let root = &location.root;
+    std::fs::read_dir(root).map_err(Error::io("list", root))?;
+    let (include, exclude) = (PathGlobs::new(&settings.include, findings), PathGlobs::new(&settings.exclude, findings));
+    let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+    let mut walk = WalkBuilder::new(root);
+    walk.ignore(false).git_global(false).git_exclude(false).parents(in_repository).require_git(in_repository);
+    walk.max_depth(location.shallow.then_some(1));
+    let entries = walk.build().flatten().filter(|entry| {
+        entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && !entry.path().is_dir())
+    });
+    let mut names: Vec<String> = entries.map(|entry| relative(root, entry.path())).collect();
+    names.retain(|name| (settings.include.is_empty() || include.matches(name)) && !exclude.matches(name));
+    // A file that was asked for by name is read even if it is ignored.
+    names.extend(location.extra.iter().chain(location.part.iter().filter(|part| root.join(part).is_file())).cloned());
+    names.retain(|name| FileKind::of(name).is_some());
+    names.sort_unstable();
+    names.dedup();
+    Ok(names)
+}

@@ -1,0 +1,190 @@
+//! The names that are in reach at one site.
+
+use crate::diagnostic::{Code, Findings, Span, did_you_mean, listed};
+use crate::script::*;
+use crate::world::{Actor, Site, Table, World};
+
+pub struct Linker<'w> {
+    pub world: &'w World,
+    /// The map that an address with none refers to.
+    pub home: Option<MapId>,
+    pub quest: Option<QuestId>,
+    pub dialect: Dialect,
+    /// In a playthrough, an address with no map refers to the one that the player is on by then.
+    pub follows_player: bool,
+}
+
+pub fn report_unknown<'a>(
+    noun: &str,
+    name: &str,
+    span: Span,
+    known: impl IntoIterator<Item = &'a str>,
+    advice: String,
+    findings: &mut Findings,
+) {
+    findings
+        .add(Code::RefUnknown, span, format!("unknown {noun} `{name}`"))
+        .label("not found in this project")
+        .help(did_you_mean(name, known, advice));
+}
+
+/// With no `advice`, a broken file may hold the name, and it is not reported.
+fn bind<I: Id, T>(
+    table: &Table<I, T>,
+    name: &Ref<I>,
+    noun: &str,
+    advice: impl FnOnce() -> Option<String>,
+    findings: &mut Findings,
+) {
+    name.bind(table.find(&name.name));
+    if name.id().is_none()
+        && let Some(advice) = advice()
+    {
+        report_unknown(noun, &name.name, name.span, table.names(), advice, findings);
+    }
+}
+
+impl<'w> Linker<'w> {
+    pub fn at(world: &'w World, site: Site) -> Linker<'w> {
+        let top = Linker { world, home: None, quest: None, dialect: Dialect::Native, follows_player: false };
+        match site {
+            Site::Goal => top,
+            Site::Declaration(_) => Linker { dialect: Dialect::Yarn, ..top },
+            Site::Entity(entity) => Linker { home: Some(world.entities[entity].map), ..top },
+            Site::Quest(quest) | Site::Stage(quest, _) => Linker { quest: Some(quest), ..top },
+            Site::Conversation(conversation) => Linker { dialect: world.conversations[conversation].dialect, ..top },
+            Site::Node(node, _) => Linker::at(world, Site::Conversation(world.nodes[node].conversation)),
+        }
+    }
+
+    /// A name that `field` of a data file defines.
+    pub fn data_name<I: Id, T>(
+        &self,
+        table: &Table<I, T>,
+        name: &Ref<I>,
+        noun: &str,
+        field: &str,
+        findings: &mut Findings,
+    ) {
+        bind(
+            table,
+            name,
+            noun,
+            || (!self.world.gaps.data).then(|| format!("add it to `{field}` in a `*.data.ron` file")),
+            findings,
+        );
+    }
+
+    pub fn actor(&self, name: &Ref<ActorId>, findings: &mut Findings) {
+        self.data_name(&self.world.actors, name, "actor", "actors", findings);
+    }
+
+    pub fn sprite(&self, name: &Ref<SpriteId>, findings: &mut Findings) {
+        bind(
+            &self.world.sprites,
+            name,
+            "sprite",
+            || Some(format!("add `{0}.sprite.ron` or `{0}.aseprite`", name.name)),
+            findings,
+        );
+    }
+}
+
+impl Scope for Linker<'_> {
+    fn host(&self) -> &Host {
+        &self.world.settings.host
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    fn item(&self, name: &Ref<ItemId>, findings: &mut Findings) {
+        self.data_name(&self.world.items, name, "item", "items", findings);
+    }
+
+    fn faction(&self, name: &Ref<FactionId>, findings: &mut Findings) {
+        self.data_name(&self.world.factions, name, "faction", "factions", findings);
+    }
+
+    fn quest(&self, name: &Ref<QuestId>, findings: &mut Findings) {
+        bind(&self.world.quests, name, "quest", || Some(format!("add `{}.quest.ron`", name.name)), findings);
+    }
+
+    fn stage(&self, quest: QuestId, name: &Ref<StageId>, findings: &mut Findings) {
+        let quest = &self.world.quests[quest];
+        name.bind(quest.find_stage(&name.name));
+        if name.id().is_none() && !quest.broken {
+            let stages = || quest.stages.values().map(|stage| stage.id.as_str());
+            findings
+                .add(Code::RefUnknown, name.span, format!("the quest `{}` has no stage `{}`", quest.id, name.name))
+                .help(did_you_mean(&name.name, stages(), format!("its stages are {}", listed(stages(), "and"))));
+        }
+    }
+
+    fn conversation(&self, name: &Ref<ConversationId>, findings: &mut Findings) {
+        let advice = || {
+            (!self.world.gaps.conversations)
+                .then(|| format!("add `{}.talk.ron`, or a Yarn node with this title", name.name))
+        };
+        bind(&self.world.conversations, name, "conversation", advice, findings);
+    }
+
+    fn variable(&self, name: &Ref<VariableId>, findings: &mut Findings) -> Option<Type> {
+        let gaps = self.world.gaps;
+        let advice = || {
+            (!(gaps.data || gaps.conversations || gaps.settings))
+                .then(|| "declare it under `variables` in a `*.data.ron` file".into())
+        };
+        bind(&self.world.variables, name, "variable", advice, findings);
+        name.id().map(|id| self.world.variables[id].kind)
+    }
+
+    fn attribute(&self, name: &str, span: Span, findings: &mut Findings) -> bool {
+        let named = self.world.settings.player.actor.as_ref();
+        let actor = named.and_then(Ref::id).map(|actor| &self.world.actors[actor]);
+        let known = || actor.into_iter().flat_map(Actor::attribute_names);
+        let found = known().any(|attribute| attribute == name);
+        if !found && !self.world.gaps.settings && named.is_some() == actor.is_some() {
+            report_unknown(
+                "attribute",
+                name,
+                span,
+                known(),
+                "give the player an `actor` that has it in its `attributes`".into(),
+                findings,
+            );
+        }
+        found
+    }
+
+    fn address(&self, address: &Address, role: AddressRole, findings: &mut Findings) -> bool {
+        self.link_address(address, role, findings)
+    }
+
+    fn quest_name(&self, name: &Address, findings: &mut Findings) -> bool {
+        if let Some(address) = self.named_in_quest(name) {
+            return address.place().inspect(|&place| name.bind(place)).is_some();
+        }
+        let word = name.to_string();
+        match self.quest {
+            Some(quest) => {
+                let known = self.world.quests[quest].names.iter().map(|(name, _)| name.value.as_str());
+                report_unknown(
+                    "place or person",
+                    &word,
+                    name.span,
+                    known,
+                    "add it to this quest's `places` or `people`".into(),
+                    findings,
+                );
+            }
+            None => {
+                let help =
+                    format!("a variable starts with `$`, as in `${word}`; text goes in quotes; a call needs brackets");
+                findings.add(Code::ExprSyntax, name.span, format!("expected a value, found `{word}`")).help(help);
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,92 @@
+//! Works out which project a path on the command line means.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::Error;
+use crate::import::FileKind;
+
+pub const MANIFEST: &str = "questwright.ron";
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// A project folder, or a file or folder in one. By default, the nearest project at or above the current folder.
+    pub path: Option<PathBuf>,
+    /// A manifest kept elsewhere.
+    pub config: Option<PathBuf>,
+    /// A folder with no manifest of its own is taken alone, even inside a project.
+    pub folder_alone: bool,
+    /// Further files to load, wherever they are, such as those of `--script`.
+    pub extra: Vec<PathBuf>,
+}
+
+/// Names are relative to `root`, with `/`.
+#[derive(Debug)]
+pub struct Location {
+    pub root: PathBuf,
+    pub manifest: Option<String>,
+    /// The file or folder that was asked about, if it is not the whole project.
+    pub part: Option<String>,
+    /// A file with no project is read with its neighbours only: its folder may be a home folder.
+    pub shallow: bool,
+    pub extra: Vec<String>,
+}
+
+fn resolved(path: &Path) -> Result<PathBuf, Error> {
+    // Only the folder is resolved, so that a linked file stays in the project that links it.
+    let resolve = || match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if path.metadata()?.is_file() => {
+            Ok(Path::new(".").join(folder).canonicalize()?.join(name))
+        }
+        _ => path.canonicalize(),
+    };
+    resolve().map_err(Error::io("open", path))
+}
+
+impl Request {
+    pub(super) fn locate(&self) -> Result<Location, Error> {
+        let path = resolved(self.path.as_deref().unwrap_or(Path::new(".")))?;
+        let is_file = !path.is_dir();
+        let folder = if is_file { path.parent().unwrap_or(&path) } else { &path };
+        let is_manifest = is_file && path.ends_with(MANIFEST);
+        if is_file && !is_manifest && FileKind::of(&path.to_string_lossy()).is_none() {
+            let message = format!(
+                "`{}` is not a content file: name a project folder, or a map, sprite or script in one",
+                path.display()
+            );
+            return Err(Error::Usage(message));
+        }
+        let stays = self.config.is_some() || self.folder_alone && self.path.is_some() && !is_file;
+        let nearest = folder
+            .ancestors()
+            .take(if stays { 1 } else { usize::MAX })
+            .find(|folder| folder.join(MANIFEST).symlink_metadata().is_ok());
+        let root = nearest.unwrap_or(folder).to_owned();
+        let manifest = match &self.config {
+            Some(config) => Some(relative(&root, &resolved(config)?)),
+            None => nearest.map(|_| MANIFEST.to_owned()),
+        };
+        Ok(Location {
+            part: (self.path.is_some() && path != root && !is_manifest).then(|| relative(&root, &path)),
+            shallow: is_file && manifest.is_none(),
+            extra: self.extra.iter().map(|path| Ok(relative(&root, &resolved(path)?))).collect::<Result<_, Error>>()?,
+            manifest,
+            root,
+        })
+    }
+}
+
+/// The way from the folder `root` to `path`, both absolute.
+pub(super) fn relative(root: &Path, path: &Path) -> String {
+    let shared = root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = root.components().skip(shared).map(|_| Component::ParentDir);
+    let parts: Vec<_> =
+        up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
+    parts.join("/")
+}
+
+impl super::Project {
+    /// The name that a file on disk has in this project's reports.
+    pub(crate) fn name_of(&self, path: &Path) -> Result<String, Error> {
+        Ok(relative(self.files.root(), &resolved(path)?))
+    }
+}

@@ -1,0 +1,68 @@
+//! Finds a project's files, loads them in parallel, and resolves their names into one [`World`].
+
+mod assemble;
+pub mod detect;
+mod discover;
+mod levels;
+mod link;
+mod locate;
+pub mod output;
+mod path_globs;
+mod read;
+
+pub use link::link_step;
+pub use locate::{MANIFEST, Request};
+pub use path_globs::PathGlobs;
+
+use std::path::Path;
+
+use crate::diagnostic::{Error, Findings};
+use crate::import::{FileKind, Files};
+use crate::world::World;
+
+/// A loaded project: its content, with every name resolved, and the faults that loading found.
+#[derive(Debug)]
+pub struct Project {
+    pub(crate) world: World,
+    pub(crate) files: Files,
+    /// What reading and linking found.
+    pub(crate) findings: Findings,
+    /// The names of the content files and images under the project folder, in order.
+    pub(crate) found: Vec<String>,
+    /// Where `PATH` names part of the project: the files that the report is about.
+    pub(crate) focus: Option<Vec<String>>,
+    content_files: usize,
+}
+
+impl Project {
+    /// Loads the project in a folder. Faults in its content are no error: [`Project::check`] reports them.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Project, Error> {
+        Project::open(&Request { path: Some(folder.as_ref().to_owned()), ..Request::default() })
+    }
+
+    pub(crate) fn open(request: &Request) -> Result<Project, Error> {
+        let location = request.locate()?;
+        let files = Files::new(location.root.clone());
+        let mut findings = Findings::default();
+        let (settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
+        let found = discover::files(&location, &settings, &mut findings)?;
+        let loaded = read::contents(&files, &settings, &found, &location, &mut findings);
+        let content_files = loaded.counted;
+        let world =
+            link::link(assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings), &mut findings);
+        findings.extend(files.findings());
+        Ok(Project { world, files, findings, found, focus: loaded.focus, content_files })
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The names of the files of one kind under the project folder, in order.
+    pub(crate) fn found_of(&self, kind: FileKind) -> impl Iterator<Item = &str> {
+        self.found
+            .iter()
+            .map(String::as_str)
+            .filter(move |name| FileKind::of(name).is_some_and(|found| found.0 == kind))
+    }
+}

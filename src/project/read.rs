@@ -1,0 +1,120 @@
+//! Hands each file to its format's reader, on all cores.
+
+use rayon::prelude::*;
+
+use super::locate::Location;
+use crate::diagnostic::{Findings, Span};
+use crate::import::{Content, Context, FileKind, Files, Input, aseprite, ldtk, ron, tiled, yarn};
+use crate::world::{Conventions, Gaps, Settings};
+
+/// The manifest's settings, or the defaults.
+pub fn settings(files: &Files, manifest: Option<&str>, findings: &mut Findings) -> (Settings, Gaps) {
+    let mut fallback = Settings::default();
+    fallback.host.owns_everything = true;
+    let Some(manifest) = manifest else { return (fallback, Gaps::default()) };
+    let source = files.text(manifest);
+    if let Some(settings) = source.as_ref().ok().and_then(|source| ron::manifest::read(source, findings)) {
+        return (settings, Gaps::default());
+    }
+    // The game's own conventions are unknown, and the default ones could misread its maps.
+    let (Ok(source) | Err(source)) = source;
+    fallback.manifest = Some(Span::whole_file(source.id));
+    fallback.conventions =
+        Conventions { collision: Vec::new(), warps: Vec::new(), spots: Vec::new(), ..fallback.conventions };
+    (fallback, Gaps { settings: true, ..Gaps::default() })
+}
+
+pub struct Loaded {
+    /// In a fixed order.
+    pub contents: Vec<Content>,
+    /// The files in the part that was asked about, and those that they use.
+    pub focus: Option<Vec<String>>,
+    /// How many content files the report covers.
+    pub counted: usize,
+}
+
+pub fn contents(
+    files: &Files,
+    settings: &Settings,
+    found: &[String],
+    location: &Location,
+    findings: &mut Findings,
+) -> Loaded {
+    let context = Context { files, settings };
+    let is_asked = |name: &str| {
+        location
+            .part
+            .as_ref()
+            .is_none_or(|part| name.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
+    };
+    let (asked, others): (Vec<&String>, Vec<&String>) = found.iter().partition(|name| is_asked(name));
+    let read_all = |names: Vec<&'_ String>| -> Vec<(String, Read)> {
+        names.into_par_iter().with_max_len(1).filter_map(|name| Some((name.clone(), read(name, &context)?))).collect()
+    };
+    // The part that was asked about goes first, which shows the tilesets and images that it uses.
+    let mut results = read_all(asked);
+    let counted = results.len();
+    let focus =
+        location.part.as_ref().map(|_| files.sources().all().iter().map(|source| source.path.clone()).collect());
+    results.extend(read_all(others));
+    results.sort_by(|a, b| a.0.cmp(&b.0));
+
+    let (mut contents, mut scripts) = (Vec::new(), Vec::new());
+    for (_, result) in results {
+        match result {
+            Read::Done(content, found) => {
+                contents.push(*content);
+                findings.extend(found);
+            }
+            Read::WithOtherYarn(input) => scripts.push(input),
+        }
+    }
+    contents.push(yarn::read(&scripts, &context, findings));
+    Loaded { contents, focus, counted }
+}
+
+enum Read {
+    Done(Box<Content>, Findings),
+    WithOtherYarn(Input),
+}
+
+/// `None` for a file that is no content.
+fn read(name: &str, context: &Context) -> Option<Read> {
+    let (kind, id) = FileKind::of(name)?;
+    let reader = match kind {
+        FileKind::Image => return None,
+        FileKind::Data => ron::data::read,
+        FileKind::RonMap => ron::map::read,
+        FileKind::RonSprite => ron::sprite::read,
+        FileKind::RonTalk => ron::talk::read,
+        FileKind::RonQuest => ron::quest::read,
+        FileKind::RonPlaythrough => ron::playthrough::read,
+        FileKind::TiledXml | FileKind::TiledJson | FileKind::Json | FileKind::TiledWorld => tiled::read,
+        FileKind::Ldtk => ldtk::read,
+        FileKind::Aseprite => aseprite::read,
+        FileKind::Yarn | FileKind::YarnProject | FileKind::TestPlan => {
+            return input(name, kind, id, context.files).map(Read::WithOtherYarn);
+        }
+    };
+    let mut findings = Findings::default();
+    let content = reader(&input(name, kind, id, context.files)?, context, &mut findings);
+    (!content.foreign).then(|| Read::Done(Box::new(content), findings))
+}
+
+fn input(name: &str, kind: FileKind, id: String, files: &Files) -> Option<Input> {
+    let text = match kind {
+        FileKind::Aseprite => Ok(files.sources().add(name.to_owned(), String::new())),
+        FileKind::Json if !may_be_a_map(name, files) => return None,
+        _ => files.text(name),
+    };
+    let readable = text.is_ok();
+    let (Ok(source) | Err(source)) = text;
+    Some(Input { kind, id, source, readable })
+}
+
+/// Most `.json` files are the game's own, and may be huge or in any encoding without being a fault.
+fn may_be_a_map(name: &str, files: &Files) -> bool {
+    let Ok(bytes) = crate::import::files::read_limited(&files.root().join(name)) else { return false };
+    let text = crate::import::text::decode(bytes).unwrap_or_else(|fault| fault.text);
+    ["\"tilesets\"", "\"layers\"", "\"orientation\""].iter().filter(|key| text.contains(**key)).count() >= 2
+}

@@ -1,0 +1,68 @@
+//! Which rules, and which of the loader's findings, belong to each command.
+
+use super::{map, sprite, story};
+use crate::diagnostic::{Code, Finding, Findings, Report};
+use crate::import::FileKind;
+use crate::project::Project;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checks {
+    /// Maps, collision, warps and reachability.
+    Validate,
+    /// Conversations, quests and their links.
+    Lint,
+    /// Every static rule.
+    All,
+    /// No rules: only the faults that keep part of the game from being played.
+    Playable,
+}
+
+impl Project {
+    /// Runs every static rule: on maps, conversations, quests and sprites.
+    pub fn check(&self) -> Report {
+        self.report(self.findings_of(Checks::All))
+    }
+
+    pub(crate) fn findings_of(&self, checks: Checks) -> Findings {
+        let runs = |own| checks == own || checks == Checks::All;
+        let (mut maps, mut stories, mut sprites) = Default::default();
+        rayon::in_place_scope(|scope| {
+            if runs(Checks::Lint) {
+                scope.spawn(|_| story::check(self.world(), &mut stories));
+            }
+            if checks == Checks::All {
+                scope.spawn(|_| sprite::check(self, &mut sprites));
+            }
+            if runs(Checks::Validate) {
+                map::check(self.world(), &mut maps);
+            }
+        });
+        let loading = self.findings.iter().filter(|finding| self.concerns(checks, finding)).cloned();
+        loading.chain(maps).chain(stories).chain(sprites).collect()
+    }
+
+    /// A content file that cannot be read concerns every command, as each then withholds findings.
+    fn concerns(&self, checks: Checks, finding: &Finding) -> bool {
+        let kind = self
+            .files
+            .sources()
+            .get(finding.span.file)
+            .and_then(|source| FileKind::of(&source.path))
+            .map(|(kind, _)| kind);
+        let in_sprite = matches!(kind, Some(FileKind::RonSprite | FileKind::Aseprite));
+        let about_art = in_sprite
+            || kind == Some(FileKind::Image)
+            || matches!(finding.code, Code::FileMissing | Code::FileCase) && finding.span.end > 0;
+        let about_start = self.world.settings.player.start.as_ref().is_some_and(|start| start.span == finding.span);
+        match (checks, finding.code.family()) {
+            (Checks::All, _) => true,
+            (Checks::Validate, "file") => !in_sprite,
+            (Checks::Validate, family) => matches!(family, "map" | "warp") || about_start,
+            (Checks::Lint | Checks::Playable, "file") => !about_art,
+            (Checks::Lint, family) => matches!(family, "ref" | "expr" | "talk" | "quest"),
+            (Checks::Playable, family) => {
+                matches!(family, "ref" | "expr" | "talk" | "warp") || finding.code == Code::MapLayerSize
+            }
+        }
+    }
+}
