@@ -74,6 +74,7 @@ codes! {
     SpriteTooLarge "sprite::too-large" Error,
     SpriteSheetSize "sprite::sheet-size" Warning,
     SpriteEmptyFrame "sprite::empty-frame" Warning,
+    SpriteExport "sprite::export" Warning,
 
     RefUnknown "ref::unknown" Error,
 

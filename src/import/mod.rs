@@ -46,6 +46,7 @@ pub struct Content {
     pub namespaces: Vec<Namespace>,
     pub quests: Vec<Quest>,
     pub playthroughs: Vec<Playthrough>,
+    pub test_plans: Vec<TestPlan>,
     pub allowances: Vec<Allowance>,
     pub gaps: Gaps,
     /// The file turned out to be no content at all, like most `.json` files.

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Findings, Sources, Span};
 use crate::import::{Content, FileKind};
-use crate::script::{ConversationId, Id, MapId};
+use crate::script::{ConversationId, Id, MapId, NodeId};
 use crate::world::*;
 
 /// The world, with its names still unbound.
@@ -15,7 +15,10 @@ pub fn world(
 ) -> World {
     let mut world = World { settings, gaps, ..World::default() };
     let mut quests = Vec::new();
-    for content in contents {
+    for mut content in contents {
+        for variable in content.variables.iter_mut().filter(|each| world.settings.host.variables.matches(&each.id)) {
+            variable.role = VariableRole::Host;
+        }
         macro_rules! define {
             ($($table:ident $noun:literal),*) => {$(
                 for value in content.$table {
@@ -27,12 +30,14 @@ pub fn world(
         define!(items "item", variables "variable", factions "faction", actors "actor", name_banks "name bank");
         define!(animation_tables "animation table", sprites "sprite");
         content.maps.into_iter().for_each(|(map, entities)| add_map(&mut world, map, entities, sources, findings));
+        content.namespaces.into_iter().for_each(|namespace| _ = world.namespaces.push(namespace));
         content
             .conversations
             .into_iter()
             .for_each(|(conversation, nodes)| add_conversation(&mut world, conversation, nodes, findings));
         quests.extend(content.quests);
         world.playthroughs.extend(content.playthroughs);
+        world.test_plans.extend(content.test_plans);
         world.allowances.extend(content.allowances);
         world.gaps.data |= content.gaps.data;
         world.gaps.maps |= content.gaps.maps;
@@ -97,6 +102,9 @@ fn add_conversation(world: &mut World, mut conversation: Conversation, nodes: Ve
     );
     let id = ConversationId::new(world.conversations.len());
     conversation.nodes = Ids::new(world.nodes.len()..world.nodes.len() + nodes.len());
+    if let Some(namespace) = conversation.namespace {
+        world.namespaces[namespace].titles.insert(conversation.start.name.clone(), NodeId::new(world.nodes.len()));
+    }
     for node in nodes {
         world.nodes.push(Node { conversation: id, ..node });
     }

@@ -69,7 +69,7 @@ pub fn contents(
             Read::WithOtherYarn(input) => scripts.push(input),
         }
     }
-    contents.push(yarn::read(&scripts, &context, findings));
+    contents.push(yarn::read(&scripts, location.part.as_deref(), &context, findings));
     Loaded { contents, focus, counted }
 }
 

@@ -56,6 +56,10 @@ impl Builtin {
         ("format", Builtin::Format),
     ];
 
+    pub fn name(self) -> &'static str {
+        Builtin::NAMES.iter().find(|entry| entry.1 == self).map_or("lookup", |entry| entry.0)
+    }
+
     /// The types of the parameters, and of the result.
     pub fn signature(self) -> (&'static [Type], Type) {
         match self {

@@ -14,31 +14,14 @@ pub trait Scope {
     fn faction(&self, name: &Ref<FactionId>, findings: &mut Findings);
     fn conversation(&self, name: &Ref<ConversationId>, findings: &mut Findings);
     fn variable(&self, name: &Ref<VariableId>, findings: &mut Findings) -> Option<Type>;
+    /// What a function returns that no manifest lists, as far as its uses tell.
+    fn unlisted_function(&self, name: &str) -> Type;
     /// Whether the player has this attribute.
     fn attribute(&self, name: &str, span: Span, findings: &mut Findings) -> bool;
     /// Whether the address is sound. In a playthrough it may be sound and yet unbound.
     fn address(&self, address: &Address, role: AddressRole, findings: &mut Findings) -> bool;
     /// Binds a bare word to a place or person of the quest in hand, or reports it.
     fn quest_name(&self, name: &Address, findings: &mut Findings) -> bool;
-}
-
-const QUERIES: [(&str, Type); 12] = [
-    ("has", Type::Bool),
-    ("count", Type::Number),
-    ("started", Type::Bool),
-    ("active", Type::Bool),
-    ("done", Type::Bool),
-    ("failed", Type::Bool),
-    ("stage", Type::Text),
-    ("at", Type::Bool),
-    ("gone", Type::Bool),
-    ("rep", Type::Number),
-    ("health", Type::Number),
-    ("attribute", Type::Number),
-];
-
-fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|(known, _)| *known == name).map(|&(_, found)| found)
 }
 
 pub struct Checker<'a> {
@@ -208,28 +191,36 @@ impl<'a> Checker<'a> {
     }
 
     fn call(&mut self, call: &Call, span: Span) -> Option<Type> {
-        let (host, name) = (self.scope.host(), call.name.as_str());
-        let listed = host.function(name);
-        // In Yarn a name of the host's hides a built-in one.
-        let hidden = listed.is_some() && self.scope.dialect() == Dialect::Yarn;
-        let (callee, kind) = if let Some(builtin) = named(Builtin::NAMES, name).filter(|_| !hidden) {
-            let (parameters, result) = builtin.signature();
-            self.arguments(call, parameters, span).then_some((Callee::Builtin(builtin), result))?
-        } else if let Some(chance) = named(Chance::NAMES, name).filter(|_| !hidden) {
-            (self.chance_allowed(call) && self.arguments(call, chance.parameters(), span))
-                .then_some((Callee::Chance(chance), Type::Number))?
-        } else if let Some(result) = named(&QUERIES, name).filter(|_| !hidden && !host.owns_everything) {
-            (Callee::Query(self.query(call, span)?), result)
-        } else if listed.is_some() || host.owns_everything {
-            let result = listed.map_or(Type::Any, |id| host.functions[id.index()].values[0].kind());
-            self.arguments(call, &vec![Type::Any; call.arguments.len()], span)
-                .then_some((Callee::Host(listed), result))?
-        } else {
-            self.unknown_function(call);
-            return None;
+        let (callee, kind) = match Function::of(call, self.scope.host(), self.scope.dialect()) {
+            Function::Builtin(Builtin::Lookup) => return self.lookup(call),
+            Function::Builtin(builtin) => {
+                let (parameters, result) = builtin.signature();
+                self.arguments(call, parameters, span).then_some((Callee::Builtin(builtin), result))?
+            }
+            Function::Chance(chance) => (self.chance_allowed(call) && self.arguments(call, chance.parameters(), span))
+                .then_some((Callee::Chance(chance), Type::Number))?,
+            Function::Query(result) => (Callee::Query(self.query(call, span)?), result),
+            Function::Host(listed) => {
+                let result = match listed {
+                    Some(id) => self.scope.host().functions[id.index()].values[0].kind(),
+                    None => self.scope.unlisted_function(&call.name),
+                };
+                self.arguments(call, &vec![Type::Any; call.arguments.len()], span)
+                    .then_some((Callee::Host(listed), result))?
+            }
+            Function::Unknown => {
+                self.unknown_function(call);
+                return None;
+            }
         };
         call.bind(callee);
         Some(kind)
+    }
+
+    fn lookup(&mut self, call: &Call) -> Option<Type> {
+        let (key, answers) = call.arguments.split_first()?;
+        let kinds: Option<Vec<Type>> = answers.iter().map(|answer| self.expression(answer)).collect();
+        self.expect(key, Type::Text, "a node's title").then_some(*kinds?.first()?)
     }
 
     fn arguments(&mut self, call: &Call, parameters: &[Type], span: Span) -> bool {
@@ -317,10 +308,8 @@ impl<'a> Checker<'a> {
     }
 
     fn unknown_function(&mut self, call: &Call) {
-        let known = (QUERIES.iter().map(|entry| entry.0))
-            .chain(Builtin::NAMES.iter().map(|entry| entry.0))
-            .chain(Chance::NAMES.iter().map(|entry| entry.0))
-            .chain(self.scope.host().functions.iter().map(|function| function.name.pattern()));
+        let listed = self.scope.host().functions.iter().map(|function| function.name.pattern());
+        let known = Function::built_in_names().chain(listed);
         let advice = "if the game's own code provides it, list it in the manifest: `host: (functions: {…})`";
         self.findings
             .add(Code::RefUnknown, call.name_span, format!("unknown function `{}`", call.name))

@@ -69,6 +69,27 @@ impl Effect {
         }
     }
 
+    /// Visits each whole expression in it, and in those inside it, to be rewritten.
+    pub fn expressions_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        match &mut self.kind {
+            EffectKind::Give { count: expression, .. }
+            | EffectKind::Take { count: expression, .. }
+            | EffectKind::Set { value: expression, .. }
+            | EffectKind::If { condition: expression, .. }
+            | EffectKind::Buy { price: expression, .. }
+            | EffectKind::Rep { change: expression, .. }
+            | EffectKind::Hurt(expression)
+            | EffectKind::Heal(expression) => visit(expression),
+            EffectKind::Say(text) | EffectKind::Host { command: text, .. } => {
+                text.expressions_mut().for_each(&mut *visit)
+            }
+            _ => {}
+        }
+        if let EffectKind::If { then: inner, .. } | EffectKind::Host { meaning: Some(inner), .. } = &mut self.kind {
+            inner.expressions_mut(visit);
+        }
+    }
+
     /// The expressions of this effect itself, not of those inside it.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let (expression, text) = match &self.kind {

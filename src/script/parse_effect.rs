@@ -2,7 +2,7 @@
 
 use super::lexer::quoted_length;
 use super::parse_expr::{DEEPEST_NESTING, Parsed, Parser, syntax_fault};
-use super::{Address, Dialect, Effect, EffectKind, Expr, Host, Ref, Snippet, Value, parse_text};
+use super::{Address, Dialect, Effect, EffectKind, Expr, Host, Ref, Snippet, Text, Value, parse_text};
 use crate::diagnostic::{Code, Finding, Findings, did_you_mean};
 
 /// Each effect, as its help line shows it.
@@ -29,7 +29,7 @@ fn name_of(form: &str) -> &str {
     form.split(' ').next().unwrap_or_default()
 }
 
-/// A fault gives one finding and an [`EffectKind::Invalid`].
+/// A fault gives one finding, and a command that keeps the words but whose meaning is [`EffectKind::Invalid`].
 pub fn parse_effect(snippet: &Snippet, dialect: Dialect, host: &Host, findings: &mut Findings) -> Effect {
     EffectParser { dialect, host, findings, depth: 0 }.effect(&snippet.trimmed())
 }
@@ -45,7 +45,8 @@ impl EffectParser<'_> {
     fn effect(&mut self, snippet: &Snippet) -> Effect {
         let kind = self.kind(snippet).unwrap_or_else(|fault| {
             self.findings.push(*fault);
-            EffectKind::Invalid
+            let meaning = Some(Box::new(Effect { kind: EffectKind::Invalid, span: snippet.span() }));
+            EffectKind::Host { command: Text::plain(snippet.text, snippet.span()), meaning }
         });
         Effect { kind, span: snippet.span() }
     }
@@ -127,7 +128,7 @@ impl EffectParser<'_> {
                 self.findings,
             ))
         });
-        EffectKind::Host { command, meaning }
+        EffectKind::Host { command, meaning: meaning.filter(|meaning| !names_by_expression(meaning)) }
     }
 
     fn unknown_command(&self, name: &Snippet) -> Box<Finding> {
@@ -137,6 +138,22 @@ impl EffectParser<'_> {
         finding.label("neither built in nor the host's").help(did_you_mean(name.text, known, advice));
         Box::new(finding)
     }
+}
+
+/// Whether it is like `give {$prize}`, which only the game can make sense of.
+fn names_by_expression(effect: &Effect) -> bool {
+    let name = match &effect.kind {
+        EffectKind::Give { item, .. } | EffectKind::Take { item, .. } | EffectKind::Buy { item, .. } => &item.name,
+        EffectKind::Start(quest)
+        | EffectKind::Complete(quest)
+        | EffectKind::Fail(quest)
+        | EffectKind::Advance { quest, .. } => &quest.name,
+        EffectKind::Rep { faction, .. } => &faction.name,
+        EffectKind::Talk(conversation) => &conversation.name,
+        EffectKind::Warp(address) | EffectKind::Remove(address) => &address.to_string(),
+        _ => return false,
+    };
+    name.contains('{')
 }
 
 /// The first word and what follows it. Spaces inside quotes or braces do not end a word.

@@ -1,7 +1,7 @@
 //! Parses expressions, with the operators and precedence of Yarn Spinner 3.
 
 use super::lexer::{Token, TokenKind, token_at, unquoted};
-use super::{Address, BinaryOp, Call, Dialect, Expr, ExprKind, Ref, Snippet, Value, normalized};
+use super::{Address, BinaryOp, Call, Case, Dialect, Expr, ExprKind, Ref, Snippet, Value, normalized};
 use crate::diagnostic::{Code, Finding, Findings, Span};
 
 pub const DEEPEST_NESTING: usize = 128;
@@ -130,6 +130,7 @@ impl<'a> Parser<'a> {
                     _ => ExprKind::Negate(Box::new(operand)),
                 });
             }
+            (TokenKind::Sign, ".") if self.dialect == Dialect::Yarn => return self.case(None),
             (TokenKind::Word, "true" | "false") => ExprKind::Literal(Value::Bool(text == "true")),
             (TokenKind::Word, _) if binary_operator(text).is_none() => return self.name_or_call(),
             (TokenKind::Variable, _) => ExprKind::Variable(Ref::new(text, span)),
@@ -151,6 +152,9 @@ impl<'a> Parser<'a> {
     fn name_or_call(&mut self) -> Parsed<ExprKind> {
         let span = self.span();
         let name = self.advance().text;
+        if self.token.text == "." && self.dialect == Dialect::Yarn {
+            return self.case(Some(name));
+        }
         if self.token.text != "(" {
             return Ok(ExprKind::Name(Box::new(Address::parse(name, span))));
         }
@@ -164,6 +168,15 @@ impl<'a> Parser<'a> {
         }
         self.advance();
         Ok(ExprKind::Call(Box::new(Call::new(name, span, arguments))))
+    }
+
+    /// From its dot on.
+    fn case(&mut self, owner: Option<&str>) -> Parsed<ExprKind> {
+        self.advance();
+        if self.token.kind != TokenKind::Word {
+            return Err(self.unexpected("the name of an enum's case"));
+        }
+        Ok(ExprKind::Case(Box::new(Case::new(owner, self.advance().text))))
     }
 
     fn limit(&self, message: String) -> Box<Finding> {

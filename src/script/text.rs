@@ -25,6 +25,10 @@ impl Text {
         self.parts.iter().filter_map(|part| if let TextPart::Value(value) = part { Some(value) } else { None })
     }
 
+    pub fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.parts.iter_mut().filter_map(|part| if let TextPart::Value(value) = part { Some(value) } else { None })
+    }
+
     /// The words, with `{…}` for each expression: enough to name the text in a message.
     pub fn outline(&self) -> String {
         self.parts.iter().map(|part| if let TextPart::Words(words) = part { words } else { "{…}" }).collect()

@@ -1,7 +1,7 @@
 //! Items, variables, factions, actors and name banks.
 
 use crate::diagnostic::Span;
-use crate::script::{FactionId, ItemId, Ref, Type, Value};
+use crate::script::{FactionId, ItemId, NamespaceId, Ref, Type, Value};
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -10,6 +10,15 @@ pub struct Item {
     pub name: String,
     pub plural: String,
     pub max: u32,
+}
+
+impl Item {
+    pub const DEFAULT_MAX: u32 = 999_999;
+
+    /// One of which nothing is known but its id.
+    pub fn plain(id: &str, span: Span) -> Item {
+        Item { id: id.to_owned(), span, name: id.to_owned(), plural: format!("{id}s"), max: Item::DEFAULT_MAX }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +36,8 @@ pub struct Variable {
     pub kind: Type,
     pub initial: Value,
     pub role: VariableRole,
+    /// Set if only one Yarn project knows it.
+    pub namespace: Option<NamespaceId>,
 }
 
 /// Who knows of a variable. All are stored, read and set alike.

@@ -17,6 +17,7 @@ mod scripts;
 mod settings;
 mod sprite;
 mod table;
+mod test_plan;
 
 pub use art::*;
 pub use conventions::*;
@@ -33,6 +34,7 @@ pub use scripts::*;
 pub use settings::*;
 pub use sprite::*;
 pub use table::*;
+pub use test_plan::*;
 
 use crate::script::{
     ActorId, AnimationTableId, ConversationId, EntityId, FactionId, ItemId, MapId, NameBankId, NamespaceId, NodeId,
@@ -58,6 +60,7 @@ pub struct World {
     /// Ordered by name, which is the order in which they settle.
     pub quests: Table<QuestId, Quest>,
     pub playthroughs: Vec<Playthrough>,
+    pub test_plans: Vec<TestPlan>,
     pub allowances: Vec<Allowance>,
     pub gaps: Gaps,
 }

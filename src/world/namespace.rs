@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::World;
+use super::{VariableRole, World};
 use crate::diagnostic::Spanned;
-use crate::script::{Expr, NodeId, Value};
+use crate::script::{Expr, NodeId, Type, Value, VariableId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Namespace {
@@ -17,6 +17,10 @@ pub struct Namespace {
     pub standalone: Vec<String>,
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
+    /// Every variable that its scripts name, its own or the game's. Filled in by the linker.
+    pub variables: FxHashMap<String, VariableId>,
+    /// What the functions return that no manifest lists. Filled in by the linker.
+    pub functions: FxHashMap<String, Type>,
     /// Some of its scripts could not be read, so a name that is not found is no fault.
     pub incomplete: bool,
 }
@@ -31,7 +35,7 @@ pub enum NamespaceKind {
     Alone,
 }
 
-/// `<<declare $name = value as Type>>`.
+/// `<<declare $name = value as Type>>`, or a hidden variable of Yarn's own.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub name: Spanned<String>,
@@ -39,6 +43,7 @@ pub struct Declaration {
     pub stated_type: Option<Spanned<String>>,
     /// Its value is a formula, so it is not stored.
     pub smart: bool,
+    pub role: VariableRole,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +51,13 @@ pub struct Enum {
     pub name: Spanned<String>,
     /// Each case and the value that stands for it. The values differ, and are of one type.
     pub cases: Vec<(String, Value)>,
+}
+
+impl Namespace {
+    /// A name of this namespace's, made distinct from the same name in another.
+    pub fn qualified(&self, name: &str) -> String {
+        if self.name.is_empty() { name.to_owned() } else { format!("{}:{name}", self.name) }
+    }
 }
 
 impl World {

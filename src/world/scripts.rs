@@ -64,6 +64,25 @@ impl Instruction {
             Instruction::Goto(_) | Instruction::Jump(_) | Instruction::Detour(_) | Instruction::Stop => {}
         }
     }
+
+    /// Visits each whole expression in it, to be rewritten.
+    pub fn expressions_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        fn in_line(line: &mut Line) -> impl Iterator<Item = &mut Expr> {
+            line.speaker.iter_mut().chain([&mut line.text]).flat_map(Text::expressions_mut)
+        }
+        match self {
+            Instruction::Line(line) => in_line(line).for_each(visit),
+            Instruction::Run(effect) => effect.expressions_mut(visit),
+            Instruction::Test { condition: value, .. }
+            | Instruction::Evaluate(value)
+            | Instruction::Computed { title: value, .. } => visit(value),
+            Instruction::Choose(choices) => {
+                choices.iter_mut().flat_map(|choice| in_line(&mut choice.line).chain(&mut choice.when)).for_each(visit);
+            }
+            Instruction::Pick(candidates) => candidates.iter_mut().flat_map(|each| &mut each.when).for_each(visit),
+            Instruction::Goto(_) | Instruction::Jump(_) | Instruction::Detour(_) | Instruction::Stop => {}
+        }
+    }
 }
 
 impl World {

@@ -91,7 +91,7 @@ impl ItemRon {
     fn lower(self, id: Written) -> Item {
         let name = self.name.unwrap_or_else(|| id.value.clone());
         let plural = self.plural.unwrap_or_else(|| format!("{name}s"));
-        Item { id: id.value, span: id.span, name, plural, max: self.max.unwrap_or(999_999) }
+        Item { id: id.value, span: id.span, name, plural, max: self.max.unwrap_or(Item::DEFAULT_MAX) }
     }
 }
 
@@ -100,7 +100,7 @@ fn variable(Spanned { value: mut id, span }: Written, initial: Value, reader: &m
         id.insert(0, '$');
         reader.refuse(span, "a variable's name starts with `$`").help(format!("write `\"{id}\"`"));
     }
-    Variable { id, span, kind: initial.kind(), initial, role: VariableRole::Story }
+    Variable { id, span, kind: initial.kind(), initial, role: VariableRole::Story, namespace: None }
 }
 
 impl FactionRon {

@@ -1,9 +1,160 @@
-//! The Yarn reader.
+//! The Yarn reader: scripts of Yarn Spinner 3 and 2, their project files and their test plans.
+//!
+//! Each file is read alone and in parallel; then the scripts of each project are joined. Types are
+//! left to the linker, which also sees the variables that the rest of the game declares.
 
-use super::{Content, Context, Input};
-use crate::diagnostic::Findings;
+mod body;
+mod declare;
+mod expand;
+mod hidden;
+mod lexer;
+mod line;
+mod namespace;
+mod plan;
+mod project;
+mod script;
+mod tags;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::project::Project;
+use self::script::{Script, read_script};
+use super::{Content, Context, FileKind, Input};
+use crate::diagnostic::{Code, Findings, Span};
+use crate::script::{Id, NamespaceId};
+use crate::world::{Namespace, NamespaceKind, TestPlan};
+
+/// A namespace, and the positions of its scripts among all of them.
+type Members = (Namespace, Vec<usize>);
 
 /// Takes every script, project file and test plan at once, as scripts share names across files.
-pub fn read(_inputs: &[Input], _context: &Context, _findings: &mut Findings) -> Content {
-    Content::default()
+/// `asked` is the file or folder that the report is about, if not the whole project.
+pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: &mut Findings) -> Content {
+    let of_kind = |kind| inputs.iter().filter(|input| input.kind == kind).collect::<Vec<_>>();
+    let (files, plans, host) = (of_kind(FileKind::Yarn), of_kind(FileKind::TestPlan), &context.settings.host);
+    let unread = || (Script { incomplete: true, ..Script::default() }, Findings::default());
+    let (mut scripts, mut faults): (Vec<_>, Vec<_>) =
+        files.par_iter().map(|file| if file.readable { read_script(&file.source, host) } else { unread() }).unzip();
+
+    let (mut namespaces, loose) = projects(&of_kind(FileKind::YarnProject), &files, findings);
+    let all_may_be_cases = files.len() == 1 || !plans.is_empty();
+    let may_be_a_case = |file: &Input| host.owns_everything && (all_may_be_cases || asked == Some(&file.source.path));
+    namespaces.extend(loose_namespaces(loose, &files, &scripts, may_be_a_case));
+
+    let mut content = Content::default();
+    content.test_plans = plans.iter().map(|plan| test_plan(plan, &files, &mut namespaces, findings)).collect();
+    let mut uses = vec![0; files.len()];
+    namespaces.iter().flat_map(|(_, members)| members).for_each(|&member| uses[member] += 1);
+    for (mut namespace, members) in namespaces {
+        let take = |member: usize| {
+            findings.extend(std::mem::take(&mut faults[member]));
+            uses[member] -= 1;
+            if uses[member] == 0 { std::mem::take(&mut scripts[member]) } else { scripts[member].clone() }
+        };
+        let own = members.into_iter().map(take).collect();
+        let id = NamespaceId::new(content.namespaces.len());
+        content.conversations.extend(namespace::join(own, (id, &mut namespace), host, findings));
+        content.gaps.conversations |= namespace.incomplete;
+        content.namespaces.push(namespace);
+    }
+    qualify_shared_titles(&mut content);
+    content
+}
+
+/// A file's path without its ending.
+fn stem(input: &Input) -> &str {
+    input.source.path.rsplit_once('.').map_or("", |(stem, _)| stem)
+}
+
+/// The namespace of each project file, and the scripts that none of them lists or excludes.
+fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Vec<Members>, Vec<usize>) {
+    let mut namespaces: Vec<Members> = Vec::new();
+    let mut claimed = vec![false; files.len()];
+    for input in inputs {
+        // Before Yarn Spinner 2.3 the file held a script, and Unity kept the list of sources elsewhere.
+        let is_old = input.source.text.trim_start().starts_with("title:");
+        let read = (input.readable && !is_old)
+            .then(|| Project::read(&input.source).map_err(|fault| _ = findings.push(*fault)));
+        let Some(project) = read.and_then(Result::ok).or_else(|| Project::guess(input.source.folder())) else {
+            continue;
+        };
+        let mut members = Vec::new();
+        for (index, file) in files.iter().enumerate() {
+            let listed = project.lists(&file.source.path);
+            members.extend(listed.then_some(index));
+            claimed[index] |= listed || project.excludes(&file.source.path);
+        }
+        // Projects that differ only in their translations are one story.
+        if namespaces.iter().all(|(_, others)| *others != members) {
+            let (name, incomplete) = (stem(input).to_owned(), project.reaches_outside);
+            namespaces.push((Namespace { name, incomplete, ..Namespace::default() }, members));
+        }
+    }
+    (namespaces, (0..files.len()).filter(|&index| !claimed[index]).collect())
+}
+
+/// Scripts with no project file share a namespace. But an only script stands alone, as does one that `may_be_a_case`
+/// and has a title that another has too: so it is in a folder of test cases, each with its own `Start`.
+fn loose_namespaces(
+    loose: Vec<usize>,
+    files: &[&Input],
+    scripts: &[Script],
+    may_be_a_case: impl Fn(&Input) -> bool,
+) -> Vec<Members> {
+    let mut owners: FxHashMap<&str, Option<usize>> = FxHashMap::default();
+    if loose.iter().any(|&index| may_be_a_case(files[index])) {
+        for (&index, node) in loose.iter().flat_map(|index| scripts[*index].nodes.iter().map(move |node| (index, node)))
+        {
+            owners.entry(&node.title.value).or_insert(Some(index)).take_if(|owner| *owner != index);
+        }
+    }
+    let clashes = |index: usize| scripts[index].nodes.iter().any(|node| owners[node.title.value.as_str()].is_none());
+    let stands_alone = |&index: &usize| may_be_a_case(files[index]) && (files.len() == 1 || clashes(index));
+    let (alone, shared): (Vec<_>, Vec<_>) = loose.into_iter().partition(stands_alone);
+    let own = |index: usize| {
+        (
+            Namespace { name: stem(files[index]).to_owned(), kind: NamespaceKind::Alone, ..Namespace::default() },
+            vec![index],
+        )
+    };
+    alone.into_iter().map(own).chain((!shared.is_empty()).then(|| (Namespace::default(), shared))).collect()
+}
+
+/// A title that several namespaces have is an id only together with its namespace's name.
+fn qualify_shared_titles(content: &mut Content) {
+    if content.namespaces.len() < 2 {
+        return;
+    }
+    let mut owners: FxHashMap<String, usize> = FxHashMap::default();
+    content.conversations.iter().for_each(|(conversation, _)| *owners.entry(conversation.id.clone()).or_default() += 1);
+    for (conversation, _) in &mut content.conversations {
+        if let Some(namespace) = conversation.namespace.filter(|_| owners[&conversation.id] > 1) {
+            conversation.id = content.namespaces[namespace.index()].qualified(&conversation.id);
+        }
+    }
+}
+
+fn test_plan(input: &Input, files: &[&Input], namespaces: &mut [Members], findings: &mut Findings) -> TestPlan {
+    let span = Span::whole_file(input.source.id);
+    let mut plan = TestPlan { path: input.source.path.clone(), span, ..TestPlan::default() };
+    let script = files.iter().position(|file| stem(file) == stem(input));
+    let Some(home) = script.and_then(|script| namespaces.iter().position(|(_, members)| members.contains(&script)))
+    else {
+        if script.is_none() {
+            findings
+                .add(Code::FileMissing, span, format!("this test plan has no script `{}.yarn` beside it", input.id))
+                .help("give the plan the name of its script");
+        }
+        return plan;
+    };
+    match input.readable.then(|| plan::read_plan(&input.source)) {
+        Some(Ok((steps, is_yarn2))) => {
+            (plan.namespace, plan.steps, plan.is_yarn2) = (Some(NamespaceId::new(home)), steps, is_yarn2);
+            namespaces[home].0.standalone.extend(plan.entries().map(str::to_owned));
+        }
+        Some(Err(fault)) => _ = findings.push(*fault),
+        None => {}
+    }
+    plan
 }

@@ -1,9 +1,13 @@
 //! Binds every name in the world to its index, and type-checks every script.
 
 mod addresses;
+mod host_items;
+mod infer;
 mod nodes;
 mod playthroughs;
 mod scope;
+mod types;
+mod variables;
 
 pub use playthroughs::link_step;
 use scope::Linker;
@@ -12,7 +16,9 @@ use crate::diagnostic::Findings;
 use crate::script::{AddressRole, Checker, Scope};
 use crate::world::{Entity, EntityKind, ItemCount, Script, Seeks, Site, World};
 
-pub fn link(world: World, findings: &mut Findings) -> World {
+pub fn link(mut world: World, findings: &mut Findings) -> World {
+    host_items::define(&mut world);
+    variables::define(&mut world, findings);
     let top = Linker::at(&world, Site::Goal);
     link_player(&top, findings);
     for faction in world.factions.values() {
@@ -28,7 +34,6 @@ pub fn link(world: World, findings: &mut Findings) -> World {
     for (id, entity) in world.entities.iter() {
         link_entity(&Linker::at(&world, Site::Entity(id)), entity, findings);
     }
-    world.conversations.values().for_each(|conversation| nodes::link(&world, conversation, findings));
     world.scripts(&mut |site, script| {
         let linker = Linker::at(&world, site);
         let mut checker = Checker::new(&linker, findings);
@@ -39,6 +44,7 @@ pub fn link(world: World, findings: &mut Findings) -> World {
             Script::Value(value) => checker.value(value),
         }
     });
+    world.conversations.values().for_each(|conversation| nodes::link(&world, conversation, findings));
     world.playthroughs.iter().for_each(|playthrough| playthroughs::link(&world, playthrough, findings));
     world
 }

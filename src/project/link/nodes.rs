@@ -1,26 +1,45 @@
-//! Binds the jumps of a conversation to its nodes.
+//! Binds the jumps of a conversation to its nodes, or to the titles of its Yarn project.
 
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Findings, did_you_mean};
-use crate::script::{NodeId, Ref};
+use crate::script::{NodeId, Ref, Type};
 use crate::world::{Conversation, Instruction, World};
 
+/// Its scripts must have been checked.
 pub fn link(world: &World, conversation: &Conversation, findings: &mut Findings) {
     let nodes: FxHashMap<&str, NodeId> =
         conversation.nodes.iter().map(|id| (world.nodes[id].id.as_str(), id)).collect();
-    let mut bind = |name: &Ref<NodeId>| {
-        name.bind(nodes.get(name.name.as_str()).copied());
-        if name.id().is_none() && !conversation.broken {
-            findings
-                .add(Code::TalkUnknownNode, name.span, format!("this conversation has no node `{}`", name.name))
-                .help(did_you_mean(&name.name, nodes.keys().copied(), "add it to `nodes`, or name another"));
-        }
+    let namespace = conversation.namespace.map(|namespace| &world.namespaces[namespace]);
+    let bind = |target: &Ref<NodeId>, findings: &mut Findings| {
+        let name = target.name.as_str();
+        target.bind(nodes.get(name).or_else(|| namespace?.titles.get(name)).copied());
+        let (message, help) = match namespace {
+            _ if target.id().is_some() => return,
+            Some(namespace) if !namespace.incomplete => (
+                format!("no node has the title `{name}`"),
+                did_you_mean(name, namespace.titles.keys().map(String::as_str), "add the node to this Yarn project"),
+            ),
+            None if !conversation.broken => (
+                format!("this conversation has no node `{name}`"),
+                did_you_mean(name, nodes.keys().copied(), "add it to `nodes`, or name another"),
+            ),
+            _ => return,
+        };
+        findings.add(Code::TalkUnknownNode, target.span, message).help(help);
     };
-    bind(&conversation.start);
+    bind(&conversation.start, findings);
     for instruction in conversation.nodes.iter().flat_map(|id| &world.nodes[id].code) {
-        if let Instruction::Jump(target) = instruction {
-            bind(target);
+        match instruction {
+            Instruction::Jump(target) | Instruction::Detour(target) => bind(target, findings),
+            Instruction::Computed { title, .. } => {
+                if let Some(kind) = title.checked_type().filter(|kind| !kind.fits(Type::Text)) {
+                    findings
+                        .add(Code::ExprType, title.span, format!("a node's title must be text, but this is {kind}"))
+                        .help("convert it with `string(…)`");
+                }
+            }
+            _ => {}
         }
     }
 }

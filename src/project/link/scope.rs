@@ -9,7 +9,8 @@ pub struct Linker<'w> {
     /// The map that an address with none refers to.
     pub home: Option<MapId>,
     pub quest: Option<QuestId>,
-    pub dialect: Dialect,
+    /// Set in Yarn.
+    pub namespace: Option<NamespaceId>,
     /// In a playthrough, an address with no map refers to the one that the player is on by then.
     pub follows_player: bool,
 }
@@ -46,13 +47,15 @@ fn bind<I: Id, T>(
 
 impl<'w> Linker<'w> {
     pub fn at(world: &'w World, site: Site) -> Linker<'w> {
-        let top = Linker { world, home: None, quest: None, dialect: Dialect::Native, follows_player: false };
+        let top = Linker { world, home: None, quest: None, namespace: None, follows_player: false };
         match site {
             Site::Goal => top,
-            Site::Declaration(_) => Linker { dialect: Dialect::Yarn, ..top },
+            Site::Declaration(namespace) => Linker { namespace: Some(namespace), ..top },
             Site::Entity(entity) => Linker { home: Some(world.entities[entity].map), ..top },
             Site::Quest(quest) | Site::Stage(quest, _) => Linker { quest: Some(quest), ..top },
-            Site::Conversation(conversation) => Linker { dialect: world.conversations[conversation].dialect, ..top },
+            Site::Conversation(conversation) => {
+                Linker { namespace: world.conversations[conversation].namespace, ..top }
+            }
             Site::Node(node, _) => Linker::at(world, Site::Conversation(world.nodes[node].conversation)),
         }
     }
@@ -96,7 +99,7 @@ impl Scope for Linker<'_> {
     }
 
     fn dialect(&self) -> Dialect {
-        self.dialect
+        if self.namespace.is_some() { Dialect::Yarn } else { Dialect::Native }
     }
 
     fn item(&self, name: &Ref<ItemId>, findings: &mut Findings) {
@@ -124,20 +127,40 @@ impl Scope for Linker<'_> {
 
     fn conversation(&self, name: &Ref<ConversationId>, findings: &mut Findings) {
         let advice = || {
-            (!self.world.gaps.conversations)
-                .then(|| format!("add `{}.talk.ron`, or a Yarn node with this title", name.name))
+            let all = self.world.conversations.values().filter(|other| other.namespace.is_some());
+            let namesakes: Vec<_> = all.filter(|other| other.start.name == name.name).map(|other| &other.id).collect();
+            if namesakes.is_empty() {
+                (!self.world.gaps.conversations)
+                    .then(|| format!("add `{}.talk.ron`, or a Yarn node with this title", name.name))
+            } else {
+                Some(format!("several Yarn projects have this title: write {}", listed(namesakes, "or")))
+            }
         };
         bind(&self.world.conversations, name, "conversation", advice, findings);
     }
 
     fn variable(&self, name: &Ref<VariableId>, findings: &mut Findings) -> Option<Type> {
-        let gaps = self.world.gaps;
-        let advice = || {
-            (!(gaps.data || gaps.conversations || gaps.settings))
-                .then(|| "declare it under `variables` in a `*.data.ron` file".into())
-        };
-        bind(&self.world.variables, name, "variable", advice, findings);
-        name.id().map(|id| self.world.variables[id].kind)
+        if let Some(namespace) = self.namespace {
+            // Yarn needs no declarations, so one that is missing here has drawn a finding already.
+            name.bind(self.world.namespaces[namespace].variables.get(&name.name).copied());
+            return name.id().map(|id| self.world.variables[id].kind);
+        }
+        let all_known = !(self.world.gaps.data || self.world.gaps.settings);
+        let advice = "declare it under `variables` in a `*.data.ron` file";
+        bind(&self.world.variables, name, "variable", || all_known.then(|| advice.into()), findings);
+        let variable = &self.world.variables[name.id()?];
+        if variable.namespace.is_some() && all_known {
+            findings
+                .add(Code::RefUnknown, name.span, format!("the variable `{}` is known only in Yarn", name.name))
+                .related(variable.span, "Yarn has it here")
+                .help(format!("to share it, {advice}"));
+        }
+        Some(variable.kind)
+    }
+
+    fn unlisted_function(&self, name: &str) -> Type {
+        let known = self.namespace.and_then(|namespace| self.world.namespaces[namespace].functions.get(name));
+        known.copied().unwrap_or(Type::Any)
     }
 
     fn attribute(&self, name: &str, span: Span, findings: &mut Findings) -> bool {

@@ -1,0 +1,130 @@
+//! Reads a `.yarnproject` file, which says which scripts belong together.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+
+use crate::diagnostic::{Finding, SourceFile, Span};
+use crate::import::syntax_fault;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object with `sourceFiles`")]
+struct Written {
+    #[serde(default = "every_script")]
+    source_files: Vec<String>,
+    #[serde(default)]
+    exclude_files: Vec<String>,
+}
+
+fn every_script() -> Vec<String> {
+    vec!["**/*.yarn".to_owned()]
+}
+
+pub struct Project {
+    sources: GlobSet,
+    excluded: GlobSet,
+    /// It lists scripts outside the folder that is being checked.
+    pub reaches_outside: bool,
+}
+
+impl Project {
+    pub fn read(source: &SourceFile) -> Result<Project, Box<Finding>> {
+        let fault = |span, message: String| {
+            let mut finding = syntax_fault(source, span, message);
+            finding
+                .help
+                .get_or_insert_with(|| r#"a Yarn project is JSON: `{"sourceFiles": ["**/*.yarn"]}`"#.to_owned());
+            Box::new(finding)
+        };
+        let written: Written = serde_json::from_slice(&plain_json(&source.text)).map_err(|error| {
+            let at = source.offset(error.line(), error.column());
+            fault(source.span(at..at), error.to_string().split(" at line ").next().unwrap_or_default().to_owned())
+        })?;
+        Project::new(source.folder(), &written).map_err(|error| fault(Span::whole_file(source.id), error.to_string()))
+    }
+
+    /// Stands in for a broken project file: it takes the scripts under its folder.
+    pub fn guess(folder: &str) -> Option<Project> {
+        let project = Project::new(folder, &Written { source_files: every_script(), exclude_files: Vec::new() });
+        Some(Project { reaches_outside: true, ..project.ok()? })
+    }
+
+    fn new(folder: &str, written: &Written) -> Result<Project, globset::Error> {
+        let set = |patterns: &[String]| {
+            let mut set = GlobSetBuilder::new();
+            for pattern in patterns.iter().filter_map(|pattern| from_root(folder, pattern)) {
+                set.add(GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build()?);
+            }
+            set.build()
+        };
+        Ok(Project {
+            sources: set(&written.source_files)?,
+            excluded: set(&written.exclude_files)?,
+            reaches_outside: written.source_files.iter().any(|pattern| from_root(folder, pattern).is_none()),
+        })
+    }
+
+    pub fn lists(&self, path: &str) -> bool {
+        self.sources.is_match(path) && !self.excludes(path)
+    }
+
+    pub fn excludes(&self, path: &str) -> bool {
+        self.excluded.is_match(path)
+    }
+}
+
+/// A pattern of the project file in `folder` as a glob from the root, or `None` if it leads outside.
+fn from_root(folder: &str, pattern: &str) -> Option<String> {
+    if pattern.starts_with(['/', '$']) || pattern.contains(':') {
+        return None;
+    }
+    let mut parts: Vec<String> = folder.split('/').filter(|part| !part.is_empty()).map(globset::escape).collect();
+    for part in pattern.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            "**" => parts.push(part.to_owned()),
+            // Only `*` is special in Yarn Spinner's patterns.
+            _ => parts.push(part.split('*').map(globset::escape).collect::<Vec<_>>().join("*")),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// Blanks the comments and trailing commas that Yarn Spinner allows, keeping every position.
+fn plain_json(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    let (mut at, mut quoted, mut comma) = (0, false, None);
+    while let Some(&byte) = bytes.get(at) {
+        match (byte, bytes.get(at + 1)) {
+            (b'\\', _) if quoted => at += 1,
+            (b'"', _) => (quoted, comma) = (!quoted, None),
+            _ if quoted || byte.is_ascii_whitespace() => {}
+            (b'/', Some(&kind @ (b'/' | b'*'))) => {
+                let closer = if kind == b'/' { "\n" } else { "*/" };
+                let end = text[at + 2..].find(closer).map_or(text.len(), |end| at + 2 + end + closer.len());
+                bytes[at..end].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            }
+            (b']' | b'}', _) => comma.take().into_iter().for_each(|comma: usize| bytes[comma] = b' '),
+            _ => comma = (byte == b',').then_some(at),
+        }
+        at += 1;
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Sources;
+
+    #[test]
+    fn patterns_start_at_the_project_file() {
+        let text = r#"{"sourceFiles": ["**/*.yarn", "../shared/*.yarn",], // note
+            "excludeFiles": ["./old*/*"] /* , */}"#;
+        let project = Project::read(&Sources::default().add("a [1]/x.yarnproject".into(), text.into())).unwrap();
+        let listed =
+            ["a [1]/b/c.yarn", "shared/d.yarn", "a [1]/older/e.yarn", "f.yarn"].map(|path| project.lists(path));
+        assert_eq!(listed, [true, true, false, false]);
+        assert!(!project.reaches_outside);
+    }
+}
