@@ -9,6 +9,7 @@ mod locate;
 pub mod output;
 mod path_globs;
 mod read;
+pub mod starter;
 
 pub use link::link_step;
 pub use locate::{MANIFEST, Request};

@@ -1,11 +1,16 @@
 //! Runs the binary as an author would, on small projects that each test writes.
 
+mod coverage;
+mod example;
+mod gif;
 mod graph;
 mod input;
+mod interactive;
 mod maps;
 mod pack;
 mod pipeline;
 mod prove;
+mod report;
 mod simulate;
 mod story;
 mod support;

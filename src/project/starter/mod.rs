@@ -1,0 +1,131 @@
+//! Turns a folder into a project: a small game if it has no content, and else a manifest for what it has.
+//!
+//! Never overwrites a file, and leaves nothing half written.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::detect::{self, Guess};
+use super::{FileKind, MANIFEST, Project, Request};
+use crate::diagnostic::{Error, listed};
+
+macro_rules! embedded {
+    ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("game/", $name))),)*] };
+}
+
+/// The manifest comes last, so that a folder is only a project once the game is whole.
+const GAME: &[(&str, &[u8])] = embedded![
+    "art/chest.png",
+    "art/chest.sprite.ron",
+    "art/coin.png",
+    "art/coin.sprite.ron",
+    "art/gardener.png",
+    "art/gardener.sprite.ron",
+    "art/hero.png",
+    "art/hero.sprite.ron",
+    "art/tiles.png",
+    "maps/garden.map.ron",
+    "quests/seeds.quest.ron",
+    "talk/gardener.talk.ron",
+    "win.play.ron",
+    "world.data.ron",
+    "questwright.ron",
+];
+
+/// What was written.
+pub enum Started {
+    Game {
+        files: usize,
+    },
+    /// With what the author should know about the guesses in it.
+    Manifest {
+        notes: Vec<String>,
+    },
+}
+
+pub fn start(folder: &Path) -> Result<Started, Error> {
+    if folder.is_file() {
+        return Err(Error::Usage(format!("`{}` is a file: name a folder, new or old", folder.display())));
+    }
+    if exists(&folder.join(MANIFEST)) {
+        let message = format!("`{}` exists already, so nothing was written", folder.join(MANIFEST).display());
+        return Err(Error::Usage(message));
+    }
+    fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+    let found = Project::open(&Request { path: Some(folder.to_owned()), folder_alone: true, ..Request::default() })?;
+    if found.content_files == 0 {
+        write_new(folder, GAME)?;
+        return Ok(Started::Game { files: GAME.len() });
+    }
+    let Guess { manifest, notes } = detect::guess(folder)?.unwrap_or_else(|| plain_manifest(&found));
+    write_new(folder, &[(MANIFEST, manifest.as_bytes())])?;
+    Ok(Started::Manifest { notes })
+}
+
+/// For content with no conventions to detect.
+fn plain_manifest(project: &Project) -> Guess {
+    if project.found_of(FileKind::Yarn).next().is_none() {
+        let notes = vec!["add `player: (start: \"MAP:SPOT\")` to simulate and prove the game".to_owned()];
+        return Guess { manifest: "(\n    format: 1,\n)\n".to_owned(), notes };
+    }
+    let manifest = r#"(
+    format: 1,
+    // What the game's own code provides. Put names in place of "*" to have misspelt ones reported.
+    host: (commands: ["*"], conversations: ["*"]),
+)
+"#;
+    let notes =
+        vec!["list the game's own Yarn functions under `host`, as in `functions: {\"is_night\": false}`".into()];
+    Guess { manifest: manifest.to_owned(), notes }
+}
+
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Writes all of the files or none.
+fn write_new(folder: &Path, files: &[(&str, &[u8])]) -> Result<(), Error> {
+    let taken: Vec<_> = files.iter().map(|file| file.0).filter(|name| exists(&folder.join(name))).collect();
+    if !taken.is_empty() {
+        let message = format!("the new game would overwrite {}: name an empty folder", listed(taken, "and"));
+        return Err(Error::Usage(message));
+    }
+    let mut created = Vec::new();
+    let outcome = files.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        create(&path, bytes, &mut created).map_err(Error::io("write", &path))
+    });
+    if outcome.is_err() {
+        // The first failure is the one to report.
+        created.iter().for_each(|path| _ = fs::remove_file(path));
+    }
+    outcome
+}
+
+fn create(path: &Path, bytes: &[u8], created: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = File::create_new(path)?;
+    created.push(path.to_owned());
+    file.write_all(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_of_the_game_is_embedded() {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/project/starter/game");
+        let on_disk = ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()).count();
+        assert_eq!(on_disk, GAME.len());
+    }
+
+    #[test]
+    fn a_failed_write_takes_back_the_earlier_files() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("maps"), "a file where a folder must go").unwrap();
+        assert!(write_new(folder.path(), GAME).is_err());
+        assert!(!folder.path().join("art/hero.png").exists());
+    }
+}

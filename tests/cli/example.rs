@@ -1,0 +1,56 @@
+//! The example game, and `init`.
+
+use std::path::Path;
+
+use crate::support::{Game, NOTHING};
+
+/// A scratch copy of the example game.
+pub fn honeyford() -> Game {
+    let (game, source) = (Game::new(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/honeyford"));
+    for entry in ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()) {
+        let name = entry.path().strip_prefix(&source).unwrap().to_str().unwrap();
+        game.write(name, std::fs::read(entry.path()).unwrap());
+    }
+    game
+}
+
+/// A folder in which `init` has run.
+pub fn starter() -> Game {
+    let game = Game::new(&[]);
+    assert_eq!(game.run("init").status, 0);
+    game
+}
+
+#[test]
+fn init_creates_its_folder_and_says_what_to_try() {
+    let game = Game::new(&[]);
+    let run = game.run("init games/first");
+    assert!(run.stdout.contains("`games/first`") && run.stdout.contains("questwright check"), "{}", run.stdout);
+    assert_eq!(game.findings("check games/first"), NOTHING);
+}
+
+#[test]
+fn init_writes_only_a_manifest_beside_content() {
+    let game = Game::new(&[("field.map.ron", r#"(collision: [".."])"#), ("package.json", "{}")]);
+    assert_eq!(game.run("init").status, 0);
+    assert_eq!(std::fs::read_dir(game.root()).unwrap().count(), 3);
+    assert_eq!(game.findings("check"), NOTHING);
+}
+
+#[test]
+fn files_that_are_no_content_do_not_stop_a_new_game() {
+    let game = Game::new(&[("README.md", "mine"), ("package.json", "{}")]);
+    assert_eq!(game.run("init").status, 0);
+    assert!(game.path("win.play.ron").exists());
+}
+
+#[test]
+fn init_never_overwrites() {
+    for name in ["questwright.ron", "art/hero.png"] {
+        let game = Game::new(&[(name, "mine")]);
+        let run = game.run("init");
+        assert_eq!((run.status, game.read(name).as_str()), (2, "mine"));
+        assert!(run.stderr.contains(name), "{}", run.stderr);
+        assert!(!game.path("world.data.ron").exists());
+    }
+}

@@ -1,0 +1,1 @@
+//! `simulate --gif`.
