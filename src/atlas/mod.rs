@@ -1,1 +1,99 @@
 //! Slices, trims, merges, lays out and encodes sprite atlases.
+//!
+//! Writes no files: [`pack`] gives them as bytes. The same project and options give the same bytes.
+
+mod catalog;
+mod cut;
+mod decode;
+mod encode;
+mod export;
+pub mod index;
+mod json;
+mod layout;
+mod options;
+mod picture;
+mod place;
+mod preview;
+
+pub use cut::FrameSet;
+pub use export::Export;
+pub use options::{Options, Stage};
+pub use preview::{decoding_faults, sprite_frames};
+
+use rayon::prelude::*;
+
+use crate::diagnostic::Findings;
+use crate::project::Project;
+use crate::project::output::OutputFile;
+use crate::world::{Sprite, World};
+use catalog::Catalog;
+use cut::Cutter;
+use index::Index;
+
+/// A packed atlas. What has a fault is left out of it, so it should be used only if its findings allow.
+#[derive(Debug)]
+pub struct Atlas {
+    /// The pages, then `atlas.json`, then the exports.
+    pub files: Vec<OutputFile>,
+    pub index: Index,
+    /// Those of packing, not those of loading the project.
+    pub findings: Findings,
+    pub distinct_frames: usize,
+    /// The share of the pages that frames cover, with their extrusions and gaps.
+    pub fill: f64,
+}
+
+/// The `sprite` rules. They use this folder, so it cannot call them by name.
+pub type Judge = fn(&World, &[FrameSet], &Options, &mut Findings);
+
+pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
+    let mut findings = Findings::default();
+    let cutter = Cutter { project, options, gallery: Some(picture::Gallery::default()) };
+    let sets = cutter.cut(&sprites(project), &mut findings);
+    judge(&project.world, &sets, options, &mut findings);
+    let mut catalog = Catalog::new(&project.world, &sets, options, &mut findings);
+
+    (options.progress)(Stage::Placing, 0);
+    let canvases = place::place(&mut catalog, options);
+
+    (options.progress)(Stage::Encoding, canvases.len());
+    let encode = |(canvas, page): (&encode::Canvas, &index::Page)| {
+        let file = OutputFile::new(&page.image, canvas.encode(options.optimize));
+        (options.progress)(Stage::Step, 1);
+        file
+    };
+    let (mut files, tables): (Vec<_>, _) = rayon::join(
+        || canvases.par_iter().zip(&catalog.index.pages).map(encode).collect(),
+        || export::tables(&catalog, options, &mut findings),
+    );
+    files.extend(tables);
+
+    let distinct_frames = canvases.iter().map(|canvas| canvas.stamps.len()).sum();
+    Atlas { files, index: catalog.index, findings, distinct_frames, fill: fill(&canvases, options) }
+}
+
+/// Decodes and trims every frame as [`pack`] does, but keeps no pixels.
+pub fn measure<'a>(project: &'a Project, options: &Options, findings: &mut Findings) -> Vec<FrameSet<'a>> {
+    export::Export::chosen(options, findings);
+    Cutter { project, options, gallery: None }.cut(&sprites(project), findings)
+}
+
+/// Those in the part of the project that was asked about, by id. Of two with one id, only the first counts.
+fn sprites(project: &Project) -> Vec<&Sprite> {
+    let sprites = &project.world.sprites;
+    let is_asked = |sprite: &Sprite| {
+        project.files.sources().get(sprite.span.file).is_some_and(|file| cut::is_asked(project, &file.path))
+    };
+    let chosen = sprites.iter().filter(|&(id, sprite)| sprites.find(&sprite.id) == Some(id) && is_asked(sprite));
+    let mut chosen: Vec<&Sprite> = chosen.map(|(_, sprite)| sprite).collect();
+    chosen.sort_by_key(|sprite| &sprite.id);
+    chosen
+}
+
+fn fill(canvases: &[encode::Canvas], options: &Options) -> f64 {
+    let (gap, extrude) = (options.settings.padding, options.settings.extrude);
+    let grown = |size: layout::Size, by: u32| f64::from(size.w + by) * f64::from(size.h + by);
+    let stamps = canvases.iter().flat_map(|canvas| &canvas.stamps);
+    let covered: f64 = stamps.map(|stamp| grown(stamp.picture.size, gap + 2 * extrude)).sum();
+    covered / canvases.iter().map(|canvas| grown(canvas.size, gap)).sum::<f64>().max(1.0)
+}

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::PathBuf;
 
-use image::{ImageError, ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use super::files::{open_limited, read_limited};
 use super::text::{LFS_HELP, LFS_POINTER};
@@ -12,6 +12,9 @@ use crate::world::ImageFile;
 
 /// The most pixels that a side of an image may have.
 pub const LONGEST_SIDE: u32 = 16_384;
+
+/// The most bytes that the images which are being decoded may take together.
+pub const DECODING_MEMORY: u64 = 2 << 30;
 
 /// `Err(None)` for a format that editors take but this tool does not read, such as SVG: no fault, and no size.
 pub fn read_header(name: &str, path: PathBuf, file: FileId) -> Result<ImageFile, Option<Box<Finding>>> {
@@ -66,11 +69,55 @@ fn reader<R: io::BufRead + Seek>(image: &ImageFile, bytes: R) -> io::Result<Imag
     reader.with_guessed_format()
 }
 
-/// All of an image's pixels, as 8-bit RGBA.
+pub fn read_bytes(image: &ImageFile) -> Result<Vec<u8>, Box<Finding>> {
+    read_limited(&image.path).map_err(|error| fault(image, &[], &error.into()))
+}
+
+/// All of an image's pixels, as 8-bit RGBA. It has the size that its header gave.
 pub fn decode(image: &ImageFile) -> Result<RgbaImage, Box<Finding>> {
-    let bytes = read_limited(&image.path).map_err(|error| fault(image, &[], &error.into()))?;
-    let decoded = reader(image, Cursor::new(&bytes)).map_err(ImageError::from).and_then(ImageReader::decode);
-    decoded.map(image::DynamicImage::into_rgba8).map_err(|error| fault(image, &bytes, &error))
+    let bytes = read_bytes(image)?;
+    let decoded = if quick_size(&bytes).is_some() { decode_png(image, &bytes) } else { decode_any(image, &bytes) };
+    decoded.map_err(|error| fault(image, &bytes, &error))
+}
+
+fn expect_size(image: &ImageFile, size: (u32, u32)) -> io::Result<()> {
+    if size == (image.width, image.height) {
+        Ok(())
+    } else {
+        Err(io::Error::other("it changed while it was being read"))
+    }
+}
+
+fn decode_any(image: &ImageFile, bytes: &[u8]) -> Result<RgbaImage, ImageError> {
+    let decoder = reader(image, Cursor::new(bytes))?.into_decoder()?;
+    expect_size(image, decoder.dimensions())?;
+    DynamicImage::from_decoder(decoder).map(DynamicImage::into_rgba8)
+}
+
+/// Decodes straight to four bytes a pixel, and skips the chunks that only describe the image.
+fn decode_png(image: &ImageFile, bytes: &[u8]) -> Result<RgbaImage, ImageError> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let as_io = |error| match error {
+        png::DecodingError::IoError(error) => error,
+        error => io::Error::other(error),
+    };
+    let mut reader = decoder.read_info().map_err(as_io)?;
+    expect_size(image, reader.info().size())?;
+    let mut pixels = RgbaImage::new(image.width, image.height);
+    let frame = reader.next_frame(&mut pixels).map_err(as_io)?;
+    expect_size(image, (frame.width, frame.height))?;
+    if frame.color_type == png::ColorType::GrayscaleAlpha {
+        let bytes: &mut [u8] = &mut pixels;
+        // From the end, so that no pixel is overwritten before it is read.
+        for at in (0..bytes.len() / 4).rev() {
+            let (grey, alpha) = (bytes[2 * at], bytes[2 * at + 1]);
+            bytes[4 * at..4 * at + 4].copy_from_slice(&[grey, grey, grey, alpha]);
+        }
+    }
+    Ok(pixels)
 }
 
 fn fault(image: &ImageFile, head: &[u8], error: &ImageError) -> Box<Finding> {

@@ -1,9 +1,56 @@
-//! Writes output so that a failure loses nothing.
+//! Writes output so that a failure loses nothing, and so that nobody else's file is touched.
+//!
+//! An output folder holds a record of the files that this tool wrote there. Only those are ever replaced or removed,
+//! and they are not read back as content.
+
+mod change;
+mod names;
+mod record;
+#[cfg(test)]
+mod tests;
+
+pub use names::FileNames;
+pub use record::drop_written;
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::diagnostic::Error;
+use change::Change;
+
+/// A file for an output folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutputFile {
+    /// Its path within the folder, with `/`. A name that comes from the content must pass through [`FileNames`].
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl OutputFile {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> OutputFile {
+        OutputFile { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// How many files a run wrote anew and removed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Written {
+    pub changed: usize,
+    pub removed: usize,
+}
+
+/// Makes `files` the output of `job` (such as `pack`) in `folder`, in place of that job's earlier output.
+///
+/// - On an error the folder is as it was. A file that is in the way, and that this tool did not write, is one.
+/// - A file that already has its bytes is left alone.
+/// - A kill leaves the earlier output or the new one, except while the files are being renamed. Even then no table
+///   describes other pictures than those beside it: the old tables go first, and the new ones come last, in order.
+pub fn write_folder(folder: &Path, job: &str, files: &[OutputFile]) -> Result<Written, Error> {
+    std::fs::create_dir_all(folder).map_err(Error::io("make the folder", folder))?;
+    // Two runs take turns. Where folders cannot be locked, as on Windows, they go without.
+    let _turn = std::fs::File::open(folder).inspect(|handle| _ = handle.lock());
+    Change::plan(folder, job, files)?.carry_out()
+}
 
 /// Writes one file under a temporary name and then renames it, making its folder if need be.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Error> {

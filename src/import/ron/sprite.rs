@@ -26,6 +26,10 @@ pub struct SpriteRon {
     /// A shared animation table.
     table: Option<Written>,
     animations: Pairs<AnimationRon>,
+    /// The point that the sprite stands on, in pixels from a frame's top left corner.
+    pivot: Option<(i32, i32)>,
+    /// The edges of a nine-patch, in pixels: left, top, right and bottom.
+    border: Option<Spanned<(u32, u32, u32, u32)>>,
 }
 
 /// Either `row` and `count`, or `frames`.
@@ -46,10 +50,12 @@ pub(super) struct AnimationRon {
 
 pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
     let (mut reader, file) = Reader::open::<SpriteRon>(input, context, findings);
-    let mut sprite =
-        Sprite { id: input.id.clone(), span: reader.whole_file(), source: None, table: None, animations: Vec::new() };
+    let mut sprite = Sprite::unreadable(input.id.clone(), reader.whole_file());
     if let Some(file) = file {
         sprite.source = file.source(context.files, &mut reader);
+        sprite.pivot = file.pivot;
+        sprite.border =
+            file.border.zip(sprite.source.as_ref()).and_then(|(edges, source)| border(edges, source, &mut reader));
         sprite.table = reader.optional_name(file.table);
         sprite.animations = lower_animations(file.animations, &mut reader);
     }
@@ -78,8 +84,34 @@ impl SpriteRon {
             reader.positive(cell.map(|(width, height)| width.min(height)), "cell")?;
         }
         let image = Spanned { value: image?, span };
-        Some(SpriteSource::Sheet { image, cell: self.cell, margin: self.margin.into(), spacing: self.spacing.into() })
+        let sheet =
+            SpriteSource::Sheet { image, cell: self.cell, margin: self.margin.into(), spacing: self.spacing.into() };
+        if let Some(cell) = self.cell.filter(|_| sheet.frame_count() as u64 > MOST_FRAMES) {
+            let message =
+                format!("this makes {} frames, and a sprite may have {MOST_FRAMES} at most", sheet.frame_count());
+            reader.findings.add(Code::FileLimit, cell.span, message).help("`cell` is the size of one frame, in pixels");
+            return None;
+        }
+        Some(sheet)
     }
+}
+
+fn border(edges: Spanned<(u32, u32, u32, u32)>, source: &SpriteSource, reader: &mut Reader) -> Option<Border> {
+    let (left, top, right, bottom) = edges.value;
+    let border = Border { left, top, right, bottom };
+    let sizes = match source {
+        SpriteSource::Files(images) => images.value.iter().map(|image| (image.width, image.height)).collect(),
+        _ => Vec::from_iter(source.cells().map(|cells| cells.size)),
+    };
+    let Some((width, height)) =
+        sizes.into_iter().find(|&size| matches!(border.centre(size), (_, _, ..0, _) | (.., ..0)))
+    else {
+        return Some(border);
+    };
+    reader
+        .refuse(edges.span, format!("this border does not fit a frame of {width}x{height} pixels"))
+        .help("`border` is the thickness of the left, top, right and bottom edges");
+    None
 }
 
 fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
@@ -141,7 +173,7 @@ impl AnimationRon {
                 return None;
             }
         };
-        let fps = self.fps.map_or(Some(5.0), |fps| reader.positive(fps, "fps"))?;
+        let fps = self.fps.map_or(Some(Timing::DEFAULT_FPS), |fps| reader.positive(fps, "fps"))?;
         let mut animation = Animation {
             name: name.value,
             span: name.span,

@@ -1,9 +1,57 @@
-//! The `sprite` family.
+//! The `sprite` family: what is wrong with sheets, frames and animations.
+
+mod empty_frame;
+mod export;
+mod frame_out_of_range;
+mod sheet_size;
+mod too_large;
 
 use super::Rule;
-use crate::diagnostic::Findings;
+use crate::atlas::{self, FrameSet, Options};
+use crate::diagnostic::{Finding, Findings, Span};
+use crate::import::FileKind;
 use crate::project::Project;
+use crate::world::{Animation, Sprite, World};
 
-pub const RULES: &[Rule] = &[];
+pub const RULES: &[Rule] =
+    &[frame_out_of_range::RULE, too_large::RULE, sheet_size::RULE, empty_frame::RULE, export::RULE];
 
-pub fn check(_project: &Project, _findings: &mut Findings) {}
+/// Decodes every sprite, and reports what packing it would.
+pub fn check(project: &Project, findings: &mut Findings) {
+    // Without a manifest, only `pack` takes every image for a frame.
+    let options = Options { every_image: false, ..Options::of(&project.world) };
+    let sets = atlas::measure(project, &options, findings);
+    judge(&project.world, &sets, &options, findings);
+}
+
+/// The rules, over frames that have been cut: an [`atlas::Judge`].
+pub fn judge(world: &World, sets: &[FrameSet], options: &Options, findings: &mut Findings) {
+    sheet_size::check(world, findings);
+    frame_out_of_range::check(world, findings);
+    empty_frame::check(world, sets, findings);
+    // With the manifest broken, the page's size is unknown.
+    if !world.gaps.settings {
+        too_large::check(sets, options, findings);
+    }
+}
+
+/// The faults of loading that bear on the atlas. A broken map or conversation does not keep it from being packed.
+pub fn loading_findings(project: &Project) -> Findings {
+    let uses_tables = project.world.sprites.values().any(|sprite| sprite.table.is_some());
+    let matters = |finding: &&Finding| {
+        let is_in_manifest = project.world.settings.manifest.is_some_and(|manifest| manifest.file == finding.span.file);
+        let is_unreadable = finding.code.family() == "file";
+        match project.files.sources().get(finding.span.file).and_then(|source| FileKind::of(&source.path)) {
+            Some((FileKind::RonSprite | FileKind::Aseprite | FileKind::Image, _)) => true,
+            Some((FileKind::Data, _)) => is_unreadable && uses_tables,
+            _ => is_unreadable && is_in_manifest,
+        }
+    };
+    project.findings.iter().filter(matters).cloned().collect()
+}
+
+/// For an animation of a shared table, the sprite's `table`: the table suits other sprites, so this one is at fault.
+fn borrowed_at(sprite: &Sprite, animation: &Animation) -> Option<Span> {
+    let is_own = sprite.animations.iter().any(|own| own.name == animation.name);
+    sprite.table.as_ref().filter(|_| !is_own).map(|table| table.span)
+}

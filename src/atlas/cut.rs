@@ -1,0 +1,149 @@
+//! Finds what is to be packed, and cuts it into trimmed frames on all cores.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::decode::Job;
+use super::layout::Size;
+use super::picture::{Gallery, Picture, View};
+use super::{Options, Stage};
+use crate::diagnostic::{FileId, Findings, Span};
+use crate::import::FileKind;
+use crate::project::{PathGlobs, Project};
+use crate::script::normalized;
+use crate::world::{ImageFile, Sprite, SpriteSource};
+
+/// The frames of one sprite, or the one frame of a loose image.
+pub struct FrameSet<'a> {
+    pub name: String,
+    pub span: Span,
+    /// `None` for a loose image.
+    pub sprite: Option<&'a Sprite>,
+    pub frames: Vec<Cut>,
+}
+
+/// One frame, trimmed.
+pub struct Cut {
+    pub source: Size,
+    /// Where the part that is kept lies in the source.
+    pub offset: (u32, u32),
+    pub size: Size,
+    /// Nothing of it can be seen.
+    pub blank: bool,
+    /// `None` if it is too large for a page, or was only measured.
+    pub(super) picture: Option<Arc<Picture>>,
+}
+
+impl FrameSet<'_> {
+    pub fn frame_name(&self, index: usize) -> String {
+        if self.sprite.is_some() { format!("{}/{index}", self.name) } else { self.name.clone() }
+    }
+}
+
+pub(super) struct Cutter<'a> {
+    pub project: &'a Project,
+    pub options: &'a Options<'a>,
+    /// With none, frames are only measured.
+    pub gallery: Option<Gallery>,
+}
+
+impl Cutter<'_> {
+    /// Sprites by id, and then loose images by path. What cannot be decoded is reported and left out.
+    pub fn cut<'w>(&self, sprites: &[&'w Sprite], findings: &mut Findings) -> Vec<FrameSet<'w>> {
+        let loose = self.loose_images(findings);
+        let mut sets = Vec::new();
+        let mut jobs = Vec::new();
+        for &sprite in sprites {
+            let Some(source) = &sprite.source else { continue };
+            jobs.extend(Job::all_of(source).into_iter().map(|job| (sets.len(), job)));
+            sets.push(FrameSet {
+                name: sprite.id.clone(),
+                span: sprite.span,
+                sprite: Some(sprite),
+                frames: Vec::new(),
+            });
+        }
+        for image in &loose {
+            jobs.push((sets.len(), Job::whole(image)));
+            let name = normalized(image.name.rsplit_once('.').map_or(&*image.name, |(stem, _)| stem)).into_owned();
+            sets.push(FrameSet { name, span: Span::whole_file(image.file), sprite: None, frames: Vec::new() });
+        }
+        (self.options.progress)(Stage::Reading, jobs.len());
+        let cut = |&(set, job): &(usize, Job)| {
+            let (may_trim, mut frames) = (!sets[set].sprite.is_some_and(is_nine_patch), Vec::new());
+            let result = job.run(|view| frames.push(self.trim(view, may_trim)));
+            (self.options.progress)(Stage::Step, 1);
+            (set, result.map(|()| frames))
+        };
+        let mut broken = vec![false; sets.len()];
+        for (set, result) in jobs.par_iter().with_max_len(16).map(cut).collect::<Vec<_>>() {
+            match result {
+                Ok(frames) if sets[set].frames.is_empty() => sets[set].frames = frames,
+                Ok(frames) => sets[set].frames.extend(frames),
+                Err(fault) => {
+                    findings.push(*fault);
+                    broken[set] = true;
+                }
+            }
+        }
+        sets.into_iter().zip(broken).filter_map(|(set, broken)| (!broken).then_some(set)).collect()
+    }
+
+    fn trim(&self, view: View, may_trim: bool) -> Cut {
+        let visible = view.trimmed();
+        let kept = match visible {
+            _ if !(may_trim && self.options.settings.trim) => view,
+            Some(visible) => visible,
+            // Engines take an empty rectangle for an error, or for the whole page.
+            None => View { size: Size { w: 1, h: 1 }, ..view },
+        };
+        let gallery = self.gallery.as_ref().filter(|_| self.options.fits(kept.size));
+        Cut {
+            source: view.size,
+            offset: (kept.x - view.x, kept.y - view.y),
+            size: kept.size,
+            blank: visible.is_none(),
+            picture: gallery.map(|gallery| gallery.keep(kept)),
+        }
+    }
+
+    /// Those that the settings name; or, if asked for, all that no sprite uses.
+    fn loose_images(&self, findings: &mut Findings) -> Vec<Arc<ImageFile>> {
+        let project = self.project;
+        let globs = PathGlobs::new(&self.options.settings.images, findings);
+        let used: FxHashSet<FileId> =
+            project.world.sprites.values().flat_map(images_of).map(|image| image.file).collect();
+        let wanted = |name: &&str| self.options.every_image || globs.matches(name);
+        let names: Vec<&str> =
+            project.found_of(FileKind::Image).filter(wanted).filter(|name| is_asked(project, name)).collect();
+        let images = names.par_iter().filter_map(|name| project.files.image(name));
+        let images = images.filter(|image| !used.contains(&image.file) || globs.matches(&image.name)).collect();
+        findings.extend(project.files.findings());
+        images
+    }
+}
+
+/// Whether a file is in the part of the project that the command was given.
+pub(super) fn is_asked(project: &Project, name: &str) -> bool {
+    project.focus.as_ref().is_none_or(|focus| focus.binary_search_by(|file| file.as_str().cmp(name)).is_ok())
+}
+
+fn images_of(sprite: &Sprite) -> &[Arc<ImageFile>] {
+    match &sprite.source {
+        Some(SpriteSource::Sheet { image, .. }) => std::slice::from_ref(&image.value),
+        Some(SpriteSource::Files(images)) => &images.value,
+        _ => &[],
+    }
+}
+
+/// Such frames stay whole, as engines measure the borders on the packed rectangle.
+fn is_nine_patch(sprite: &Sprite) -> bool {
+    match &sprite.source {
+        Some(SpriteSource::Layered(layered)) => {
+            layered.slices.iter().flat_map(|slice| &slice.keys).any(|key| key.border.is_some())
+        }
+        _ => sprite.border.is_some(),
+    }
+}

@@ -1,0 +1,75 @@
+//! For PixiJS's `Assets.load`: one spritesheet for each page.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::Evened;
+use super::texture_packer::{Entry, Size};
+use crate::atlas::catalog::Catalog;
+use crate::atlas::index::{Mode, Page};
+use crate::atlas::json::to_lines;
+use crate::diagnostic::{Code, Findings};
+use crate::project::output::OutputFile;
+
+#[derive(Serialize)]
+struct Sheet<'a> {
+    frames: IndexMap<&'a str, Entry<'a>>,
+    animations: IndexMap<&'a str, Vec<&'a str>>,
+    /// PixiJS keeps no times, so the game reads them here.
+    playback: IndexMap<&'a str, Playback>,
+    meta: Meta<'a>,
+}
+
+#[derive(Serialize)]
+struct Playback {
+    ms: u32,
+    r#loop: bool,
+}
+
+#[derive(Serialize)]
+struct Meta<'a> {
+    image: &'a str,
+    format: &'a str,
+    size: Size,
+    scale: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_multi_packs: Vec<String>,
+}
+
+pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
+    let index = &catalog.index;
+    let file_name = |page: usize| format!("pixi-{page}.json");
+    let mut sheets: Vec<Sheet> = index.pages.iter().map(sheet).collect();
+    // Sheets that named each other would wait for each other if the game loaded two at once.
+    if let Some(first) = sheets.first_mut() {
+        first.meta.related_multi_packs = (1..index.pages.len()).map(file_name).collect();
+    }
+    for (name, frame) in &index.frames {
+        let mut entry = Entry::new(frame);
+        entry.borders = frame.border;
+        sheets[frame.page].frames.insert(name, entry);
+    }
+    for ((name, animation), &span) in index.animations.iter().zip(&catalog.animation_spans) {
+        let page = index.frames[&animation.frames[0].frame].page;
+        if animation.frames.iter().any(|step| index.frames[&step.frame].page != page) {
+            findings
+                .add(
+                    Code::SpriteExport,
+                    span,
+                    format!("`{name}` is left out for PixiJS, as its frames are on several pages"),
+                )
+                .help("raise `max_size`, or build it in the game from the frames that `atlas.json` lists");
+            continue;
+        }
+        let Evened { frames, ms } = Evened::new(name, animation, span, "PixiJS", findings);
+        sheets[page].animations.insert(name, frames);
+        sheets[page].playback.insert(name, Playback { ms, r#loop: animation.mode != Mode::Once });
+    }
+    sheets.iter().enumerate().map(|(page, sheet)| OutputFile::new(file_name(page), to_lines(sheet, 2))).collect()
+}
+
+fn sheet(page: &Page) -> Sheet<'_> {
+    let size = Size { w: page.w, h: page.h };
+    let meta = Meta { image: &page.image, format: "RGBA8888", size, scale: 1, related_multi_packs: Vec::new() };
+    Sheet { frames: IndexMap::new(), animations: IndexMap::new(), playback: IndexMap::new(), meta }
+}

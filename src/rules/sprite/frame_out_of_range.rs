@@ -1,0 +1,60 @@
+//! `sprite::frame-out-of-range`.
+
+use super::borrowed_at;
+use crate::diagnostic::{Code, Findings, Span, counted};
+use crate::world::{Animation, Frames, SpriteSource, World};
+
+rule! {
+    /// An animation asks for a frame that its sprite does not have.
+    ///
+    /// Frames, rows and columns count from 0, and a row's animation does not run on into the next row.
+    /// Where a shared table asks for more than a sheet has, the fault is the sprite's, as the table may
+    /// suit the others that use it.
+    ///
+    /// Mend the numbers or the `cell`. To replace one of a table's animations, give the sprite its own
+    /// of the same name.
+    SpriteFrameOutOfRange
+}
+
+pub(super) fn check(world: &World, findings: &mut Findings) {
+    for sprite in world.sprites.values() {
+        let Some(source) = &sprite.source else { continue };
+        for animation in world.animations_of(sprite) {
+            let Some((span, wanted, there)) = overreach(animation, source) else { continue };
+            let name = format!("{}/{}", sprite.id, animation.name);
+            let message = format!("`{name}` needs {wanted}, but the sprite has {there}");
+            let borrowed = borrowed_at(sprite, animation);
+            let finding = findings.add(Code::SpriteFrameOutOfRange, borrowed.unwrap_or(span), message).item(name);
+            if borrowed.is_some() {
+                let help = format!("draw the missing frames, or give this sprite its own `{}`", animation.name);
+                finding.label("this table asks for it").related(span, "here").help(help);
+            } else {
+                finding.label("past the end").help("frames, rows and columns count from 0; check the `cell` too");
+            }
+        }
+    }
+}
+
+/// Where an animation first asks for too much, for what, and what there is.
+fn overreach(animation: &Animation, source: &SpriteSource) -> Option<(Span, String, String)> {
+    let numbered = |count: usize, noun: &str| match count {
+        0 => format!("no {noun}s"),
+        1 => format!("only {noun} 0"),
+        _ => format!("{}, 0 to {}", counted(count, noun), count - 1),
+    };
+    let (columns, rows) = source.shape();
+    match animation.frames {
+        Frames::Listed(ref frames) => {
+            let frame = frames.iter().find(|frame| frame.value as usize >= source.frame_count())?;
+            Some((frame.span, format!("frame {}", frame.value), numbered(source.frame_count(), "frame")))
+        }
+        Frames::Row { row, .. } if row >= rows => {
+            Some((animation.span, format!("row {row}"), numbered(rows as usize, "row")))
+        }
+        Frames::Row { count, from, .. } => {
+            let end = u64::from(from) + u64::from(count);
+            (end > columns.into())
+                .then(|| (animation.span, format!("column {}", end - 1), numbered(columns as usize, "column")))
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! `sprite::too-large`.
+
+use crate::atlas::{FrameSet, Options};
+use crate::diagnostic::{Code, Findings, counted};
+use crate::world::SpriteSource;
+
+rule! {
+    /// A frame does not fit an atlas page, even after trimming.
+    ///
+    /// Frames are never split or scaled, so each must fit within `max_size`, with its `extrude` on both
+    /// sides. Under `power_of_two`, the limit is the greatest power of two within `max_size`.
+    ///
+    /// If the image is a sheet, give its `cell`. Otherwise raise `max_size` under `atlas` in the manifest,
+    /// or keep the image out of the atlas.
+    SpriteTooLarge
+}
+
+pub(super) fn check(sets: &[FrameSet], options: &Options, findings: &mut Findings) {
+    for set in sets {
+        let mut large = set.frames.iter().enumerate().filter(|(_, frame)| !options.fits(frame.size));
+        let Some((number, frame)) = large.next() else { continue };
+        let (name, size, side) = (set.frame_name(number), frame.size, options.longest_side());
+        let trimmed = if size == frame.source { "" } else { " after trimming" };
+        let extruded = if options.settings.extrude == 0 { "" } else { ", with its extrusion," };
+        let mut message = format!(
+            "`{name}` is {}x{} pixels{trimmed}, and{extruded} does not fit a page of {side}x{side}",
+            size.w, size.h
+        );
+        if let others @ 1.. = large.count() {
+            message += &format!("; the same goes for {}", counted(others, "other frame"));
+        }
+        let (span, other_way) = match set.sprite.map(|sprite| &sprite.source) {
+            Some(Some(SpriteSource::Sheet { image, cell: None, .. })) => (image.span, "give the `cell` of this sheet"),
+            Some(Some(SpriteSource::Sheet { cell: Some(cell), .. })) => (cell.span, "use smaller cells"),
+            Some(Some(SpriteSource::Files(files))) => (files.span, "use smaller images"),
+            _ => (set.span, "leave the file out with `exclude`"),
+        };
+        findings
+            .add(Code::SpriteTooLarge, span, message)
+            .help(format!("raise the atlas's `max_size` (`--max-size`), or {other_way}"))
+            .item(&set.name);
+    }
+}
