@@ -1,7 +1,15 @@
 //! `questwright check`.
 
-use super::Outcome;
+#[path = "../project/watch.rs"]
+mod watch;
+
+use std::io::{self, IsTerminal};
+
+use self::watch::Watch;
 use super::options::{ProjectArgs, ReportArgs};
+use super::{Outcome, Status, note, print};
+use crate::diagnostic::Error;
+use crate::diagnostic::format::{Format, Results};
 use crate::rules::Checks;
 
 /// Run every static rule: `validate`, `lint` and the sprite rules
@@ -9,10 +17,53 @@ use crate::rules::Checks;
 pub struct Args {
     #[command(flatten)]
     project: ProjectArgs,
+    /// Check again whenever a file changes, until interrupted
+    #[arg(long, conflicts_with = "update_baseline")]
+    watch: bool,
     #[command(flatten)]
     report: ReportArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.report.run_checks(&args.project, Checks::All)
+    if !args.watch {
+        return args.report.run_checks(&args.project, Checks::All);
+    }
+    let mut watch = Watch::new()?;
+    let mut last = args.check_watched(&mut watch)?;
+    while last.has_reader {
+        note("Watching for changes. Press Ctrl-C to stop.");
+        watch.wait();
+        // A file may be gone only for the moment, as while a branch is switched.
+        match args.check_watched(&mut watch) {
+            Ok(round) => last = round,
+            Err(error) => note(&format!("error: {error}")),
+        }
+    }
+    Ok(last.status)
+}
+
+struct Round {
+    status: Status,
+    has_reader: bool,
+}
+
+impl Args {
+    fn check_watched(&self, watch: &mut Watch) -> Result<Round, Error> {
+        let mut project = self.project.load()?;
+        while watch.follow(&project, self.report.baseline.as_deref())? {
+            project = self.project.load()?;
+        }
+        let results = Results::default();
+        let report = self.report.report(&project, project.findings_of(Checks::All), &results)?;
+        let mut has_reader = false;
+        print(|out| {
+            if io::stdout().is_terminal() && matches!(self.report.format, Format::Human | Format::Short) {
+                const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+                write!(out, "{CLEAR_SCREEN}")?;
+            }
+            self.report.write(&project, &report, &results, out)?;
+            out.flush().map(|()| has_reader = true)
+        })?;
+        Ok(Round { status: self.report.status(&report), has_reader })
+    }
 }

@@ -1,13 +1,14 @@
 //! The options that several subcommands share.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use super::{Outcome, Status, print};
-use crate::diagnostic::format::{Format, Results};
-use crate::diagnostic::{Error, Findings, Severity};
-use crate::project::{Project, Request};
-use crate::rules::Checks;
+use super::{Outcome, Status, note, print};
+use crate::diagnostic::baseline::Baseline;
+use crate::diagnostic::format::{Context, Format, Results};
+use crate::diagnostic::{Error, Findings, Report, Severity, counted};
+use crate::project::{Project, Request, output};
+use crate::rules::{Checks, Rule};
 
 #[derive(clap::Args)]
 pub struct ProjectArgs {
@@ -37,6 +38,12 @@ pub struct ReportArgs {
     /// Exit with status 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Hide the faults that this file lists
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Write this run's faults to the baseline, and drop those that are mended
+    #[arg(long, requires = "baseline")]
+    pub update_baseline: bool,
 }
 
 impl ReportArgs {
@@ -48,13 +55,41 @@ impl ReportArgs {
 
     /// Prints the report, and gives the status that it calls for.
     pub fn finish(&self, project: &Project, findings: Findings, results: &Results) -> Outcome {
-        let report = project.report(findings);
-        print(|out| self.format.write(&report, results, wants_colour(), out))?;
+        let report = self.report(project, findings, results)?;
+        print(|out| self.write(project, &report, results, out))?;
+        Ok(self.status(&report))
+    }
+
+    /// The report, less what the baseline hides.
+    pub fn report(&self, project: &Project, findings: Findings, results: &Results) -> Result<Report, Error> {
+        let mut report = project.report(findings);
+        let Some(path) = &self.baseline else { return Ok(report) };
+        let mut baseline = Baseline::read(path, self.update_baseline)?;
+        if self.update_baseline {
+            project.update_baseline(&mut baseline, &report, &project.check(), results);
+            output::write_atomic(path, baseline.to_json().as_bytes())?;
+            note(&format!("`{}` now lists {}.", path.display(), counted(baseline.total(), "fault")));
+        }
+        baseline.hide(&mut report);
+        Ok(report)
+    }
+
+    pub fn write(&self, project: &Project, report: &Report, results: &Results, out: &mut dyn Write) -> io::Result<()> {
+        let context = Context {
+            colour: wants_colour(),
+            deny_warnings: self.deny_warnings,
+            project_folder: project.place_in_repository(),
+            explain: |code| Rule::of(code).map(Rule::explanation).unwrap_or_default(),
+        };
+        self.format.write(report, results, &context, out)
+    }
+
+    pub fn status(&self, report: &Report) -> Status {
         let fails = report.has_errors() || self.deny_warnings && report.count(Severity::Warning) > 0;
-        Ok(if fails { Status::Faults } else { Status::Clean })
+        if fails { Status::Faults } else { Status::Clean }
     }
 }
 
 fn wants_colour() -> bool {
-    std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }

@@ -2,6 +2,7 @@
 //!
 //! Knows nothing of maps or games: the other folders describe their faults as [`Finding`]s.
 
+pub mod baseline;
 mod code;
 mod error;
 mod finding;

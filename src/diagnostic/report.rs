@@ -50,6 +50,12 @@ impl Diagnostic {
         self.position.map(|(_, column)| column)
     }
 
+    /// The line and column just past the span, unless it is empty.
+    pub(crate) fn end(&self) -> Option<(usize, usize)> {
+        let span = self.finding.span;
+        self.source.as_ref().filter(|_| span.end > span.start).map(|source| source.position(span.end as usize))
+    }
+
     fn order(&self) -> impl Ord {
         (self.file(), self.line(), self.code(), self.column(), self.message(), self.help())
     }
@@ -72,6 +78,8 @@ pub struct Report {
     pub(crate) sources: Arc<Sources>,
     /// How many content files the run covered.
     pub(crate) files: usize,
+    /// How many diagnostics a baseline took out.
+    pub(crate) hidden: usize,
 }
 
 impl Report {
@@ -88,7 +96,7 @@ impl Report {
         let mut diagnostics: Vec<_> = findings.into_iter().map(locate).collect();
         diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
         diagnostics.dedup_by(|a, b| a.order() == b.order());
-        Report { diagnostics, sources, files }
+        Report { diagnostics, sources, files, hidden: 0 }
     }
 
     /// Every diagnostic.
@@ -105,8 +113,15 @@ impl Report {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
-    pub(crate) fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
-        self.diagnostics.retain(keep);
+    pub(crate) fn finding_mut(&mut self, index: usize) -> &mut Finding {
+        &mut self.diagnostics[index].finding
+    }
+
+    /// Takes out each diagnostic whose place in `known` is true.
+    pub(crate) fn hide(&mut self, known: &[bool]) {
+        self.hidden += known.iter().filter(|&&known| known).count();
+        let mut known = known.iter();
+        self.diagnostics.retain(|_| known.next() != Some(&true));
     }
 }
 

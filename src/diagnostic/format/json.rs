@@ -1,16 +1,18 @@
 //! The JSON report. Other tools build on these keys: add to them, never change them.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Results;
-use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::diagnostic::{Diagnostic, Report, Severity, printable};
 
 /// What a checking command prints under `--format json`.
 #[derive(Serialize, JsonSchema)]
-struct JsonReport<'a> {
+#[serde(rename = "Report")]
+pub struct JsonReport<'a> {
     /// Ordered by file, line and code.
     diagnostics: Vec<JsonDiagnostic<'a>>,
     summary: Summary,
@@ -19,6 +21,7 @@ struct JsonReport<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename = "Diagnostic")]
 struct JsonDiagnostic<'a> {
     code: &'a str,
     severity: Severity,
@@ -51,6 +54,9 @@ struct Summary {
     files: usize,
     errors: usize,
     warnings: usize,
+    /// How many known faults `--baseline` hid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baselined: Option<usize>,
 }
 
 pub fn write(report: &Report, results: &Results, out: &mut dyn Write) -> io::Result<()> {
@@ -60,11 +66,23 @@ pub fn write(report: &Report, results: &Results, out: &mut dyn Write) -> io::Res
             files: report.files,
             errors: report.count(Severity::Error),
             warnings: report.count(Severity::Warning),
+            baselined: Some(report.hidden).filter(|&hidden| hidden > 0),
         },
         results: &results.json,
     };
-    serde_json::to_writer_pretty(&mut *out, &json)?;
-    writeln!(out)
+    write_escaped(&json, out)
+}
+
+/// JSON that is safe on a terminal too: serde leaves some control characters as they are.
+pub fn write_escaped(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let is_unsafe = |c: char| c >= '\u{7f}' && matches!(printable(c.encode_utf8(&mut [0; 4])), Cow::Owned(_));
+    let text = serde_json::to_string_pretty(value)?;
+    let mut written = 0;
+    for (at, c) in text.char_indices().filter(|&(_, c)| is_unsafe(c)) {
+        write!(out, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
+        written = at + c.len_utf8();
+    }
+    writeln!(out, "{}", &text[written..])
 }
 
 fn entry<'a>(report: &Report, diagnostic: &'a Diagnostic) -> JsonDiagnostic<'a> {

@@ -1,11 +1,16 @@
 //! The report formats, one file each.
 
+mod github;
 mod human;
 mod json;
+mod junit;
+mod sarif;
 
 use std::io::{self, Write};
 
-use super::{Report, Severity, counted};
+pub use json::JsonReport;
+
+use super::{Code, Diagnostic, Report, Severity, counted, printable};
 
 /// How a report is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -17,6 +22,12 @@ pub enum Format {
     Short,
     /// One JSON object
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, for a CI system's list of tests
+    Junit,
 }
 
 /// What a command reports beside its diagnostics.
@@ -28,26 +39,79 @@ pub struct Results {
     pub json: serde_json::Map<String, serde_json::Value>,
 }
 
+impl Results {
+    /// The file of each playthrough that ran, and whether it passed.
+    pub fn playthroughs(&self) -> impl Iterator<Item = (&str, bool)> {
+        let entries = self.json.get("playthroughs").and_then(|entries| entries.as_array()).into_iter().flatten();
+        entries.filter_map(|entry| Some((entry["file"].as_str()?, entry["passed"].as_bool()?)))
+    }
+
+    pub fn has_verdicts(&self) -> bool {
+        self.json.contains_key("quests")
+    }
+}
+
+/// What the formats need to know of the run and its surroundings.
+pub struct Context {
+    pub colour: bool,
+    pub deny_warnings: bool,
+    /// The way from the repository's top to the project folder, with `/`.
+    pub project_folder: String,
+    /// A code's entry in the manual, whose first line is a summary.
+    pub explain: fn(Code) -> String,
+}
+
+impl Context {
+    pub fn fails(&self, diagnostic: &Diagnostic) -> bool {
+        self.deny_warnings || diagnostic.severity() == Severity::Error
+    }
+
+    /// CI systems know a file by its path from the repository's top.
+    fn path(&self, file: &str) -> String {
+        let (mut folder, mut file) = (self.project_folder.as_str(), file);
+        while let Some(rest) = file.strip_prefix("../").filter(|_| !folder.is_empty()) {
+            (folder, file) = (folder.rsplit_once('/').map_or("", |(parent, _)| parent), rest);
+        }
+        if folder.is_empty() || file.starts_with('/') { file.to_owned() } else { format!("{folder}/{file}") }
+    }
+
+    /// A diagnostic in full, as printable lines.
+    fn describe(&self, report: &Report, diagnostic: &Diagnostic) -> String {
+        let place = diagnostic.file().zip(diagnostic.line().zip(diagnostic.column()));
+        let place = place.map(|(file, (line, column))| format!("{}:{line}:{column}: ", self.path(file)));
+        let mut lines = vec![place.unwrap_or_default() + diagnostic.message()];
+        lines.extend(diagnostic.help().map(|help| format!("help: {help}")));
+        for (span, note) in &diagnostic.finding.related {
+            lines.push(format!("note: {}: {note}", self.path(&report.sources.describe(*span))));
+        }
+        lines.extend(diagnostic.finding.details.iter().flat_map(|details| details.lines()).map(str::to_owned));
+        lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+    }
+}
+
 impl Format {
-    pub fn write(self, report: &Report, results: &Results, colour: bool, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(self, report: &Report, results: &Results, context: &Context, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Format::Json => return json::write(report, results, out),
-            Format::Human => human::write(report, colour, out)?,
+            Format::Sarif => return sarif::write(report, context, out),
+            Format::Junit => return junit::write(report, results, context, out),
+            Format::Github => github::write(report, context, out)?,
+            Format::Human => human::write(report, context.colour, out)?,
             Format::Short => write!(out, "{report}")?,
         }
-        for line in &results.lines {
-            writeln!(out, "{}", super::printable(line))?;
+        for line in results.lines.iter().map(|line| printable(line)) {
+            writeln!(out, "{}", if self == Format::Github { github::inert(&line).into() } else { line })?;
         }
         writeln!(out, "{}", summary(report))
     }
 }
 
 fn summary(report: &Report) -> String {
-    let files = counted(report.files, "file");
-    match (report.count(Severity::Error), report.count(Severity::Warning)) {
-        (0, 0) => format!("Checked {files}: no faults."),
-        (errors, warnings) => {
-            format!("Checked {files}: {}, {}.", counted(errors, "error"), counted(warnings, "warning"))
-        }
-    }
+    let faults = match (report.count(Severity::Error), report.count(Severity::Warning)) {
+        (0, 0) if report.hidden > 0 => "no new faults".to_owned(),
+        (0, 0) => "no faults".to_owned(),
+        (errors, warnings) => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
+    };
+    let hidden = (report.hidden > 0).then(|| format!(" ({} in the baseline)", report.hidden));
+    format!("Checked {}: {faults}{}.", counted(report.files, "file"), hidden.unwrap_or_default())
 }

@@ -1,9 +1,15 @@
 //! Turns findings into a report: gives each its level, and drops those that are allowed.
 
+mod comments;
+mod known;
+mod outline;
+
+use std::path::Path;
 use std::sync::Arc;
 
+use self::comments::AllowComments;
 use super::{PathGlobs, Project};
-use crate::diagnostic::{Code, Finding, Findings, Report, Severity};
+use crate::diagnostic::{Code, Finding, Findings, Report, Severity, SourceFile};
 use crate::world::{Level, RuleLevel};
 
 impl Project {
@@ -14,14 +20,12 @@ impl Project {
             .iter()
             .map(|entry| (PathGlobs::new(&entry.paths, &mut findings), &entry.rules))
             .collect();
-        let severity = |finding: &Finding| {
+        let mut comments = AllowComments::default();
+        let mut severity = |finding: &mut Finding| {
             let source = sources.get(finding.span.file);
             let path = source.as_ref().map_or("", |source| &source.path);
-            let in_focus = self
-                .focus
-                .as_ref()
-                .is_none_or(|focus| source.is_none() || focus.binary_search_by(|name| name.as_str().cmp(path)).is_ok());
-            if !in_focus || self.allows(finding) {
+            let is_left_out = |source: &Arc<SourceFile>| !self.is_in_focus(path) || comments.silence(source, finding);
+            if source.as_ref().is_some_and(is_left_out) || self.allows(finding) {
                 return None;
             }
             // The last override that speaks of the code has the last word.
@@ -33,8 +37,24 @@ impl Project {
                 Some(Level::Error) => Some(Severity::Error),
             }
         };
-        let weighed = findings.into_iter().filter_map(|finding| severity(&finding).map(|severity| (finding, severity)));
+        let weighed =
+            findings.into_iter().filter_map(|mut finding| severity(&mut finding).map(|severity| (finding, severity)));
         Report::new(weighed, Arc::clone(sources), self.content_files)
+    }
+
+    /// The way from the top of the repository to the project folder, with `/`. Empty outside a repository.
+    pub(crate) fn place_in_repository(&self) -> String {
+        let root = self.files.root();
+        // A CI job may have a checkout with no `.git`.
+        let checkout =
+            |variable| Path::new(&std::env::var_os(variable)?).canonicalize().ok().filter(|top| root.starts_with(top));
+        let top = root.ancestors().find(|top| top.join(".git").exists()).map(Path::to_owned);
+        let top = top.or_else(|| checkout("GITHUB_WORKSPACE")).or_else(|| checkout("CI_PROJECT_DIR"));
+        top.map_or_else(String::new, |top| super::locate::relative(&top, root))
+    }
+
+    fn is_in_focus(&self, path: &str) -> bool {
+        self.focus.as_ref().is_none_or(|focus| focus.binary_search_by(|name| name.as_str().cmp(path)).is_ok())
     }
 
     fn allows(&self, finding: &Finding) -> bool {
