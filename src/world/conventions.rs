@@ -43,6 +43,8 @@ pub enum CollisionSource {
 #[derive(Clone, Debug, Default)]
 pub struct ObjectRule {
     pub class: Globs,
+    /// The object layers that are meant; with none, all.
+    pub layer: Option<Globs>,
     /// Properties that exempt an object.
     pub unless: Globs,
     /// For each entry, some property with that name must have a value of that pattern.

@@ -1,6 +1,6 @@
 //! A map: its terrain, its entities and its art.
 
-use super::{Art, Direction, Grid, Ids};
+use super::{Art, Direction, Geometry, Grid, Ids, Orientation};
 use crate::diagnostic::Span;
 use crate::script::{EntityId, Tile};
 
@@ -19,18 +19,25 @@ pub struct Map {
     pub broken: bool,
     /// Width and height, in pixels.
     pub tile_size: (u32, u32),
+    pub orientation: Orientation,
     pub terrain: Grid<Terrain>,
     /// A fault in a layer or tileset leaves some walls unknown, so no finding may rest on the terrain.
     pub terrain_unsure: bool,
+    /// An object could not be read, so the map may have entities that are not known.
+    pub objects_unsure: bool,
     /// Filled in when the world is assembled.
     pub entities: Ids<EntityId>,
     pub art: Art,
 }
 
 impl Map {
+    pub fn geometry(&self) -> Geometry {
+        Geometry { orientation: self.orientation, tile_size: self.tile_size }
+    }
+
     /// The tile that holds a point given in pixels.
     pub fn tile_at_pixel(&self, x: f64, y: f64) -> Tile {
-        Tile::new((x / f64::from(self.tile_size.0)).floor() as i32, (y / f64::from(self.tile_size.1)).floor() as i32)
+        self.geometry().tile_at((x, y))
     }
 }
 

@@ -19,6 +19,9 @@ pub enum NoPlace {
 impl World {
     /// Where several maps share an id, the one in the folder of `home` wins, and then the nearest.
     pub fn find_map(&self, id: &str, home: Option<MapId>) -> Option<MapId> {
+        if home.is_some_and(|home| self.maps[home].id == id) {
+            return home;
+        }
         let folder = home.map_or("", |home| &self.maps[home].folder);
         let distance = |map: &&MapId| {
             let other = &self.maps[**map].folder;
@@ -39,7 +42,10 @@ impl World {
                 let entity = home.and_then(|home| self.find_entity(home, name, None)).map(Place::Entity);
                 return entity
                     .or_else(|| self.find_map(name, home).map(Place::Map))
-                    .ok_or_else(|| self.no_map(name, NoPlace::UnknownName));
+                    .ok_or_else(|| {
+                        let fault = self.no_map(name, NoPlace::UnknownName);
+                        home.into_iter().fold(fault, |fault, home| self.no_entity(home, fault))
+                    });
             }
             (None, _) => home.ok_or(NoPlace::NeedsMap)?,
         };
@@ -52,7 +58,7 @@ impl World {
             Target::Name(name) => self
                 .find_entity(map, name, home)
                 .map(Place::Entity)
-                .ok_or_else(|| NoPlace::UnknownEntity(map, name.clone())),
+                .ok_or_else(|| self.no_entity(map, NoPlace::UnknownEntity(map, name.clone()))),
             Target::Anywhere | Target::Reference(_) => Ok(Place::Map(map)),
         }
     }
@@ -60,6 +66,10 @@ impl World {
     fn no_map(&self, id: &str, fault: fn(String) -> NoPlace) -> NoPlace {
         let unknowable = self.gaps.maps || self.gaps.settings || self.settings.conventions.external.matches(id);
         if unknowable { NoPlace::Unknowable } else { fault(id.to_owned()) }
+    }
+
+    fn no_entity(&self, map: MapId, fault: NoPlace) -> NoPlace {
+        if self.maps[map].objects_unsure { NoPlace::Unknowable } else { fault }
     }
 
     /// A spot that only takes warps from one map is found only from there.

@@ -1,1 +1,90 @@
-//! What the Tiled and LDtk readers share.
+//! What the Tiled and LDtk readers share: a map as an editor saved it, and what the conventions make of it.
+//!
+//! Each reader gives [`Level`]s, in which nothing is yet a wall, a warp or an entity. [`lower`] decides that.
+
+pub mod csv;
+mod fields;
+pub mod json;
+mod level;
+mod lower;
+mod motion;
+mod native;
+pub mod pattern;
+pub mod reading;
+mod shape;
+mod walls;
+
+pub use level::*;
+pub use lower::{lower, map_id};
+pub use shape::{Outline, Shape};
+pub use walls::{makes_walls, terrain};
+
+use crate::diagnostic::{Code, Finding, Span, counted};
+use crate::world::{Area, ImageFile, MOST_CELLS};
+
+/// How deep elements, lists and objects may nest.
+pub const DEEPEST: usize = 128;
+
+/// A fault that ends the reading of a file.
+pub type Fatal = Box<Finding>;
+
+pub fn fatal(code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Fatal {
+    let mut finding = Finding::new(code, span, message);
+    finding.help(help);
+    Box::new(finding)
+}
+
+pub fn too_deep(span: Span) -> Fatal {
+    fatal(Code::FileLimit, span, format!("this is nested more than {DEEPEST} deep"), "move it into fewer groups")
+}
+
+/// Counts the cells that a map declares, before any is stored.
+#[derive(Default)]
+pub struct CellBudget(u64);
+
+impl CellBudget {
+    pub fn spend(&mut self, cells: u64, span: Span) -> Result<(), Fatal> {
+        self.0 = self.0.saturating_add(cells);
+        if self.0 <= MOST_CELLS {
+            return Ok(());
+        }
+        let message = format!("this map declares {} cells or more, and may have {MOST_CELLS} over all layers", self.0);
+        Err(fatal(Code::FileLimit, span, message, "check its width and height, or split it into several maps"))
+    }
+}
+
+/// The `map::image-size` finding, if the size that an editor recorded is not the image's own.
+pub fn stale_size(image: &ImageFile, recorded: (u32, u32), span: Span) -> Option<Finding> {
+    let differs = |recorded: u32, real: u32| recorded != 0 && recorded != real;
+    (differs(recorded.0, image.width) || differs(recorded.1, image.height)).then(|| {
+        let ImageFile { name, width, height, .. } = image;
+        let message = format!("`{name}` is {width}x{height} pixels, but is recorded as {}x{}", recorded.0, recorded.1);
+        let help = if differs(recorded.0, image.width) {
+            "a new width renumbers the tiles: open the maps in the editor, let it adjust them, and save"
+        } else {
+            "open the tileset in the editor and save it again"
+        };
+        *fatal(Code::MapImageSize, span, message, help)
+    })
+}
+
+/// `#RRGGBB` or `#AARRGGBB`, with or without the `#`, as red, green, blue and opacity.
+pub fn colour(text: &str) -> Option<[u8; 4]> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let [opacity, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    match digits.len() {
+        6 => Some([red, green, blue, 255]),
+        8 => Some([red, green, blue, opacity]),
+        _ => None,
+    }
+}
+
+/// `Err` is the `map::layer-size` finding, if a layer's `count` of cells does not fill its area.
+pub fn wrong_size(layer: &str, count: u64, area: Area, span: Span) -> Result<(), Fatal> {
+    if count == area.cells() {
+        return Ok(());
+    }
+    let (found, Area { width, height, .. }) = (counted(count as usize, "cell"), area);
+    let message = format!("the layer `{layer}` has {found}, but {width}x{height} needs {}", area.cells());
+    Err(fatal(Code::MapLayerSize, span, message, "restore the map from version control, or add or remove the cells"))
+}

@@ -1,8 +1,95 @@
-//! The ldtk reader.
+//! The LDtk reader: projects of one world or several, with their levels inside or in files of their own.
 
-use super::{Content, Context, Input};
-use crate::diagnostic::Findings;
+mod definitions;
+mod entities;
+mod layers;
 
-pub fn read(_input: &Input, _context: &Context, _findings: &mut Findings) -> Content {
-    Content::default()
+use self::definitions::Definitions;
+use super::editor::json::{self, Json};
+use super::editor::{self, Fatal, Level, Levels, fatal};
+use super::{Content, Context, Files, Input};
+use crate::diagnostic::{Code, Findings, SourceFile};
+use crate::script::normalized;
+
+pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
+    let collision = &context.settings.conventions.collision;
+    let levels = levels(input, context.files, &|layer| editor::makes_walls(collision, layer), findings);
+    editor::lower(levels, context, findings)
+}
+
+/// A level's layers may differ in grid size. One that `makes_walls` decides the size of the map's tiles.
+pub fn levels(input: &Input, files: &Files, makes_walls: &dyn Fn(&str) -> bool, findings: &mut Findings) -> Levels {
+    let source = &*input.source;
+    // LDtk keeps copies of a project there, whose paths still count from the original.
+    if source.folder().split('/').any(|folder| folder == "backups") {
+        return Levels { foreign: true, ..Levels::default() };
+    }
+    let levels = input.readable.then(|| project(source, files, makes_walls, findings));
+    let levels = levels.and_then(|levels| levels.map_err(|fault| findings.extend([*fault])).ok());
+    Levels { gap: levels.is_none(), levels: levels.unwrap_or_default(), foreign: false }
+}
+
+/// What the levels of one project are read with.
+struct Project<'a> {
+    /// Every path counts from this file, also those in a level's own.
+    source: &'a SourceFile,
+    files: &'a Files,
+    definitions: Definitions,
+    makes_walls: &'a dyn Fn(&str) -> bool,
+}
+
+fn project(
+    source: &SourceFile,
+    files: &Files,
+    makes_walls: &dyn Fn(&str) -> bool,
+    findings: &mut Findings,
+) -> Result<Vec<Level>, Fatal> {
+    let root = json::parse(source)?;
+    if root.get("levels").or(root.get("worlds")).is_none() {
+        let help = "save it again from LDtk, or list it under `exclude` in the manifest";
+        return Err(fatal(Code::FileSyntax, root.head(source), "this is no LDtk project: it has no `levels`", help));
+    }
+    let project = Project { source, files, definitions: Definitions::read(&root, source, files, findings), makes_walls };
+    let mut levels = Vec::new();
+    for world in std::iter::once(&root).chain(root.list("worlds")) {
+        // Levels of different projects and worlds may share a name, like files in different folders.
+        let folder = format!("{}/{}", source.path, world.string("identifier"));
+        for json in world.list("levels") {
+            let name = json.get("identifier").unwrap_or(json);
+            let broken = || Level { broken: true, tile_size: (1, 1), span: name.head(source), ..Level::default() };
+            let level = project.level(json, findings).unwrap_or_else(broken);
+            levels.push(Level { name: normalized(json.string("identifier")).into_owned(), folder: folder.clone(), ..level });
+        }
+    }
+    Ok(levels)
+}
+
+impl Project<'_> {
+    /// With `None`, the fault has been reported.
+    fn level(&self, json: &Json, findings: &mut Findings) -> Option<Level> {
+        let external = json.get("externalRelPath").filter(|_| json.get("layerInstances").is_none());
+        let level = match external {
+            None => layers::level(json, self.source, self, findings),
+            Some(path) => {
+                let name = self.files.locate(self.source, path.text()?, path.head(self.source), findings)?;
+                let source = self.files.text(&name).ok()?;
+                json::parse(&source).and_then(|json| layers::level(&json, &source, self, findings))
+            }
+        };
+        level.map_err(|fault| findings.extend([*fault])).ok()
+    }
+}
+
+fn number(json: &Json, key: &str) -> Option<f64> {
+    json.string(key).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn count(json: &Json, key: &str) -> u32 {
+    number(json, key).unwrap_or(0.0) as u32
+}
+
+/// A list of two numbers.
+fn pair(json: &Json, key: &str) -> Option<(f64, f64)> {
+    let mut numbers = json.get(key)?.plain_items().map(|item| item.parse().ok().filter(|number: &f64| number.is_finite()));
+    numbers.next()?.zip(numbers.next()?)
 }

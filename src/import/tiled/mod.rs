@@ -1,8 +1,112 @@
-//! The tiled reader.
+//! The Tiled reader: maps, tilesets and templates in XML and JSON, and `.world` files.
+//!
+//! Both syntaxes become one tree of [`Element`]s, named as in TMX, so that only one reader knows what a map means.
 
-use super::{Content, Context, Input};
-use crate::diagnostic::Findings;
+mod cells;
+mod element;
+mod json;
+mod layers;
+mod map;
+mod object;
+mod properties;
+mod tileset;
+mod world_file;
+mod xml;
 
-pub fn read(_input: &Input, _context: &Context, _findings: &mut Findings) -> Content {
-    Content::default()
+use std::sync::Arc;
+
+use self::element::Element;
+use super::editor::{self, Fatal, Level, Levels, TileTable, fatal};
+use super::{Cache, Content, Context, FileKind, Files, Input};
+use crate::diagnostic::{Code, Findings, SourceFile, Span};
+
+/// The tilesets and templates that have been read. Each is read, and its faults reported, once.
+#[derive(Debug, Default)]
+pub struct Shared {
+    tilesets: Cache<Arc<TileTable>>,
+    templates: Cache<Option<Arc<object::Draft>>>,
+}
+
+/// What it takes to follow the paths in a file, and to report its faults.
+struct Reader<'a> {
+    source: &'a SourceFile,
+    files: &'a Files,
+    findings: &'a mut Findings,
+}
+
+impl Reader<'_> {
+    /// The file that a path refers to. Tiled's own resources are in no file, and are no fault.
+    fn locate(&mut self, written: &str, span: Span) -> Option<String> {
+        let is_built_in = written.is_empty() || [":/", "qrc:", "ext:"].iter().any(|start| written.starts_with(start));
+        if is_built_in { None } else { self.files.locate(self.source, written, span, self.findings) }
+    }
+
+    /// Reads a tileset's or template's file, which may be in either syntax whatever its ending.
+    fn shared<T>(files: &Files, name: &str, root: &'static str, read: impl FnOnce(&Element, &mut Reader) -> Result<T, Fatal>) -> Option<T> {
+        let source = files.text(name).ok()?;
+        let mut findings = Findings::default();
+        let mut reader = Reader { source: &source, files, findings: &mut findings };
+        let value = if source.text.trim_start().starts_with('{') {
+            editor::json::parse(&source).and_then(|json| read(&json::element(root, &json, &source), &mut reader))
+        } else {
+            xml_root(&source, root).and_then(|element| read(&element, &mut reader))
+        };
+        let value = value.map_err(|fault| findings.extend([*fault])).ok();
+        files.report(findings);
+        value
+    }
+}
+
+fn xml_root<'a>(source: &'a SourceFile, wanted: &str) -> Result<Element<'a>, Fatal> {
+    let root = xml::parse(source)?;
+    if root.name == wanted {
+        return Ok(root);
+    }
+    let message = format!("this is no Tiled {wanted}: it starts with `<{}>`", root.name);
+    Err(fatal(Code::FileSyntax, root.span, message, "mend the path to it, or list it under `exclude` in the manifest"))
+}
+
+pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
+    editor::lower(levels(input, context.files, findings), context, findings)
+}
+
+/// The file's map, if it is one.
+pub fn levels(input: &Input, files: &Files, findings: &mut Findings) -> Levels {
+    let source = &*input.source;
+    let mut reader = Reader { source, files, findings };
+    let read = match input.kind {
+        FileKind::TiledWorld => {
+            let foreign = input.readable && !world_file::check(&mut reader);
+            return Levels { foreign, ..Levels::default() };
+        }
+        FileKind::Json if !may_be_map(&source.text) => return Levels { foreign: true, ..Levels::default() },
+        _ if !input.readable => Ok(Level { broken: true, ..Level::default() }),
+        FileKind::TiledXml => xml_root(source, "map").and_then(|root| map::read(&root, &mut reader)),
+        kind => match editor::json::parse(source) {
+            Ok(json) if kind == FileKind::Json && MAP_KEYS.iter().any(|key| json.get(key).is_none()) => {
+                return Levels { foreign: true, ..Levels::default() };
+            }
+            parsed => parsed.and_then(|json| map::read(&json::element("map", &json, source), &mut reader)),
+        },
+    };
+    let level = read.unwrap_or_else(|fault| {
+        findings.push(*fault);
+        Level { broken: true, ..Level::default() }
+    });
+    let tile_size = (level.tile_size.0.max(1), level.tile_size.1.max(1));
+    let (name, folder) = (input.id.clone(), source.folder().to_owned());
+    let level = Level { name, folder, span: Span::whole_file(source.id), tile_size, ..level };
+    Levels { levels: vec![level], ..Levels::default() }
+}
+
+const MAP_KEYS: [&str; 3] = ["layers", "orientation", "tilesets"];
+
+/// Whether a `.json` file shows enough of a map's keys to count as one even if it does not parse.
+pub fn may_be_map(text: &str) -> bool {
+    let shows = |key: &&&str| {
+        let quoted = format!("\"{key}\"");
+        let mut places = memchr::memmem::find_iter(text.as_bytes(), &quoted);
+        places.any(|at| text[at + quoted.len()..].trim_start().starts_with(':'))
+    };
+    MAP_KEYS.iter().filter(shows).count() >= 2
 }

@@ -1,0 +1,194 @@
+//! A map as Tiled or LDtk saved it, with templates applied and every place worked out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Shape;
+use crate::diagnostic::Span;
+use crate::world::{Area, Art, Geometry, Gid, Orientation, Patch, Tileset, tileset_of};
+
+/// The property that silences codes for whatever has it.
+pub const ALLOW: &str = "questwright_allow";
+
+/// The maps of one file.
+#[derive(Debug, Default)]
+pub struct Levels {
+    pub levels: Vec<Level>,
+    /// The file is broken, and may hold maps whose names are not known.
+    pub gap: bool,
+    /// The file is not the editor's at all.
+    pub foreign: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Level {
+    /// The file's stem, or the level's identifier.
+    pub name: String,
+    pub folder: String,
+    pub span: Span,
+    pub broken: bool,
+    pub tile_size: (u32, u32),
+    pub orientation: Orientation,
+    pub bounds: Area,
+    /// The rectangles within `bounds` that have cells: all of it, or an infinite map's chunks.
+    pub parts: Vec<Area>,
+    pub properties: Properties,
+    /// Each with the number of its first tile, in rising order.
+    pub tilesets: Vec<(u32, Arc<TileTable>)>,
+    pub layers: Vec<CellLayer>,
+    pub objects: Vec<Object>,
+    /// An object's template or tile could not be read, so its class is not known.
+    pub objects_unsure: bool,
+    /// The value of each [`ALLOW`] property, and the extent of what has it.
+    pub allowed: Vec<(String, Span)>,
+    pub art: Art,
+}
+
+impl Level {
+    pub fn geometry(&self) -> Geometry {
+        Geometry { orientation: self.orientation, tile_size: self.tile_size }
+    }
+
+    /// The tileset of a tile, and what it says of that tile.
+    pub fn tile(&self, gid: Gid) -> Option<(&TileTable, &TileInfo)> {
+        let (table, tile) = tileset_of(&self.tilesets, gid.number())?;
+        Some((table, table.tiles.get(&tile)?))
+    }
+}
+
+/// A tileset, with what it says of its tiles beside their looks.
+#[derive(Debug, Default)]
+pub struct TileTable {
+    pub name: String,
+    pub art: Arc<Tileset>,
+    pub extent: Extent,
+    pub tiles: BTreeMap<u32, TileInfo>,
+    /// The point of a tile object that its position names, from (0, 0) at the top left to (1, 1).
+    pub anchor: Option<(f64, f64)>,
+    pub allowed: Vec<(String, Span)>,
+    /// Its file could not be read.
+    pub broken: bool,
+}
+
+/// Which tiles a tileset has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Extent {
+    /// Its file or its image cannot be read, so no tile of it is a fault.
+    #[default]
+    Unknown,
+    Sheet(u32),
+    /// Those that it lists, whose ids may have gaps.
+    Collection,
+}
+
+impl TileTable {
+    pub fn has(&self, tile: u32) -> bool {
+        match self.extent {
+            Extent::Unknown => true,
+            Extent::Sheet(count) => tile < count,
+            Extent::Collection => self.tiles.contains_key(&tile),
+        }
+    }
+
+    /// One past its last tile.
+    pub fn end(&self) -> Option<u32> {
+        match self.extent {
+            Extent::Unknown => None,
+            Extent::Sheet(count) => Some(count),
+            Extent::Collection => Some(self.tiles.keys().next_back().map_or(0, |last| last.saturating_add(1))),
+        }
+    }
+
+    /// In pixels.
+    pub fn size_of(&self, tile: u32) -> (f64, f64) {
+        let (width, height) = self.art.collection.get(&tile).map_or(self.art.tile_size, |picture| picture.size);
+        (width.into(), height.into())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct TileInfo {
+    pub class: String,
+    pub properties: Properties,
+    /// In the tile's own pixels.
+    pub shapes: Vec<Shape>,
+}
+
+/// A layer of tiles, or of an IntGrid's values, in the map's own cells.
+#[derive(Debug)]
+pub struct CellLayer {
+    pub name: String,
+    pub is_int_grid: bool,
+    pub visible: bool,
+    /// `None` if they could not be read.
+    pub patches: Option<Arc<[Patch]>>,
+    /// What an IntGrid calls its values.
+    pub value_names: Vec<(u32, String)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Object {
+    pub name: String,
+    pub class: String,
+    /// The name of its layer.
+    pub layer: Arc<str>,
+    /// Its opening tag or brace.
+    pub span: Span,
+    /// In map space.
+    pub shape: Shape,
+    pub properties: Properties,
+    /// What a property of [`ValueKind::Reference`] calls it.
+    pub reference: Option<String>,
+}
+
+/// A list has one entry for each of its items, all under one name. A member of a
+/// nested value is named `parent.member`.
+#[derive(Clone, Debug, Default)]
+pub struct Properties(pub Vec<Property>);
+
+#[derive(Clone, Debug)]
+pub struct Property {
+    pub name: String,
+    pub value: String,
+    /// The value as written, without its quotes.
+    pub span: Span,
+    pub kind: ValueKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueKind {
+    Text,
+    /// A path.
+    File,
+    /// Names an object.
+    Reference,
+    /// A cell, as `x,y`.
+    Cell,
+    /// LDtk saves every field of an entity. This one is `false`, which does not count as having it.
+    Off,
+    /// It is null, or refers to nothing.
+    Unset,
+}
+
+impl Properties {
+    /// Those that have a value.
+    pub fn iter(&self) -> impl Iterator<Item = &Property> {
+        self.0.iter().filter(|property| property.kind != ValueKind::Unset)
+    }
+
+    /// Adds those of `parent` that are not overridden.
+    pub fn inherit(&mut self, parent: &Properties) {
+        let own = self.0.len();
+        for property in &parent.0 {
+            if self.0[..own].iter().all(|other| other.name != property.name) {
+                self.0.push(property.clone());
+            }
+        }
+    }
+
+    /// The entries for [`Level::allowed`], for something that covers `extent`.
+    pub fn allowed(&self, extent: Span) -> impl Iterator<Item = (String, Span)> {
+        let allows = self.iter().filter(|property| property.name.eq_ignore_ascii_case(ALLOW));
+        allows.map(move |property| (property.value.clone(), extent))
+    }
+}

@@ -1,0 +1,105 @@
+//! Turns levels into maps and entities, by the manifest's conventions.
+
+use rustc_hash::FxHashSet;
+
+use super::pattern::Capture;
+use super::reading::first_fit;
+use super::{Level, Levels, Object, native, terrain};
+use crate::diagnostic::{Findings, Spanned};
+use crate::import::{Content, Context};
+use crate::script::{Glob, Target, normalized};
+use crate::world::{Allowance, Convention, Conventions, Entity, EntityKind, Gaps, Map};
+
+pub fn lower(file: Levels, context: &Context, findings: &mut Findings) -> Content {
+    let conventions = &context.settings.conventions;
+    let hides_id = conventions.map_id.is_some() && file.levels.iter().any(|level| level.broken);
+    let gaps = Gaps { maps: file.gap || hides_id, ..Gaps::default() };
+    let mut content = Content { gaps, foreign: file.foreign, ..Content::default() };
+    let entities: Vec<_> = file.levels.iter().map(|level| entities(level, context, findings)).collect();
+    let landings = referenced(&entities);
+    for (level, mut entities) in file.levels.into_iter().zip(entities) {
+        entities.extend(referenced_spots(&level, &landings));
+        content.allowances.extend(allowances(&level));
+        content.maps.push((map(level, conventions), entities));
+    }
+    content
+}
+
+pub fn map_id(level: &Level, conventions: &Conventions) -> String {
+    let names_map = |name: &str| conventions.map_id.as_ref().is_some_and(|property| property.matches(name));
+    let property = level.properties.iter().find(|property| names_map(&property.name) && !property.value.is_empty());
+    normalized(property.map_or(&level.name, |property| &property.value)).into_owned()
+}
+
+fn map(level: Level, conventions: &Conventions) -> Map {
+    let (terrain, terrain_unsure) = terrain(&level, &conventions.collision);
+    Map {
+        id: map_id(&level, conventions),
+        folder: level.folder,
+        span: level.span,
+        broken: level.broken,
+        tile_size: level.tile_size,
+        orientation: level.orientation,
+        terrain,
+        terrain_unsure,
+        objects_unsure: level.objects_unsure,
+        entities: Default::default(),
+        art: level.art,
+    }
+}
+
+fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<Entity> {
+    let conventions = &context.settings.conventions;
+    let home = map_id(level, conventions);
+    let mut entities = Vec::new();
+    for object in &level.objects {
+        if let Some(entity) = native::entity(object, level, context, findings) {
+            entities.push(entity);
+            continue;
+        }
+        // One object is often both ends of a door: a warp, and the spot that the way back leads to.
+        if let Some((rule, reading)) = first_fit(&conventions.warps, object) {
+            let kind = EntityKind::Warp { to: reading.destination(rule, object, &home), run: Vec::new() };
+            entities.push(conventional(kind, object, level, Convention { step_on: rule.step_on, ..Default::default() }));
+        }
+        if let Some((_, reading)) = first_fit(&conventions.spots, object) {
+            let convention = Convention { from: reading.map(Capture::From), ..Convention::default() };
+            let name = Some(reading.spot().unwrap_or(&object.name)).filter(|name| !name.is_empty());
+            let id = name.map(|name| Spanned { value: normalized(name).into_owned(), span: object.span });
+            entities.push(Entity { id, ..conventional(EntityKind::Spot, object, level, convention) });
+        }
+    }
+    entities
+}
+
+fn conventional(kind: EntityKind, object: &Object, level: &Level, convention: Convention) -> Entity {
+    let name = Some(object.name.clone()).filter(|name| !name.is_empty());
+    let area = object.shape.footprint(level.geometry());
+    Entity { name, convention: Some(convention), ..Entity::new(kind, area, object.span) }
+}
+
+/// The references that warps lead to.
+fn referenced(entities: &[Vec<Entity>]) -> FxHashSet<String> {
+    let reference = |entity: &Entity| match &entity.destination()?.target {
+        Target::Reference(reference) => Some(reference.clone()),
+        _ => None,
+    };
+    entities.iter().flatten().filter_map(reference).collect()
+}
+
+/// Whatever a warp refers to is a place to land, also if no rule makes it a spot.
+fn referenced_spots(level: &Level, landings: &FxHashSet<String>) -> impl Iterator<Item = Entity> {
+    let objects = level.objects.iter().filter(|object| object.reference.as_ref().is_some_and(|r| landings.contains(r)));
+    objects.map(|object| {
+        let convention = Convention { reference: object.reference.clone(), ..Convention::default() };
+        conventional(EntityKind::Spot, object, level, convention)
+    })
+}
+
+fn allowances(level: &Level) -> impl Iterator<Item = Allowance> {
+    let written = level.allowed.iter().chain(level.tilesets.iter().flat_map(|(_, tileset)| &tileset.allowed));
+    written.flat_map(|(codes, within)| {
+        let codes = codes.split(|c: char| c == ',' || c.is_whitespace()).filter(|code| !code.is_empty());
+        codes.map(|code| Allowance { codes: Glob::new(code), within: *within })
+    })
+}

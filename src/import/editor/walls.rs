@@ -1,0 +1,108 @@
+//! Works out a level's walls from the conventions' collision sources.
+
+use rustc_hash::FxHashMap;
+
+use super::{CellLayer, Level, Outline, Shape, reading};
+use crate::script::Globs;
+use crate::world::{CollisionSource, Gid, Grid, Terrain, tileset_of};
+
+/// The terrain, and whether a fault leaves some of its walls unknown.
+pub fn terrain(level: &Level, sources: &[CollisionSource]) -> (Grid<Terrain>, bool) {
+    let mut walls = Walls { level, grid: Grid::covering(level.bounds, &level.parts, Terrain::Floor), unsure: false };
+    sources.iter().for_each(|source| walls.add(source));
+    (walls.grid, walls.unsure)
+}
+
+struct Walls<'a> {
+    level: &'a Level,
+    grid: Grid<Terrain>,
+    unsure: bool,
+}
+
+impl Walls<'_> {
+    fn add(&mut self, source: &CollisionSource) {
+        let level = self.level;
+        match source {
+            CollisionSource::Tiles { layer, first_of_tileset_walkable, visible_only } => {
+                let is_first = |gid: Gid| tileset_of(&level.tilesets, gid.number()).is_some_and(|(_, tile)| tile == 0);
+                self.cells(tile_layers(layer, *visible_only), |gid| !(*first_of_tileset_walkable && is_first(gid)));
+            }
+            CollisionSource::TileProperty { name, value, layer, visible_only } => {
+                self.tiles_by_tileset(tile_layers(layer, *visible_only), |gid| {
+                    let mut properties = level.tile(gid).into_iter().flat_map(|(_, tile)| tile.properties.iter());
+                    properties.any(|found| name.matches(&found.name) && found.value.eq_ignore_ascii_case(value))
+                });
+            }
+            CollisionSource::TileShapes { layer, visible_only } => {
+                self.tiles_by_tileset(tile_layers(layer, *visible_only), |gid| shapes_cover_centre(level, gid));
+            }
+            CollisionSource::IntGrid { layer, values } => self.cells(
+                |found| found.is_int_grid && layer.matches(&found.name),
+                |value| values.as_ref().is_none_or(|values| values.contains(&value.0.into())),
+            ),
+            CollisionSource::Objects(rule) => {
+                let objects = level.objects.iter().filter(|object| reading::read(rule, object).is_some());
+                objects.for_each(|object| self.cover(&object.shape));
+            }
+        }
+    }
+
+    fn cells(&mut self, is_meant: impl Fn(&CellLayer) -> bool, mut is_wall: impl FnMut(Gid) -> bool) {
+        for layer in self.level.layers.iter().filter(|layer| is_meant(layer)) {
+            self.unsure |= layer.patches.is_none();
+            for patch in layer.patches.iter().flat_map(|patches| patches.iter()) {
+                let strips = patch.strips(|gid| gid.number() != 0 && is_wall(gid));
+                strips.for_each(|(strip, _)| self.grid.fill(strip, Terrain::Wall));
+            }
+        }
+    }
+
+    /// For the sources that ask a tile's tileset, which is slow enough to ask only once.
+    fn tiles_by_tileset(&mut self, is_meant: impl Fn(&CellLayer) -> bool, is_wall: impl Fn(Gid) -> bool) {
+        self.unsure |= self.level.tilesets.iter().any(|(_, tileset)| tileset.broken);
+        let mut known = FxHashMap::default();
+        self.cells(is_meant, |gid| *known.entry(gid).or_insert_with(|| is_wall(gid)));
+    }
+
+    fn cover(&mut self, shape: &Shape) {
+        let geometry = self.level.geometry();
+        let area = shape.candidates(geometry);
+        if shape.outline == Outline::Rectangle && !shape.rotated && !geometry.is_staggered() {
+            return self.grid.fill(area, Terrain::Wall);
+        }
+        for part in self.grid.parts_in(area).collect::<Vec<_>>() {
+            let covered = part.tiles().filter(|&tile| shape.contains(geometry.centre(tile)));
+            covered.for_each(|tile| self.grid.set(tile, Terrain::Wall));
+        }
+    }
+}
+
+fn tile_layers(names: &Globs, visible_only: bool) -> impl Fn(&CellLayer) -> bool {
+    move |layer| !layer.is_int_grid && names.matches(&layer.name) && (layer.visible || !visible_only)
+}
+
+/// A tile stands on its cell's bottom left corner, and its shapes flip with it.
+fn shapes_cover_centre(level: &Level, gid: Gid) -> bool {
+    let Some((tileset, id)) = tileset_of(&level.tilesets, gid.number()) else { return false };
+    let (cell, flips, size) = (level.geometry().tile(), gid.flips(), tileset.size_of(id));
+    let (width, height) = if flips.diagonal { (size.1, size.0) } else { size };
+    let offset = tileset.art.offset;
+    let (x, y) = match tileset.art.fits_grid {
+        true => (width / 2.0, height / 2.0),
+        false => (cell.0 / 2.0 - offset.0, height - cell.1 / 2.0 - offset.1),
+    };
+    let (x, y) = (if flips.horizontal { width - x } else { x }, if flips.vertical { height - y } else { y });
+    let centre = if flips.diagonal { (y, x) } else { (x, y) };
+    tileset.tiles.get(&id).is_some_and(|tile| tile.shapes.iter().any(|shape| shape.contains(centre)))
+}
+
+/// Whether a source looks for walls in the cell layer of this name.
+pub fn makes_walls(sources: &[CollisionSource], name: &str) -> bool {
+    sources.iter().any(|source| match source {
+        CollisionSource::Tiles { layer, .. }
+        | CollisionSource::TileProperty { layer, .. }
+        | CollisionSource::TileShapes { layer, .. }
+        | CollisionSource::IntGrid { layer, .. } => layer.matches(name),
+        CollisionSource::Objects(_) => false,
+    })
+}

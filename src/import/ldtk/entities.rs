@@ -1,0 +1,55 @@
+//! Reads entity instances and their fields.
+
+use std::sync::Arc;
+
+use super::{number, pair};
+use crate::diagnostic::SourceFile;
+use crate::import::editor::json::{Json, Value};
+use crate::import::editor::{Object, Properties, Property, Shape, ValueKind};
+use crate::world::Point;
+
+/// `offset` and `grid` are its layer's. Old files give an entity no size of its own.
+pub fn object(entity: &Json, layer: &Arc<str>, offset: Point, grid: f64, source: &SourceFile) -> Object {
+    let size = (number(entity, "width").unwrap_or(grid), number(entity, "height").unwrap_or(grid));
+    let (at, pivot) = (pair(entity, "px").unwrap_or_default(), pair(entity, "__pivot").unwrap_or_default());
+    Object {
+        name: String::new(),
+        class: entity.string("__identifier").to_owned(),
+        layer: Arc::clone(layer),
+        span: entity.head(source),
+        shape: Shape::rectangle((at.0 + offset.0 - pivot.0 * size.0, at.1 + offset.1 - pivot.1 * size.1), size),
+        properties: fields(entity, source),
+        reference: entity.get("iid").and_then(Json::text).map(str::to_owned),
+    }
+}
+
+/// The fields of an entity or a level.
+pub fn fields(owner: &Json, source: &SourceFile) -> Properties {
+    let mut properties = Vec::new();
+    for field in owner.list("fieldInstances") {
+        let (name, is_path) = (field.string("__identifier"), field.string("__type").contains("FilePath"));
+        let mut add = |(value, kind): (String, ValueKind), written: &str| {
+            let kind = if is_path && kind == ValueKind::Text { ValueKind::File } else { kind };
+            properties.push(Property { name: name.to_owned(), value, span: source.span_of(written), kind });
+        };
+        match field.get("__value") {
+            Some(list) if matches!(list.value, Value::Numbers) => {
+                list.plain_items().for_each(|item| add((item.to_owned(), ValueKind::Text), item));
+            }
+            Some(list) if !list.items().is_empty() => list.items().iter().for_each(|item| add(value(item), item.written)),
+            Some(single) => add(value(single), single.written),
+            None => add((String::new(), ValueKind::Unset), field.written),
+        }
+    }
+    Properties(properties)
+}
+
+fn value(json: &Json) -> (String, ValueKind) {
+    match (&json.value, json.text()) {
+        (Value::Plain, Some("false")) => ("false".to_owned(), ValueKind::Off),
+        (_, Some(text)) => (text.to_owned(), ValueKind::Text),
+        _ if json.get("entityIid").is_some() => (json.string("entityIid").to_owned(), ValueKind::Reference),
+        _ if json.get("cx").is_some() => (format!("{},{}", json.string("cx"), json.string("cy")), ValueKind::Cell),
+        _ => (String::new(), ValueKind::Unset),
+    }
+}

@@ -1,0 +1,162 @@
+//! Reads one level: its IntGrid, tile and entity layers, and its background.
+
+use std::sync::Arc;
+
+use super::definitions::MOST_TILES;
+use super::{Project, count, entities, number, pair};
+use crate::diagnostic::{Code, Findings, SourceFile};
+use crate::import::editor::json::Json;
+use crate::import::editor::{CellBudget, CellLayer, Fatal, Level, colour, csv, fatal, wrong_size};
+use crate::script::Tile;
+use crate::world::{Area, Flips, Geometry, Gid, Grid, Layer, Paint, Patch, Picture, Point, Runs, Stamp};
+
+/// `json` stands in `source`, which is the project's file or the level's own.
+pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Result<Level, Fatal> {
+    let span = json.get("identifier").unwrap_or(json).head(source);
+    let (layers, pixels) = (json.list("layerInstances"), (count(json, "pxWid"), count(json, "pxHei")));
+    if pixels.0 == 0 || pixels.1 == 0 {
+        return Err(fatal(Code::FileSyntax, span, "this level has no `pxWid` and `pxHei`", "save it again from LDtk"));
+    }
+    let side = tile_size(layers, project);
+    let bounds = Area::between((0, 0), (pixels.0.div_ceil(side).into(), pixels.1.div_ceil(side).into()));
+    let mut budget = CellBudget::default();
+    budget.spend(bounds.cells(), span)?;
+    for (index, layer) in layers.iter().filter(|layer| layer.string("__type") != "Entities").enumerate() {
+        let counted_already = if index == 0 { bounds.cells() } else { 0 };
+        budget.spend(own_area(layer).cells().max(bounds.cells()) - counted_already, span)?;
+    }
+    let properties = entities::fields(json, source);
+    let allowed = properties.allowed(source.span_of(json.written)).collect();
+    let tilesets = project.definitions.tilesets.clone();
+    let mut level = Level { span, tile_size: (side, side), bounds, parts: vec![bounds], properties, allowed, tilesets, ..Level::default() };
+    level.art.background = colour(json.string("__bgColor"));
+    level.art.layers.extend(background(json, source, project, findings).map(|stamp| Layer::plain(Paint::Stamps(vec![stamp]))));
+    // LDtk lists layers from the top down.
+    layers.iter().for_each(|layer| add_objects(&mut level, layer, source));
+    for layer in layers.iter().rev() {
+        let cells = cell_layer(&level, layer, source, project, findings);
+        level.layers.extend(cells);
+        level.art.layers.extend(art(layer, project));
+    }
+    Ok(level)
+}
+
+fn tile_size(layers: &[Json], project: &Project) -> u32 {
+    let grid = |layer: &Json| count(layer, "__gridSize");
+    let first = |is_meant: &dyn Fn(&Json) -> bool| layers.iter().find(|layer| grid(layer) > 0 && is_meant(layer)).map(grid);
+    first(&|layer| layer.string("__type") != "Entities" && (project.makes_walls)(layer.string("__identifier")))
+        .or_else(|| first(&|layer| grid(layer) == project.definitions.grid_size))
+        .or_else(|| first(&|_| true))
+        .or(Some(project.definitions.grid_size).filter(|&size| size > 0))
+        .unwrap_or(16)
+}
+
+/// In the layer's own cells.
+fn own_area(layer: &Json) -> Area {
+    Area::between((0, 0), (count(layer, "__cWid").into(), count(layer, "__cHei").into()))
+}
+
+fn offset(layer: &Json) -> Point {
+    (number(layer, "__pxTotalOffsetX").unwrap_or(0.0), number(layer, "__pxTotalOffsetY").unwrap_or(0.0))
+}
+
+fn tiles<'a>(layer: &'a Json<'a>) -> impl Iterator<Item = &'a Json<'a>> {
+    layer.list("autoLayerTiles").iter().chain(layer.list("gridTiles"))
+}
+
+fn add_objects(level: &mut Level, layer: &Json, source: &SourceFile) {
+    let (name, grid) = (Arc::from(layer.string("__identifier")), count(layer, "__gridSize").into());
+    for entity in layer.list("entityInstances") {
+        let object = entities::object(entity, &name, offset(layer), grid, source);
+        level.allowed.extend(object.properties.allowed(source.span_of(entity.written)));
+        level.objects.push(object);
+    }
+}
+
+fn cell_layer(level: &Level, layer: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Option<CellLayer> {
+    let (is_int_grid, patch) = match layer.string("__type") {
+        "IntGrid" => (true, int_grid(layer, source).map_err(|fault| findings.extend([*fault])).ok()),
+        "Tiles" | "AutoLayer" => (false, Some(tile_grid(layer, project))),
+        _ => return None,
+    };
+    let side = count(layer, "__gridSize").max(1);
+    Some(CellLayer {
+        name: layer.string("__identifier").to_owned(),
+        is_int_grid,
+        visible: layer.string("visible") != "false",
+        patches: patch.map(|patch| Arc::from([in_map_cells(patch, side, level)])),
+        value_names: project.definitions.value_names.get(&count(layer, "layerDefUid")).cloned().unwrap_or_default(),
+    })
+}
+
+fn int_grid(layer: &Json, source: &SourceFile) -> Result<Patch, Fatal> {
+    let area = own_area(layer);
+    let Some(values) = layer.get("intGridCsv") else {
+        // Before LDtk 0.8, only the cells with a value were listed, and values counted from 0.
+        let listed = layer.list("intGrid").iter().map(|cell| (count(cell, "coordId").into(), count(cell, "v").saturating_add(1)));
+        return Ok(scattered(area, listed.collect()));
+    };
+    let cells = csv::parse(values.inside()).map_err(|range| {
+        let span = source.span_of(&values.inside()[range]);
+        fatal(Code::FileSyntax, span, "this is no IntGrid value", "write a whole number, and 0 for an empty cell")
+    })?;
+    wrong_size(layer.string("__identifier"), cells.len(), area, layer.head(source)).map(|()| Patch { area, cells })
+}
+
+fn tile_grid(layer: &Json, project: &Project) -> Patch {
+    let (area, side) = (own_area(layer), f64::from(count(layer, "__gridSize").max(1)));
+    let first = project.definitions.tileset(layer).map_or(1, |(first, _)| *first);
+    let placed = tiles(layer).filter_map(|tile| {
+        let (x, y) = pair(tile, "px")?;
+        let cell = Some(Tile::new((x / side).floor() as i32, (y / side).floor() as i32)).filter(|&cell| area.contains(cell))?;
+        Some((cell.y as u64 * u64::from(area.width) + cell.x as u64, first.saturating_add(count(tile, "t") % MOST_TILES)))
+    });
+    scattered(area, placed.collect())
+}
+
+/// From values and the numbers of their cells, in any order. Of several in one cell, the last is on top.
+fn scattered(area: Area, mut values: Vec<(u64, u32)>) -> Patch {
+    values.retain(|&(cell, _)| cell < area.cells());
+    values.sort_by_key(|&(cell, _)| cell);
+    let mut cells = Runs::default();
+    for &(cell, value) in values.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last) {
+        cells.push(Gid(0), (cell - cells.len()) as u32);
+        cells.push(Gid(value), 1);
+    }
+    Patch { area, cells }
+}
+
+/// A layer on another grid than the map's gives each of the map's cells the value under its centre.
+fn in_map_cells(patch: Patch, side: u32, level: &Level) -> Patch {
+    if side == level.tile_size.0 {
+        return patch;
+    }
+    let mut values = Grid::new(patch.area, Vec::new(), 0);
+    patch.strips(|value| value.0 != 0).for_each(|(strip, value)| values.fill(strip, value.0));
+    let (own, map) = (Geometry { tile_size: (side, side), ..level.geometry() }, level.geometry());
+    let cells = level.bounds.tiles().map(|tile| values.get(own.tile_at(map.centre(tile))).unwrap_or(0)).collect();
+    Patch { area: level.bounds, cells }
+}
+
+fn art(layer: &Json, project: &Project) -> Option<Layer> {
+    let (_, tileset) = project.definitions.tileset(layer).filter(|_| layer.string("visible") != "false")?;
+    let (image, size) = (tileset.art.image.as_ref()?, tileset.art.tile_size);
+    let stamp = |tile: &Json| {
+        let (corner, flips) = (pair(tile, "src")?, count(tile, "f"));
+        let picture = Picture { image: Arc::clone(image), corner: (corner.0 as u32, corner.1 as u32), size, transparent: None };
+        let flips = Flips { horizontal: flips & 1 != 0, vertical: flips & 2 != 0, ..Flips::default() };
+        Some(Stamp { flips, opacity: number(tile, "a").unwrap_or(1.0) as f32, ..Stamp::new(picture, pair(tile, "px")?) })
+    };
+    let tint = [1.0, 1.0, 1.0, number(layer, "__opacity").unwrap_or(1.0) as f32];
+    Some(Layer { offset: offset(layer), tint, paint: Paint::Stamps(tiles(layer).filter_map(stamp).collect()) })
+}
+
+fn background(level: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Option<Stamp> {
+    let path = level.get("bgRelPath").filter(|path| !path.written.is_empty())?;
+    let name = project.files.locate(project.source, path.text()?, path.head(source), findings)?;
+    let (image, place) = (project.files.image(&name)?, level.get("__bgPos")?);
+    let crop: Vec<f64> = place.get("cropRect")?.plain_items().filter_map(|item| item.parse().ok()).collect();
+    let (&[x, y, width, height], scale) = (crop.first_chunk()?, pair(place, "scale")?);
+    let picture = Picture { image, corner: (x as u32, y as u32), size: (width as u32, height as u32), transparent: None };
+    Some(Stamp { size: (width * scale.0, height * scale.1), ..Stamp::new(picture, pair(place, "topLeftPx")?) })
+}
