@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
-use super::{Cache, image, text};
+use super::{Cache, image, text, tiled};
 use crate::diagnostic::{Code, Findings, SourceFile, Sources, Span, nearest};
 use crate::script::normalized;
 use crate::world::ImageFile;
@@ -22,14 +22,15 @@ pub struct Files {
     listings: Cache<Arc<BTreeSet<String>>>,
     texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
     images: Cache<Option<Arc<ImageFile>>>,
+    pub(super) tiled: tiled::Shared,
     /// Faults inside files that many may refer to, so that each is reported once.
     shared_findings: Mutex<Findings>,
 }
 
 impl Files {
     pub fn new(root: PathBuf) -> Files {
-        let (listings, texts, images) = Default::default();
-        Files { root, sources: Arc::default(), listings, texts, images, shared_findings: Mutex::default() }
+        let (listings, texts, images, tiled) = Default::default();
+        Files { root, sources: Arc::default(), listings, texts, images, tiled, shared_findings: Mutex::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -45,7 +46,7 @@ impl Files {
         self.shared_findings.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    fn report(&self, findings: Findings) {
+    pub(super) fn report(&self, findings: Findings) {
         self.shared_findings.lock().unwrap_or_else(PoisonError::into_inner).extend(findings);
     }
 
@@ -68,6 +69,19 @@ impl Files {
             self.report(findings);
             Err(source)
         })
+    }
+
+    /// A text file that may be the game's own business: too large, in any encoding, or gone. `None`, and
+    /// no fault, unless it `is_content`, which is told whether the text was decoded without loss.
+    pub fn text_if(
+        &self,
+        name: &str,
+        is_content: impl Fn(&str, bool) -> bool,
+    ) -> Option<Result<Arc<SourceFile>, Arc<SourceFile>>> {
+        match text::decode(read_limited(&self.root.join(name)).ok()?) {
+            Ok(text) => is_content(&text, true).then(|| self.texts.get(name, || Ok(self.sources.add(name.to_owned(), text)))),
+            Err(fault) => is_content(&fault.text, false).then(|| self.text(name)),
+        }
     }
 
     /// A file's bytes. On `Err` the fault is in `findings`, and points at the file that is returned.

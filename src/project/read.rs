@@ -101,20 +101,13 @@ fn read(name: &str, context: &Context) -> Option<Read> {
     (!content.foreign).then(|| Read::Done(Box::new(content), findings))
 }
 
-fn input(name: &str, kind: FileKind, id: String, files: &Files) -> Option<Input> {
+pub fn input(name: &str, kind: FileKind, id: String, files: &Files) -> Option<Input> {
     let text = match kind {
         FileKind::Aseprite => Ok(files.sources().add(name.to_owned(), String::new())),
-        FileKind::Json if !may_be_a_map(name, files) => return None,
+        FileKind::Json => files.text_if(name, tiled::may_be_map)?,
         _ => files.text(name),
     };
     let readable = text.is_ok();
     let (Ok(source) | Err(source)) = text;
     Some(Input { kind, id, source, readable })
-}
-
-/// Most `.json` files are the game's own, and may be huge or in any encoding without being a fault.
-fn may_be_a_map(name: &str, files: &Files) -> bool {
-    let Ok(bytes) = crate::import::files::read_limited(&files.root().join(name)) else { return false };
-    let text = crate::import::text::decode(bytes).unwrap_or_else(|fault| fault.text);
-    ["\"tilesets\"", "\"layers\"", "\"orientation\""].iter().filter(|key| text.contains(**key)).count() >= 2
 }

@@ -87,7 +87,11 @@ impl World {
             .entities
             .iter()
             .find(|(_, entity)| entity.convention.as_ref().and_then(|c| c.reference.as_deref()) == Some(reference));
-        found.map(|(id, _)| Place::Entity(id)).ok_or_else(|| self.no_map(reference, NoPlace::UnknownName))
+        match found {
+            Some((id, _)) => Ok(Place::Entity(id)),
+            None if self.maps.values().any(|map| map.broken) => Err(NoPlace::Unknowable),
+            None => Err(self.no_map(reference, NoPlace::UnknownName)),
+        }
     }
 
     pub fn map_of(&self, place: Place) -> MapId {

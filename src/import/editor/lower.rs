@@ -1,11 +1,11 @@
 //! Turns levels into maps and entities, by the manifest's conventions.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::Capture;
 use super::reading::first_fit;
 use super::{Level, Levels, Object, native, terrain};
-use crate::diagnostic::{Findings, Spanned};
+use crate::diagnostic::{Code, Findings, Span, Spanned};
 use crate::import::{Content, Context};
 use crate::script::{Glob, Target, normalized};
 use crate::world::{Allowance, Convention, Conventions, Entity, EntityKind, Gaps, Map};
@@ -51,9 +51,10 @@ fn map(level: Level, conventions: &Conventions) -> Map {
 fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<Entity> {
     let conventions = &context.settings.conventions;
     let home = map_id(level, conventions);
-    let mut entities = Vec::new();
+    let (mut entities, mut ids) = (Vec::new(), FxHashMap::default());
     for object in &level.objects {
         if let Some(entity) = native::entity(object, level, context, findings) {
+            refuse_repeat(&entity, object, &mut ids, findings);
             entities.push(entity);
             continue;
         }
@@ -70,6 +71,19 @@ fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<En
         }
     }
     entities
+}
+
+/// A game's own `Door` or `Chest` with no properties is an entity by chance, and may share its name.
+fn refuse_repeat(entity: &Entity, object: &Object, ids: &mut FxHashMap<String, Span>, findings: &mut Findings) {
+    let is_meant = entity.kind == EntityKind::Spot || !object.properties.0.is_empty();
+    let Some(id) = entity.id.as_ref().filter(|_| is_meant) else { return };
+    let first = *ids.entry(id.value.clone()).or_insert(id.span);
+    if first != id.span {
+        findings
+            .add(Code::FileDuplicateId, id.span, format!("another entity already has the id `{}`", id.value))
+            .related(first, "the first is here")
+            .help("rename one of them: an object's name is its id");
+    }
 }
 
 fn conventional(kind: EntityKind, object: &Object, level: &Level, convention: Convention) -> Entity {

@@ -36,7 +36,7 @@ enum CollisionRon {
     /// Any tile on such a layer.
     Tiles { layer: Names, walkable: Option<Walkable>, visible_only: Option<bool> },
     /// Any tile whose centre such an object covers.
-    Objects { class: Names, unless: Option<Names>, read: Option<Pairs<Written>> },
+    Objects { class: Option<Names>, layer: Option<Names>, unless: Option<Names>, read: Option<Pairs<Written>> },
     /// Any tile that has this property.
     TileProperty { name: Names, value: Option<String>, layer: Option<Names>, visible_only: Option<bool> },
     /// Any tile whose own collision shapes cover its centre.
@@ -54,6 +54,8 @@ enum Walkable {
 #[serde(default, deny_unknown_fields, rename = "ObjectRule")]
 struct ObjectRuleRon {
     class: Option<Names>,
+    /// The object layers to look in; by default, all.
+    layer: Option<Names>,
     /// Properties that exempt an object.
     unless: Option<Names>,
     /// For each property, the pattern of its value.
@@ -92,9 +94,10 @@ impl CollisionRon {
                 first_of_tileset_walkable: walkable.is_some(),
                 visible_only: visible_only.unwrap_or_default(),
             },
-            CollisionRon::Objects { class, unless, read } => {
+            CollisionRon::Objects { class, layer, unless, read } => {
                 let rule = ObjectRuleRon {
-                    class: Some(class),
+                    class,
+                    layer,
                     unless,
                     read: read.unwrap_or_default(),
                     ..ObjectRuleRon::default()
@@ -123,6 +126,7 @@ impl ObjectRuleRon {
         };
         ObjectRule {
             class: globs_or_any(self.class),
+            layer: self.layer.map(globs),
             unless: globs(self.unless.unwrap_or_default()),
             read: self.read.into_iter().map(entry).collect(),
             step_on: self.step_on,

@@ -70,11 +70,7 @@ impl MapRon {
         map.art.tilesets = tilesets;
         for layer in &self.layers {
             tile_count.inspect(|&count| layer.check_tiles(count, reader));
-            map.art.layers.push(TileLayer {
-                name: layer.name.clone(),
-                tiles: layer.grid(bounds),
-                ..TileLayer::default()
-            });
+            map.art.layers.push(Layer::plain(Paint::Tiles(Arc::new([layer.patch(bounds)]))));
         }
         let entities: Vec<_> =
             self.entities.into_iter().map(|entity| entity.value.lower(entity.span, reader)).collect();
@@ -201,10 +197,9 @@ impl LayerRon {
         })
     }
 
-    fn grid(&self, bounds: Area) -> Grid<u32> {
-        let mut grid = Grid::new(bounds, Vec::new(), 0);
-        self.cells().for_each(|(tile, number)| grid.set(tile, number));
-        grid
+    fn patch(&self, area: Area) -> Patch {
+        let number = |tile: Tile| self.tiles.get(tile.y as usize)?.value.get(tile.x as usize).copied();
+        Patch { area, cells: area.tiles().map(|tile| number(tile).unwrap_or(0)).collect() }
     }
 
     fn check_tiles(&self, count: u32, reader: &mut Reader) {

@@ -79,7 +79,6 @@ pub fn levels(input: &Input, files: &Files, findings: &mut Findings) -> Levels {
             let foreign = input.readable && !world_file::check(&mut reader);
             return Levels { foreign, ..Levels::default() };
         }
-        FileKind::Json if !may_be_map(&source.text) => return Levels { foreign: true, ..Levels::default() },
         _ if !input.readable => Ok(Level { broken: true, ..Level::default() }),
         FileKind::TiledXml => xml_root(source, "map").and_then(|root| map::read(&root, &mut reader)),
         kind => match editor::json::parse(source) {
@@ -102,11 +101,14 @@ pub fn levels(input: &Input, files: &Files, findings: &mut Findings) -> Levels {
 const MAP_KEYS: [&str; 3] = ["layers", "orientation", "tilesets"];
 
 /// Whether a `.json` file shows enough of a map's keys to count as one even if it does not parse.
-pub fn may_be_map(text: &str) -> bool {
+/// Text that is not `decoded` without loss is never parsed as a map, so its keys are looked at here.
+pub fn may_be_map(text: &str, decoded: bool) -> bool {
+    type Keys = std::collections::BTreeMap<String, serde::de::IgnoredAny>;
+    let is_other = || serde_json::from_str::<Keys>(text).is_ok_and(|keys| MAP_KEYS.iter().any(|key| !keys.contains_key(*key)));
     let shows = |key: &&&str| {
         let quoted = format!("\"{key}\"");
         let mut places = memchr::memmem::find_iter(text.as_bytes(), &quoted);
         places.any(|at| text[at + quoted.len()..].trim_start().starts_with(':'))
     };
-    MAP_KEYS.iter().filter(shows).count() >= 2
+    MAP_KEYS.iter().filter(shows).count() >= 2 && (decoded || !is_other())
 }

@@ -1,9 +1,63 @@
 //! The `file`, `map` and `warp` families.
 
+mod blocked_start;
+mod blocked_trigger;
+mod ground;
+mod landing;
+mod loading;
+mod one_way_trap;
+mod out_of_bounds;
+mod reach;
+mod unreachable;
+mod ways;
+
+pub use reach::Reach;
+
+use self::ground::Ground;
 use super::Rule;
 use crate::diagnostic::Findings;
-use crate::world::World;
+use crate::world::{Entity, World};
 
-pub const RULES: &[Rule] = &[];
+pub const RULES: &[Rule] = &[
+    loading::SYNTAX,
+    loading::MISSING,
+    loading::CASE,
+    loading::DUPLICATE_ID,
+    loading::LIMIT,
+    loading::LAYER_SIZE,
+    loading::UNKNOWN_TILE,
+    loading::TILESET_OVERLAP,
+    loading::IMAGE_SIZE,
+    loading::ANIMATION_TILE,
+    loading::DUPLICATE_OBJECT_ID,
+    loading::UNKNOWN_MAP,
+    loading::UNKNOWN_SPOT,
+    out_of_bounds::RULE,
+    blocked_start::RULE,
+    unreachable::ENTITY,
+    unreachable::MAP,
+    one_way_trap::RULE,
+    landing::OUT_OF_BOUNDS,
+    landing::BLOCKED,
+    blocked_trigger::RULE,
+];
 
-pub fn check(_world: &World, _findings: &mut Findings) {}
+pub fn check(world: &World, findings: &mut Findings) {
+    let ground = Ground::of(world);
+    out_of_bounds::check(world, findings);
+    blocked_start::check(&ground, findings);
+    landing::check(&ground, findings);
+    blocked_trigger::check(&ground, findings);
+    if let Some(reach) = Reach::from_start(world) {
+        unreachable::check(&reach, findings);
+        one_way_trap::check(&reach, findings);
+    }
+}
+
+/// For messages. A game's own object goes by the name that it has in the editor.
+fn describe(entity: &Entity) -> String {
+    match (&entity.convention, &entity.name) {
+        (Some(_), Some(name)) => format!("the {} `{name}`", entity.kind.name().to_lowercase()),
+        _ => entity.describe(),
+    }
+}

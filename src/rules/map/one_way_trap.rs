@@ -1,0 +1,78 @@
+//! `map::one-way-trap`.
+
+use fixedbitset::FixedBitSet;
+
+use super::Reach;
+use super::ways::{Along, Node, Ways};
+use crate::diagnostic::{Code, Findings};
+use crate::script::Tile;
+
+rule! {
+    /// The player can get into an area that has no way back.
+    ///
+    /// A ledge or a warp leads there, and from there nothing leads back to where the player started,
+    /// even with every door open. Add a way out. A map that the manifest's `goal` names is exempt, as
+    /// the game ends there. The rule runs only when the manifest has `player.start`.
+    MapOneWayTrap
+}
+
+pub fn check(reach: &Reach, findings: &mut Findings) {
+    let ways = &reach.ways;
+    let safe = safe_nodes(reach);
+    if reach.has_unknown_scripts() || ways.warps_from_anywhere && safe.contains(ways.scripts()) {
+        return;
+    }
+    // One finding for each area, however many ways lead into it.
+    let mut reported = safe.clone();
+    for (from, entry) in entries(reach, &safe) {
+        let mut area = safe.clone();
+        if reported.contains(entry) {
+            continue;
+        }
+        ways.flood(&mut area, [entry], Along::Forward);
+        let is_new = area.intersection_count(&reported) == safe.count_ones(..);
+        reported.union_with(&area);
+        if is_new {
+            report(ways, from, entry, findings);
+        }
+    }
+}
+
+/// Those from which the player may get back to the start, or to the goal, or to somewhere not known.
+fn safe_nodes(reach: &Reach) -> FixedBitSet {
+    let (ways, world) = (&reach.ways, reach.ways.ground.world);
+    let mut seeds: Vec<Node> = world.maps.ids().iter().map(|map| ways.whole(map)).chain([ways.unknown()]).collect();
+    seeds.extend(&reach.start);
+    for map in super::goal::maps(world) {
+        seeds.extend(ways.open_tiles(map, world.maps[map].terrain.bounds()).into_iter().filter(|_| reach.start.iter().all(|start| !ways.tiles(map).contains(start))));
+    }
+    let mut safe = FixedBitSet::with_capacity(ways.len());
+    ways.flood(&mut safe, seeds, Along::Backward);
+    safe
+}
+
+/// Each tile past a point of no return, with the tile or warp that leads to it.
+fn entries(reach: &Reach, safe: &FixedBitSet) -> Vec<(Node, Node)> {
+    let (ways, mut entries) = (&reach.ways, Vec::new());
+    for entry in reach.certain.difference(safe).filter(|&node| ways.place(node).is_some()) {
+        ways.neighbours(entry, Along::Backward, |from| {
+            let mut is_way_in = safe.contains(from);
+            if ways.warp(from).is_some() {
+                ways.neighbours(from, Along::Backward, |before| is_way_in |= safe.contains(before) || before == ways.scripts());
+            }
+            entries.extend((is_way_in && reach.certain.contains(from)).then_some((from, entry)));
+        });
+    }
+    entries
+}
+
+fn report(ways: &Ways, from: Node, entry: Node, findings: &mut Findings) {
+    let Some((map, tile)): Option<(_, Tile)> = ways.place(entry) else { return };
+    let map = &ways.ground.world.maps[map];
+    let by = if ways.warp(from).is_some() { "a warp to" } else { "the ledge at" };
+    let finding = findings.add(Code::MapOneWayTrap, map.span, format!("after {by} {tile} of `{}`, the player has no way back", map.id));
+    finding.help("add a path or a warp that leads out again");
+    if let Some(span) = ways.warp(from) {
+        finding.related(span, "this leads there");
+    }
+}

@@ -1,0 +1,24 @@
+//! `map::out-of-bounds`.
+
+use super::ground::{extent, is_stray};
+use crate::diagnostic::{Code, Findings};
+use crate::world::World;
+
+rule! {
+    /// An entity lies off its map, wholly or in part.
+    ///
+    /// The player can never get to that part of it. Tiles count from 0, and the entity's whole
+    /// rectangle must lie on the map. Move it, make it smaller, or enlarge the map.
+    MapOutOfBounds
+}
+
+pub fn check(world: &World, findings: &mut Findings) {
+    for entity in world.entities.values().filter(|entity| is_stray(world, entity)) {
+        let (area, bounds) = (entity.area, world.maps[entity.map].terrain.bounds());
+        let fault = if area.clipped(bounds).cells() == 0 { "lies off" } else { "reaches past the edge of" };
+        findings
+            .add(Code::MapOutOfBounds, entity.span, format!("{} {fault} its map", entity.describe()))
+            .label(format!("{}x{} at {}", area.width, area.height, area.at))
+            .help(format!("move it onto the map, which is {}", extent(bounds)));
+    }
+}

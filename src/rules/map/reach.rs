@@ -1,0 +1,76 @@
+//! Works out once, for the rules and the pictures, where the player can get to.
+
+use fixedbitset::FixedBitSet;
+
+use super::ways::{Along, Node, Ways};
+use crate::script::{MapId, Tile};
+use crate::world::World;
+
+pub struct Reach<'w> {
+    pub(super) ways: Ways<'w>,
+    pub(super) start: Vec<Node>,
+    /// What the player can get to by ways whose ends are known.
+    pub(super) certain: FixedBitSet,
+    /// That, and all of each map that is entered somewhere unknown.
+    pub(super) possible: FixedBitSet,
+}
+
+impl<'w> Reach<'w> {
+    /// `None` unless the manifest has a sound start: a game without one has ways that its maps do not show.
+    pub fn from_start(world: &'w World) -> Option<Reach<'w>> {
+        let address = world.settings.player.start.as_ref()?;
+        let place = address.place()?;
+        let ways = Ways::of(world);
+        if ways.ground.arrival(place).is_some_and(|(map, area)| ways.ground.obstacle(map, area).is_some()) {
+            return None;
+        }
+        let start = ways.arrivals(address, None);
+        Some(Reach::new(ways, start))
+    }
+
+    /// What the warps into one map lead to, whether or not the player can get to them. `None` if there are none.
+    pub fn from_landings(world: &'w World, map: MapId) -> Option<Reach<'w>> {
+        let ways = Ways::of(world);
+        let places = world.warps().into_iter().filter_map(|(_, address)| ways.ground.arrival(address.place()?));
+        let start: Vec<_> = places.filter(|(to, _)| *to == map).flat_map(|(_, area)| ways.open_tiles(map, area)).collect();
+        let mut certain = FixedBitSet::with_capacity(ways.len());
+        ways.flood(&mut certain, start.iter().copied(), Along::Forward);
+        (!start.is_empty()).then(|| Reach { possible: certain.clone(), certain, start, ways })
+    }
+
+    fn new(ways: Ways<'w>, start: Vec<Node>) -> Reach<'w> {
+        let world = ways.ground.world;
+        let mut certain = FixedBitSet::with_capacity(ways.len());
+        ways.flood(&mut certain, start.iter().copied().chain([ways.scripts()]), Along::Forward);
+        let mut possible = certain.clone();
+        let mut left: Vec<MapId> = world.maps.ids().iter().collect();
+        loop {
+            let entered: Vec<_> = left.extract_if(.., |&mut map| possible.contains(ways.whole(map))).collect();
+            if entered.is_empty() {
+                return Reach { ways, start, certain, possible };
+            }
+            let tiles = entered.into_iter().flat_map(|map| ways.open_tiles(map, world.maps[map].terrain.bounds()));
+            ways.flood(&mut possible, tiles, Along::Forward);
+        }
+    }
+
+    /// Whether a broken file, or the game's own code, may lead to places that no known way does.
+    pub(super) fn is_open_ended(&self) -> bool {
+        self.has_unknown_scripts() || self.possible.contains(self.ways.unknown())
+    }
+
+    pub(super) fn has_unknown_scripts(&self) -> bool {
+        let world = self.ways.ground.world;
+        let mut has_invalid = false;
+        world.effects(&mut |_, effect| has_invalid |= effect.kind == crate::script::EffectKind::Invalid);
+        has_invalid
+            || world.gaps.conversations
+            || world.conversations.values().any(|conversation| conversation.broken)
+            || world.quests.values().any(|quest| quest.broken)
+    }
+
+    /// Whether the player could stand on a tile, and yet never gets there.
+    pub fn is_cut_off(&self, map: MapId, tile: Tile) -> bool {
+        self.ways.node(map, tile).is_some_and(|node| !self.possible.contains(node))
+    }
+}

@@ -1,0 +1,71 @@
+//! `map::unreachable` and `map::unreachable-map`.
+
+use super::ground::is_stray;
+use super::{Reach, blocked_trigger, describe};
+use crate::diagnostic::{Code, Findings};
+use crate::script::MapId;
+use crate::world::{Entity, EntityKind};
+
+rule! {
+    /// Walls, holes and ledges keep the player from an entity.
+    ///
+    /// No walk from `player.start` gets to it, even with every door open, every bridge in place and
+    /// every warp working. Open a way, or move the entity. Scenery is exempt: a `Thing` with no
+    /// effects, a `Building` that leads nowhere, a `Bridge`. The rule runs only when the manifest has a start.
+    ENTITY = MapUnreachable
+}
+
+rule! {
+    /// Nothing that the player can get to leads to a map.
+    ///
+    /// No warp, building or `warp` effect leads there, or only ones that are out of reach themselves.
+    /// Add a way in, or list the map under `exclude` if it is a draft. The rule runs only when the
+    /// manifest has `player.start`.
+    MAP = MapUnreachableMap
+}
+
+pub fn check(reach: &Reach, findings: &mut Findings) {
+    if reach.is_open_ended() {
+        return;
+    }
+    let world = reach.ways.ground.world;
+    let is_entered = |map: MapId| reach.possible.contains_any_in_range(reach.ways.tiles(map)) || reach.possible.contains(reach.ways.whole(map));
+    let warps = world.warps();
+    for (id, map) in world.maps.iter().filter(|(_, map)| !map.broken) {
+        if is_entered(id) {
+            let entities = map.entities.iter().map(|entity| &world.entities[entity]);
+            entities.filter(|entity| is_cut_off(reach, entity)).for_each(|entity| report_entity(entity, findings));
+            continue;
+        }
+        // A map and its export are one map to the game.
+        if world.maps.find_all(&map.id).iter().any(|&other| world.maps[other].folder == map.folder && is_entered(other)) {
+            continue;
+        }
+        let finding = findings.add(Code::MapUnreachableMap, map.span, format!("the player cannot get to the map `{}`", map.id));
+        let leads_here = |place| world.map_of(place) == id;
+        match warps.iter().find(|(_, to)| !to.span.file.eq(&map.span.file) && to.place().is_some_and(leads_here)) {
+            Some((_, to)) => finding.related(to.span, "this leads there, but is out of reach itself").help("open a way to a warp that leads here"),
+            None => finding.help("add a warp that leads here, or list the map under `exclude` in the manifest"),
+        };
+    }
+}
+
+fn is_cut_off(reach: &Reach, entity: &Entity) -> bool {
+    let ground = &reach.ways.ground;
+    let matters = match &entity.kind {
+        EntityKind::Bridge => false,
+        EntityKind::Spot => entity.convention.is_none(),
+        EntityKind::Thing(_) => entity.effects().next().is_some(),
+        EntityKind::Building(building) => building.to.is_some(),
+        _ => true,
+    };
+    let has_own_finding = is_stray(ground.world, entity) || blocked_trigger::is_blocked(ground, entity);
+    matters && !has_own_finding && !reach.ways.approaches(entity).into_iter().any(|node| reach.possible.contains(node))
+}
+
+fn report_entity(entity: &Entity, findings: &mut Findings) {
+    findings
+        .add(Code::MapUnreachable, entity.span, format!("the player cannot get to {}", describe(entity)))
+        .label(format!("at {}", entity.area.at))
+        .help("open a way to it, or move it; `questwright render` shades what is out of reach");
+}
