@@ -79,7 +79,9 @@ impl Files {
         is_content: impl Fn(&str, bool) -> bool,
     ) -> Option<Result<Arc<SourceFile>, Arc<SourceFile>>> {
         match text::decode(read_limited(&self.root.join(name)).ok()?) {
-            Ok(text) => is_content(&text, true).then(|| self.texts.get(name, || Ok(self.sources.add(name.to_owned(), text)))),
+            Ok(text) => {
+                is_content(&text, true).then(|| self.texts.get(name, || Ok(self.sources.add(name.to_owned(), text))))
+            }
             Err(fault) => is_content(&fault.text, false).then(|| self.text(name)),
         }
     }

@@ -194,7 +194,11 @@ impl<T: Copy> Grid<T> {
         if let Some(blocks) = &self.sparse {
             let corner = block_corner(tile);
             let within = ((tile.y - corner.y) * BLOCK + (tile.x - corner.x)) as usize;
-            return blocks.numbers.get(&corner).filter(|_| self.bounds.contains(tile)).map(|n| n * BLOCK_CELLS + within);
+            return blocks
+                .numbers
+                .get(&corner)
+                .filter(|_| self.bounds.contains(tile))
+                .map(|n| n * BLOCK_CELLS + within);
         }
         let (x, y) = (tile.x.wrapping_sub(self.bounds.at.x) as u32, tile.y.wrapping_sub(self.bounds.at.y) as u32);
         (x < self.bounds.width && y < self.bounds.height).then(|| y as usize * self.bounds.width as usize + x as usize)

@@ -32,11 +32,6 @@ impl Runs {
     pub fn len(&self) -> u64 {
         self.len
     }
-
-    /// The value of each run.
-    pub fn values(&self) -> impl Iterator<Item = Gid> {
-        self.runs.iter().map(|run| run.0)
-    }
 }
 
 impl FromIterator<u32> for Runs {

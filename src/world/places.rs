@@ -40,12 +40,10 @@ impl World {
             (Some(id), _) => self.find_map(id, home).ok_or_else(|| self.no_map(id, NoPlace::UnknownMap))?,
             (None, Target::Name(name)) => {
                 let entity = home.and_then(|home| self.find_entity(home, name, None)).map(Place::Entity);
-                return entity
-                    .or_else(|| self.find_map(name, home).map(Place::Map))
-                    .ok_or_else(|| {
-                        let fault = self.no_map(name, NoPlace::UnknownName);
-                        home.into_iter().fold(fault, |fault, home| self.no_entity(home, fault))
-                    });
+                return entity.or_else(|| self.find_map(name, home).map(Place::Map)).ok_or_else(|| {
+                    let fault = self.no_map(name, NoPlace::UnknownName);
+                    home.into_iter().fold(fault, |fault, home| self.no_entity(home, fault))
+                });
             }
             (None, _) => home.ok_or(NoPlace::NeedsMap)?,
         };

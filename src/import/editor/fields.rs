@@ -23,7 +23,10 @@ pub fn holds(property: &Property, field: &str) -> bool {
 impl<'a> Fields<'a> {
     /// An editor saves a field that was left blank as empty text.
     pub fn all(&self, field: &'a str) -> impl Iterator<Item = &'a Property> + use<'a> {
-        self.object.properties.iter().filter(move |property| holds(property, field) && !property.value.trim().is_empty())
+        self.object
+            .properties
+            .iter()
+            .filter(move |property| holds(property, field) && !property.value.trim().is_empty())
     }
 
     pub fn get(&self, field: &'a str) -> Option<&'a Property> {

@@ -124,9 +124,11 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, wanted: &str) -> Fatal {
         match self.text[self.at..].chars().next() {
-            Some(found) => {
-                self.fault(self.at, format!("expected {wanted}, but found `{found}`"), "mend the JSON, or save the file again from its editor")
-            }
+            Some(found) => self.fault(
+                self.at,
+                format!("expected {wanted}, but found `{found}`"),
+                "mend the JSON, or save the file again from its editor",
+            ),
             None => {
                 let end = self.text.floor_char_boundary(self.text.trim_end().len().saturating_sub(1));
                 let message = format!("the file is truncated: it ends where {wanted} should follow");
@@ -179,7 +181,11 @@ impl<'a> Parser<'a> {
                     return Err(self.expected(&format!("`,` or `{}`", char::from(close))));
                 }
                 if self.peek() == Some(close) {
-                    return Err(self.fault(comma, "JSON allows no comma after the last entry".into(), "delete this comma"));
+                    return Err(self.fault(
+                        comma,
+                        "JSON allows no comma after the last entry".into(),
+                        "delete this comma",
+                    ));
                 }
             }
             items.push(item(self)?);
@@ -218,7 +224,8 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> Result<Value<'a>, Fatal> {
-        let length = self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let length =
+            self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
         let value = match &self.text[self.at..self.at + length] {
             "null" => Value::Null,
             "true" | "false" => Value::Plain,

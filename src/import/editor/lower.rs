@@ -61,7 +61,12 @@ fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<En
         // One object is often both ends of a door: a warp, and the spot that the way back leads to.
         if let Some((rule, reading)) = first_fit(&conventions.warps, object) {
             let kind = EntityKind::Warp { to: reading.destination(rule, object, &home), run: Vec::new() };
-            entities.push(conventional(kind, object, level, Convention { step_on: rule.step_on, ..Default::default() }));
+            entities.push(conventional(
+                kind,
+                object,
+                level,
+                Convention { step_on: rule.step_on, ..Default::default() },
+            ));
         }
         if let Some((_, reading)) = first_fit(&conventions.spots, object) {
             let convention = Convention { from: reading.map(Capture::From), ..Convention::default() };

@@ -59,11 +59,8 @@ pub fn stale_size(image: &ImageFile, recorded: (u32, u32), span: Span) -> Option
     (differs(recorded.0, image.width) || differs(recorded.1, image.height)).then(|| {
         let ImageFile { name, width, height, .. } = image;
         let message = format!("`{name}` is {width}x{height} pixels, but is recorded as {}x{}", recorded.0, recorded.1);
-        let help = if differs(recorded.0, image.width) {
-            "a new width renumbers the tiles: open the maps in the editor, let it adjust them, and save"
-        } else {
-            "open the tileset in the editor and save it again"
-        };
+        let help =
+            "open this file in its editor and save it; if a sheet's width changed, let it adjust the maps' tiles";
         *fatal(Code::MapImageSize, span, message, help)
     })
 }

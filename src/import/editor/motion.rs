@@ -67,7 +67,9 @@ fn from_ron<T: DeserializeOwned>(fields: &mut Fields, property: &Property, examp
 }
 
 fn amount(fields: &mut Fields, field: &'static str) -> Option<f32> {
-    fields.parsed(field, "a number that is not negative", |text| text.parse().ok().filter(|&n: &f32| n >= 0.0 && n.is_finite()))
+    fields.parsed(field, "a number that is not negative", |text| {
+        text.parse().ok().filter(|&n: &f32| n >= 0.0 && n.is_finite())
+    })
 }
 
 fn referent<'a>(level: &'a Level, property: &Property) -> Option<&'a Object> {
@@ -108,7 +110,12 @@ fn points(fields: &mut Fields, level: &Level, field: &'static str, route: &Prope
     for line in fields.lines(field) {
         match pair::<f64>(line.text).filter(|(x, y)| x.is_finite() && y.is_finite()) {
             Some((x, y)) => points.push(point((x * scale.0, y * scale.1), line.span())),
-            None => fields.fault(line.span(), field, line.text, "one point a line, such as `400,10`, or refer to a polyline"),
+            None => fields.fault(
+                line.span(),
+                field,
+                line.text,
+                "one point a line, such as `400,10`, or refer to a polyline",
+            ),
         }
     }
     points

@@ -45,7 +45,8 @@ pub fn entity(object: &Object, level: &Level, context: &Context, findings: &mut 
     let mut area = object.shape.footprint(level.geometry());
     area.at = fields.tile("at").map_or(area.at, |at| at.value);
     let size = |text: &str| pair(text).filter(|&(width, height)| width > 0 && height > 0);
-    (area.width, area.height) = fields.parsed("size", "a size in tiles, such as `2,1`", size).unwrap_or((area.width, area.height));
+    (area.width, area.height) =
+        fields.parsed("size", "a size in tiles, such as `2,1`", size).unwrap_or((area.width, area.height));
     let own_name = (!object.name.is_empty()).then(|| Spanned { value: object.name.clone(), span: object.span });
     Some(Entity {
         id: fields.string("id").or(own_name).map(|id| id.map(|id| normalized(&id).into_owned())),

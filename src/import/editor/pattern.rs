@@ -41,7 +41,8 @@ fn first_piece(pattern: &str) -> Option<(Piece<'_>, &str)> {
     let capture = |&(sign, capture): &(&str, _)| Some((Piece::Capture(capture), pattern.strip_prefix(sign)?));
     Capture::ALL.iter().find_map(capture).or_else(|| {
         let first = pattern.chars().next()?.len_utf8();
-        let (literal, rest) = pattern.split_at(pattern[first..].find(['*', '{']).map_or(pattern.len(), |at| first + at));
+        let (literal, rest) =
+            pattern.split_at(pattern[first..].find(['*', '{']).map_or(pattern.len(), |at| first + at));
         Some((Piece::Literal(literal), rest))
     })
 }
@@ -62,7 +63,7 @@ struct Matcher<'t> {
 impl<'t> Matcher<'t> {
     fn matches(&mut self, pattern: &str, text: &'t str, depth: usize) -> bool {
         let Some((piece, rest)) = first_piece(pattern) else { return text.is_empty() };
-        let mut ends_at = |matcher: &mut Self, end: usize| {
+        let ends_at = |matcher: &mut Self, end: usize| {
             let fits = text.is_char_boundary(end) && matcher.matches(rest, &text[end..], depth + 1);
             if let (true, Piece::Capture(capture)) = (fits, piece) {
                 matcher.found.push((capture, &text[..end]));

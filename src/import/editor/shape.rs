@@ -112,7 +112,9 @@ impl Shape {
 
 fn around(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
     let nothing = ((f64::INFINITY, f64::INFINITY), (f64::NEG_INFINITY, f64::NEG_INFINITY));
-    points.into_iter().fold(nothing, |(low, high), (x, y)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
+    points
+        .into_iter()
+        .fold(nothing, |(low, high), (x, y)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
 }
 
 /// By the even-odd rule. A point on an edge is outside.

@@ -36,7 +36,10 @@ impl Definitions {
             definitions.tilesets.push((first, Arc::new(tileset(json, source, files, findings))));
         }
         for layer in json.list("layers") {
-            let names = layer.list("intGridValues").iter().map(|value| (count(value, "value"), value.string("identifier").to_owned()));
+            let names = layer
+                .list("intGridValues")
+                .iter()
+                .map(|value| (count(value, "value"), value.string("identifier").to_owned()));
             definitions.value_names.insert(count(layer, "uid"), names.collect());
         }
         definitions
@@ -59,7 +62,12 @@ fn tileset(json: &Json, source: &SourceFile, files: &Files, findings: &mut Findi
     let side = count(json, "tileGridSize");
     let (margin, spacing) = (count(json, "padding"), count(json, "spacing"));
     let art = Arc::new(Tileset { image, tile_size: (side, side), margin, spacing, ..Tileset::default() });
-    TileTable { name: json.string("identifier").to_owned(), art, tiles: tagged_tiles(json, source), ..TileTable::default() }
+    TileTable {
+        name: json.string("identifier").to_owned(),
+        art,
+        tiles: tagged_tiles(json, source),
+        ..TileTable::default()
+    }
 }
 
 /// A tile's tags are its properties, each with the value `true`.

@@ -36,7 +36,9 @@ pub fn fields(owner: &Json, source: &SourceFile) -> Properties {
             Some(list) if matches!(list.value, Value::Numbers) => {
                 list.plain_items().for_each(|item| add((item.to_owned(), ValueKind::Text), item));
             }
-            Some(list) if !list.items().is_empty() => list.items().iter().for_each(|item| add(value(item), item.written)),
+            Some(list) if !list.items().is_empty() => {
+                list.items().iter().for_each(|item| add(value(item), item.written))
+            }
             Some(single) => add(value(single), single.written),
             None => add((String::new(), ValueKind::Unset), field.written),
         }

@@ -28,9 +28,21 @@ pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut
     let properties = entities::fields(json, source);
     let allowed = properties.allowed(source.span_of(json.written)).collect();
     let tilesets = project.definitions.tilesets.clone();
-    let mut level = Level { span, tile_size: (side, side), bounds, parts: vec![bounds], properties, allowed, tilesets, ..Level::default() };
+    let mut level = Level {
+        span,
+        tile_size: (side, side),
+        bounds,
+        parts: vec![bounds],
+        properties,
+        allowed,
+        tilesets,
+        ..Level::default()
+    };
     level.art.background = colour(json.string("__bgColor"));
-    level.art.layers.extend(background(json, source, project, findings).map(|stamp| Layer::plain(Paint::Stamps(vec![stamp]))));
+    level
+        .art
+        .layers
+        .extend(background(json, source, project, findings).map(|stamp| Layer::plain(Paint::Stamps(vec![stamp]))));
     // LDtk lists layers from the top down.
     layers.iter().for_each(|layer| add_objects(&mut level, layer, source));
     for layer in layers.iter().rev() {
@@ -43,7 +55,8 @@ pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut
 
 fn tile_size(layers: &[Json], project: &Project) -> u32 {
     let grid = |layer: &Json| count(layer, "__gridSize");
-    let first = |is_meant: &dyn Fn(&Json) -> bool| layers.iter().find(|layer| grid(layer) > 0 && is_meant(layer)).map(grid);
+    let first =
+        |is_meant: &dyn Fn(&Json) -> bool| layers.iter().find(|layer| grid(layer) > 0 && is_meant(layer)).map(grid);
     first(&|layer| layer.string("__type") != "Entities" && (project.makes_walls)(layer.string("__identifier")))
         .or_else(|| first(&|layer| grid(layer) == project.definitions.grid_size))
         .or_else(|| first(&|_| true))
@@ -73,7 +86,13 @@ fn add_objects(level: &mut Level, layer: &Json, source: &SourceFile) {
     }
 }
 
-fn cell_layer(level: &Level, layer: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Option<CellLayer> {
+fn cell_layer(
+    level: &Level,
+    layer: &Json,
+    source: &SourceFile,
+    project: &Project,
+    findings: &mut Findings,
+) -> Option<CellLayer> {
     let (is_int_grid, patch) = match layer.string("__type") {
         "IntGrid" => (true, int_grid(layer, source).map_err(|fault| findings.extend([*fault])).ok()),
         "Tiles" | "AutoLayer" => (false, Some(tile_grid(layer, project))),
@@ -93,7 +112,10 @@ fn int_grid(layer: &Json, source: &SourceFile) -> Result<Patch, Fatal> {
     let area = own_area(layer);
     let Some(values) = layer.get("intGridCsv") else {
         // Before LDtk 0.8, only the cells with a value were listed, and values counted from 0.
-        let listed = layer.list("intGrid").iter().map(|cell| (count(cell, "coordId").into(), count(cell, "v").saturating_add(1)));
+        let listed = layer
+            .list("intGrid")
+            .iter()
+            .map(|cell| (count(cell, "coordId").into(), count(cell, "v").saturating_add(1)));
         return Ok(scattered(area, listed.collect()));
     };
     let cells = csv::parse(values.inside()).map_err(|range| {
@@ -108,8 +130,12 @@ fn tile_grid(layer: &Json, project: &Project) -> Patch {
     let first = project.definitions.tileset(layer).map_or(1, |(first, _)| *first);
     let placed = tiles(layer).filter_map(|tile| {
         let (x, y) = pair(tile, "px")?;
-        let cell = Some(Tile::new((x / side).floor() as i32, (y / side).floor() as i32)).filter(|&cell| area.contains(cell))?;
-        Some((cell.y as u64 * u64::from(area.width) + cell.x as u64, first.saturating_add(count(tile, "t") % MOST_TILES)))
+        let cell = Some(Tile::new((x / side).floor() as i32, (y / side).floor() as i32))
+            .filter(|&cell| area.contains(cell))?;
+        Some((
+            cell.y as u64 * u64::from(area.width) + cell.x as u64,
+            first.saturating_add(count(tile, "t") % MOST_TILES),
+        ))
     });
     scattered(area, placed.collect())
 }
@@ -143,9 +169,14 @@ fn art(layer: &Json, project: &Project) -> Option<Layer> {
     let (image, size) = (tileset.art.image.as_ref()?, tileset.art.tile_size);
     let stamp = |tile: &Json| {
         let (corner, flips) = (pair(tile, "src")?, count(tile, "f"));
-        let picture = Picture { image: Arc::clone(image), corner: (corner.0 as u32, corner.1 as u32), size, transparent: None };
+        let picture =
+            Picture { image: Arc::clone(image), corner: (corner.0 as u32, corner.1 as u32), size, transparent: None };
         let flips = Flips { horizontal: flips & 1 != 0, vertical: flips & 2 != 0, ..Flips::default() };
-        Some(Stamp { flips, opacity: number(tile, "a").unwrap_or(1.0) as f32, ..Stamp::new(picture, pair(tile, "px")?) })
+        Some(Stamp {
+            flips,
+            opacity: number(tile, "a").unwrap_or(1.0) as f32,
+            ..Stamp::new(picture, pair(tile, "px")?)
+        })
     };
     let tint = [1.0, 1.0, 1.0, number(layer, "__opacity").unwrap_or(1.0) as f32];
     Some(Layer { offset: offset(layer), tint, paint: Paint::Stamps(tiles(layer).filter_map(stamp).collect()) })
@@ -157,6 +188,7 @@ fn background(level: &Json, source: &SourceFile, project: &Project, findings: &m
     let (image, place) = (project.files.image(&name)?, level.get("__bgPos")?);
     let crop: Vec<f64> = place.get("cropRect")?.plain_items().filter_map(|item| item.parse().ok()).collect();
     let (&[x, y, width, height], scale) = (crop.first_chunk()?, pair(place, "scale")?);
-    let picture = Picture { image, corner: (x as u32, y as u32), size: (width as u32, height as u32), transparent: None };
+    let picture =
+        Picture { image, corner: (x as u32, y as u32), size: (width as u32, height as u32), transparent: None };
     Some(Stamp { size: (width * scale.0, height * scale.1), ..Stamp::new(picture, pair(place, "topLeftPx")?) })
 }

@@ -49,7 +49,8 @@ fn project(
         let help = "save it again from LDtk, or list it under `exclude` in the manifest";
         return Err(fatal(Code::FileSyntax, root.head(source), "this is no LDtk project: it has no `levels`", help));
     }
-    let project = Project { source, files, definitions: Definitions::read(&root, source, files, findings), makes_walls };
+    let project =
+        Project { source, files, definitions: Definitions::read(&root, source, files, findings), makes_walls };
     let mut levels = Vec::new();
     for world in std::iter::once(&root).chain(root.list("worlds")) {
         // Levels of different projects and worlds may share a name, like files in different folders.
@@ -58,7 +59,11 @@ fn project(
             let name = json.get("identifier").unwrap_or(json);
             let broken = || Level { broken: true, tile_size: (1, 1), span: name.head(source), ..Level::default() };
             let level = project.level(json, findings).unwrap_or_else(broken);
-            levels.push(Level { name: normalized(json.string("identifier")).into_owned(), folder: folder.clone(), ..level });
+            levels.push(Level {
+                name: normalized(json.string("identifier")).into_owned(),
+                folder: folder.clone(),
+                ..level
+            });
         }
     }
     Ok(levels)
@@ -90,6 +95,7 @@ fn count(json: &Json, key: &str) -> u32 {
 
 /// A list of two numbers.
 fn pair(json: &Json, key: &str) -> Option<(f64, f64)> {
-    let mut numbers = json.get(key)?.plain_items().map(|item| item.parse().ok().filter(|number: &f64| number.is_finite()));
+    let mut numbers =
+        json.get(key)?.plain_items().map(|item| item.parse().ok().filter(|number: &f64| number.is_finite()));
     numbers.next()?.zip(numbers.next()?)
 }

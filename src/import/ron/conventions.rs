@@ -95,13 +95,8 @@ impl CollisionRon {
                 visible_only: visible_only.unwrap_or_default(),
             },
             CollisionRon::Objects { class, layer, unless, read } => {
-                let rule = ObjectRuleRon {
-                    class,
-                    layer,
-                    unless,
-                    read: read.unwrap_or_default(),
-                    ..ObjectRuleRon::default()
-                };
+                let rule =
+                    ObjectRuleRon { class, layer, unless, read: read.unwrap_or_default(), ..ObjectRuleRon::default() };
                 CollisionSource::Objects(rule.lower(reader))
             }
             CollisionRon::TileProperty { name, value, layer, visible_only } => CollisionSource::TileProperty {

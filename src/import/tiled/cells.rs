@@ -39,7 +39,8 @@ impl Decoder {
             "base64" => {}
             _ => return Err(unknown("encoding", "CSV or base64")),
         }
-        let damaged = |cause: String| fatal(Code::FileSyntax, span, format!("this layer's data is damaged: {cause}"), RESAVE);
+        let damaged =
+            |cause: String| fatal(Code::FileSyntax, span, format!("this layer's data is damaged: {cause}"), RESAVE);
         let bytes = from_base64(&holder.text.text).ok_or_else(|| damaged("it is not base64".into()))?;
         let cells = match data.string("compression") {
             "" => self.unpack(&bytes[..], expected),

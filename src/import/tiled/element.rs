@@ -59,7 +59,8 @@ impl<'a> Element<'a> {
             return Ok(None);
         };
         let value = text.trim().parse().ok().filter(|number: &f64| number.is_finite()).and_then(convert);
-        let fault = || fatal(Code::FileSyntax, *span, format!("`{text}` is no value for `{name}`"), format!("write {wanted}"));
+        let fault =
+            || fatal(Code::FileSyntax, *span, format!("`{text}` is no value for `{name}`"), format!("write {wanted}"));
         value.map(Some).ok_or_else(fault)
     }
 

@@ -77,12 +77,16 @@ impl Converter<'_> {
     }
 
     fn image<'a>(self, owner: &'a Json<'a>) -> Element<'a> {
-        let names = [("image", "source"), ("imagewidth", "width"), ("imageheight", "height"), ("transparentcolor", "trans")];
+        let names =
+            [("image", "source"), ("imagewidth", "width"), ("imageheight", "height"), ("transparentcolor", "trans")];
         Element { attributes: self.renamed(owner, &names), ..self.bare("image", owner) }
     }
 
     fn cells<'a>(self, data: &'a Json<'a>) -> Written<'a> {
-        let list = || Written { text: Cow::Borrowed(data.inside()), span: self.0.span_of(&data.written[data.is_list().into()..]) };
+        let list = || Written {
+            text: Cow::Borrowed(data.inside()),
+            span: self.0.span_of(&data.written[data.is_list().into()..]),
+        };
         self.written(data).unwrap_or_else(list)
     }
 

@@ -65,7 +65,11 @@ impl<'a, 'r> Layers<'a, 'r> {
                 _ => self.group(layer, setting).map(|()| None)?,
             };
             let shown = paint.filter(|_| setting.visible);
-            self.level.art.layers.extend(shown.map(|paint| Layer { offset: setting.offset, tint: setting.tint, paint }));
+            self.level.art.layers.extend(shown.map(|paint| Layer {
+                offset: setting.offset,
+                tint: setting.tint,
+                paint,
+            }));
         }
         Ok(())
     }
@@ -94,7 +98,9 @@ impl<'a, 'r> Layers<'a, 'r> {
         let holders: Vec<_> = match data.child("chunk") {
             None if self.infinite && is_blank => Vec::new(),
             None => vec![(data, self.layer_area(layer)?)],
-            Some(_) => data.all("chunk").map(|chunk| Ok((chunk, self.chunk_area(chunk)?))).collect::<Result<_, Fatal>>()?,
+            Some(_) => {
+                data.all("chunk").map(|chunk| Ok((chunk, self.chunk_area(chunk)?))).collect::<Result<_, Fatal>>()?
+            }
         };
         if self.infinite {
             self.level.parts.extend(holders.iter().map(|(_, area)| area));
@@ -109,7 +115,8 @@ impl<'a, 'r> Layers<'a, 'r> {
 
     fn layer_area(&mut self, layer: &Element) -> Result<Area, Fatal> {
         let map = self.level.bounds;
-        let (width, height) = (layer.count("width")?.unwrap_or(map.width), layer.count("height")?.unwrap_or(map.height));
+        let (width, height) =
+            (layer.count("width")?.unwrap_or(map.width), layer.count("height")?.unwrap_or(map.height));
         let area = Area::between((0, 0), (width.into(), height.into()));
         if self.infinite || area != map {
             self.budget.spend(area.cells(), layer.span)?;
@@ -119,7 +126,12 @@ impl<'a, 'r> Layers<'a, 'r> {
         }
         let name = layer.string("name");
         let message = format!("the layer `{name}` is {width}x{height}, but its map is {}x{}", map.width, map.height);
-        Err(fatal(Code::MapLayerSize, layer.span, message, "resize the map in Tiled, which resizes every layer with it"))
+        Err(fatal(
+            Code::MapLayerSize,
+            layer.span,
+            message,
+            "resize the map in Tiled, which resizes every layer with it",
+        ))
     }
 
     fn chunk_area(&mut self, chunk: &Element) -> Result<Area, Fatal> {
@@ -142,7 +154,11 @@ impl<'a, 'r> Layers<'a, 'r> {
         let cells = first.cells() + strips.map(|(strip, _)| strip.cells()).sum::<u64>();
         let user = format!("the layer `{}` uses", layer.string("name"));
         if let Some(finding) = unknown_tile(tilesets, gid, layer.span, &user) {
-            let others = if cells > 1 { format!(", and {}", counted(cells as usize - 1, "more unknown tile")) } else { String::new() };
+            let others = if cells > 1 {
+                format!(", and {}", counted(cells as usize - 1, "more unknown tile"))
+            } else {
+                String::new()
+            };
             self.reader.findings.push(finding).label(format!("at {}{others}", first.at));
         }
     }
@@ -181,7 +197,9 @@ impl<'a, 'r> Layers<'a, 'r> {
         let tilesets = &self.level.tilesets;
         let mut draft = Draft::read(object, self.reader.source)?;
         draft.find_tile(tilesets);
-        self.reader.findings.extend(draft.gid.and_then(|gid| unknown_tile(tilesets, gid, object.span, "this object shows")));
+        self.reader
+            .findings
+            .extend(draft.gid.and_then(|gid| unknown_tile(tilesets, gid, object.span, "this object shows")));
         if let Some(written) = Some(object.string("template")).filter(|written| !written.is_empty()) {
             match template(object, written, self.reader) {
                 Some(template) => draft.inherit(&template),

@@ -13,7 +13,8 @@ use crate::world::{Area, Gid, Orientation, tileset_of};
 pub fn read(map: &Element, reader: &mut Reader) -> Result<Level, Fatal> {
     let tile_size = (map.required("tilewidth")?, map.required("tileheight")?);
     let infinite = map.flag("infinite").unwrap_or(false);
-    let (width, height) = if infinite { map.size("width", "height")? } else { (map.required("width")?, map.required("height")?) };
+    let (width, height) =
+        if infinite { map.size("width", "height")? } else { (map.required("width")?, map.required("height")?) };
     let declared = Area::between((0, 0), (width.into(), height.into()));
     let mut budget = CellBudget::default();
     if !infinite {

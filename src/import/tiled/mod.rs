@@ -42,7 +42,12 @@ impl Reader<'_> {
     }
 
     /// Reads a tileset's or template's file, which may be in either syntax whatever its ending.
-    fn shared<T>(files: &Files, name: &str, root: &'static str, read: impl FnOnce(&Element, &mut Reader) -> Result<T, Fatal>) -> Option<T> {
+    fn shared<T>(
+        files: &Files,
+        name: &str,
+        root: &'static str,
+        read: impl FnOnce(&Element, &mut Reader) -> Result<T, Fatal>,
+    ) -> Option<T> {
         let source = files.text(name).ok()?;
         let mut findings = Findings::default();
         let mut reader = Reader { source: &source, files, findings: &mut findings };
@@ -104,7 +109,8 @@ const MAP_KEYS: [&str; 3] = ["layers", "orientation", "tilesets"];
 /// Text that is not `decoded` without loss is never parsed as a map, so its keys are looked at here.
 pub fn may_be_map(text: &str, decoded: bool) -> bool {
     type Keys = std::collections::BTreeMap<String, serde::de::IgnoredAny>;
-    let is_other = || serde_json::from_str::<Keys>(text).is_ok_and(|keys| MAP_KEYS.iter().any(|key| !keys.contains_key(*key)));
+    let is_other =
+        || serde_json::from_str::<Keys>(text).is_ok_and(|keys| MAP_KEYS.iter().any(|key| !keys.contains_key(*key)));
     let shows = |key: &&&str| {
         let quoted = format!("\"{key}\"");
         let mut places = memchr::memmem::find_iter(text.as_bytes(), &quoted);

@@ -131,7 +131,8 @@ fn outline(child: &Element) -> Option<Result<Outline, Fatal>> {
 fn points(shape: &Element) -> Result<Vec<Point>, Fatal> {
     let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
     let point = |text: &str| {
-        let fault = || fatal(Code::FileSyntax, shape.span, format!("`{text}` is no point"), "write each point as `x,y`");
+        let fault =
+            || fatal(Code::FileSyntax, shape.span, format!("`{text}` is no point"), "write each point as `x,y`");
         text.split_once(',').and_then(|(x, y)| number(x).zip(number(y))).ok_or_else(fault)
     };
     let written = shape.string("points").split_ascii_whitespace().map(point);
@@ -150,6 +151,8 @@ fn read_template(template: &Element, reader: &mut Reader) -> Result<Draft, Fatal
     let tilesets = template.all("tileset").map(|used| tileset::used(used, reader)).collect::<Result<Vec<_>, _>>()?;
     let mut draft = Draft::read(object, reader.source)?;
     draft.find_tile(&tilesets);
-    reader.findings.extend(draft.gid.and_then(|gid| super::map::unknown_tile(&tilesets, gid, object.span, "this object shows")));
+    reader
+        .findings
+        .extend(draft.gid.and_then(|gid| super::map::unknown_tile(&tilesets, gid, object.span, "this object shows")));
     Ok(draft)
 }

@@ -20,7 +20,10 @@ pub fn used(element: &Element, reader: &mut Reader) -> Result<(u32, Arc<TileTabl
     let files = reader.files;
     let unreadable = || Arc::new(TileTable { name: written.to_owned(), broken: true, ..TileTable::default() });
     let load = |name: String| {
-        files.tiled.tilesets.get(&name, || Reader::shared(files, &name, "tileset", read).map_or_else(unreadable, Arc::new))
+        files
+            .tiled
+            .tilesets
+            .get(&name, || Reader::shared(files, &name, "tileset", read).map_or_else(unreadable, Arc::new))
     };
     Ok((first, reader.locate(written, element.span).map_or_else(unreadable, load)))
 }
@@ -30,15 +33,14 @@ pub fn picture(owner: &Element, reader: &mut Reader) -> Result<Option<Picture>, 
     let Some(element) = owner.child("image") else { return Ok(None) };
     let name = reader.locate(element.string("source"), element.span);
     let Some(image) = name.and_then(|name| reader.files.image(&name)) else { return Ok(None) };
-    if owner.name == "tileset" {
-        reader.findings.extend(stale_size(&image, element.size("width", "height")?, element.span));
-    }
+    reader.findings.extend(stale_size(&image, element.size("width", "height")?, element.span));
     let transparent = colour(element.string("trans")).map(|[red, green, blue, _]| [red, green, blue]);
     Ok(Some(Picture { transparent, ..Picture::whole(image) }))
 }
 
 fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
-    let is_sheet = element.child("image").is_some_and(|image| image.attribute("source").is_none_or(|s| !s.text.is_empty()));
+    let is_sheet =
+        element.child("image").is_some_and(|image| image.attribute("source").is_none_or(|s| !s.text.is_empty()));
     let sheet = picture(element, reader)?;
     let mut art = Tileset {
         transparent: sheet.as_ref().and_then(|sheet| sheet.transparent),
@@ -76,7 +78,8 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
 /// A tile of a collection may show only a part of its image.
 fn own_picture(tile: &Element, reader: &mut Reader) -> Result<Option<Picture>, Fatal> {
     let (corner, size) = (tile.size("x", "y")?, tile.size("width", "height")?);
-    Ok(picture(tile, reader)?.map(|whole| if size.0.min(size.1) > 0 { Picture { corner, size, ..whole } } else { whole }))
+    Ok(picture(tile, reader)?
+        .map(|whole| if size.0.min(size.1) > 0 { Picture { corner, size, ..whole } } else { whole }))
 }
 
 /// Old JSON describes one tile in two places.
@@ -99,7 +102,8 @@ fn anchor(alignment: &str) -> Option<Point> {
 }
 
 fn check_animations(tileset: &Element, table: &TileTable, reader: &mut Reader) -> Result<(), Fatal> {
-    for frame in tileset.all("tile").flat_map(|tile| tile.all("animation")).flat_map(|animation| animation.all("frame")) {
+    for frame in tileset.all("tile").flat_map(|tile| tile.all("animation")).flat_map(|animation| animation.all("frame"))
+    {
         let tile = frame.count("tileid")?.unwrap_or(0);
         if !table.has(tile) {
             let message = format!("this frame shows tile {tile}, which the tileset `{}` lacks", table.name);

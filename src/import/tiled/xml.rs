@@ -37,7 +37,9 @@ impl<'a> Parser<'a> {
             let start = skipped + reader.buffer_position() as usize;
             let event = reader.read_event();
             let written = text.get(start..skipped + reader.buffer_position() as usize).unwrap_or_default();
-            let closed = match event.map_err(|error| self.malformed(skipped + reader.error_position() as usize, &error))? {
+            let closed = match event
+                .map_err(|error| self.malformed(skipped + reader.error_position() as usize, &error))?
+            {
                 Event::Start(_) | Event::Empty(_) if root.is_some() => return Err(self.stray(written)),
                 Event::Start(tag) => self.start(written, &written[1..=tag.len()], tag.name().0.len()).map(|()| None)?,
                 Event::Empty(tag) => {
@@ -72,7 +74,8 @@ impl<'a> Parser<'a> {
         }
         let mut element = Element { name: &tag[..name_length], span, ..Element::default() };
         for attribute in Attributes::new(tag, name_length).with_checks(false) {
-            let attribute = attribute.map_err(|_| self.fault(span, "this tag's attributes are not all `name=\"value\"`"))?;
+            let attribute =
+                attribute.map_err(|_| self.fault(span, "this tag's attributes are not all `name=\"value\"`"))?;
             if let Cow::Borrowed(value) = attribute.value {
                 let value = Written { text: self.unescaped(value)?, span: self.source.span_of(value) };
                 element.attributes.push((attribute.key.0, value));
@@ -175,7 +178,8 @@ impl<'a> Parser<'a> {
     }
 
     fn truncated(&self) -> Fatal {
-        let place = self.open.last().map_or("before its first element".to_owned(), |open| format!("inside `<{}>`", open.name));
+        let place =
+            self.open.last().map_or("before its first element".to_owned(), |open| format!("inside `<{}>`", open.name));
         let end = self.character_at(self.source.text.trim_end().len().saturating_sub(1));
         self.fault(end, format!("the file is truncated: it ends {place}"))
     }

@@ -18,7 +18,9 @@ pub fn check(ground: &Ground, findings: &mut Findings) {
     let map = &ground.world.maps[id];
     let (place, help) = match ground.obstacle(id, area) {
         None => return,
-        Some(Obstacle::Edge) => ("off the map", format!("choose a tile of the map, which is {}", extent(map.terrain.bounds()))),
+        Some(Obstacle::Edge) => {
+            ("off the map", format!("choose a tile of the map, which is {}", extent(map.terrain.bounds())))
+        }
         Some(Obstacle::Wall) => ("in a wall", ground.suggest(id, area.at, "start elsewhere")),
         Some(Obstacle::Hole) => ("in a hole", ground.suggest(id, area.at, "start elsewhere")),
     };

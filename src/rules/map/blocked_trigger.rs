@@ -14,7 +14,8 @@ rule! {
 }
 
 pub fn is_stepped_on(entity: &Entity) -> bool {
-    matches!(entity.kind, EntityKind::Warp { .. }) && entity.convention.as_ref().is_none_or(|convention| convention.step_on)
+    matches!(entity.kind, EntityKind::Warp { .. })
+        && entity.convention.as_ref().is_none_or(|convention| convention.step_on)
 }
 
 /// Whether this rule reports the entity.
@@ -25,7 +26,11 @@ pub fn is_blocked(ground: &Ground, entity: &Entity) -> bool {
 pub fn check(ground: &Ground, findings: &mut Findings) {
     for entity in ground.world.entities.values().filter(|entity| is_blocked(ground, entity)) {
         let area = entity.area;
-        let tiles = if area.cells() == 1 { "its tile, at".to_owned() } else { format!("all {} of its tiles, from", area.cells()) };
+        let tiles = if area.cells() == 1 {
+            "its tile, at".to_owned()
+        } else {
+            format!("all {} of its tiles, from", area.cells())
+        };
         findings
             .add(Code::WarpBlockedTrigger, entity.span, format!("{} cannot be stepped on", describe(entity)))
             .label(format!("no ground on {tiles} {}", area.at))

@@ -56,11 +56,16 @@ impl<'w> Ground<'w> {
 
     /// Where a warp to this place may put the player. A game picks its own point within its own spot.
     pub fn arrival(&self, place: Place) -> Option<(MapId, Area)> {
+        let world = self.world;
         match place {
-            Place::Entity(entity) if self.world.entities[entity].convention.is_some() => {
-                Some((self.world.entities[entity].map, self.world.entities[entity].area))
+            Place::Entity(spot) if world.entities[spot].convention.is_some() => {
+                let spot = &world.entities[spot];
+                let mut neighbours = world.maps[spot.map].entities.iter().map(|other| &world.entities[other]);
+                // A spot that is also a warp is a door, often in a wall, and the game puts the player beside it.
+                let is_door = neighbours.any(|other| other.span == spot.span && other.destination().is_some());
+                Some((spot.map, spot.area.grown(is_door.into())))
             }
-            _ => self.world.landing(place).map(|(map, tile)| (map, Area::of(tile))),
+            _ => world.landing(place).map(|(map, tile)| (map, Area::of(tile))),
         }
     }
 
@@ -73,7 +78,8 @@ impl<'w> Ground<'w> {
     pub fn suggest(&self, map: MapId, tile: Tile, advice: &str) -> String {
         const FARTHEST: u32 = 4;
         let terrain = self.terrain(map);
-        let near = terrain.tiles_in(Area::of(tile).grown(FARTHEST)).filter(|&near| terrain.get(near).is_some_and(is_open));
+        let near =
+            terrain.tiles_in(Area::of(tile).grown(FARTHEST)).filter(|&near| terrain.get(near).is_some_and(is_open));
         match near.min_by_key(|near| near.x.abs_diff(tile.x) + near.y.abs_diff(tile.y)) {
             Some(near) => format!("{advice}; the nearest open tile is {near}"),
             None => advice.to_owned(),

@@ -26,16 +26,28 @@ pub fn check(ground: &Ground, findings: &mut Findings) {
         let Some(place) = address.place().filter(|&place| !ground.is_stray_entity(place)) else { continue };
         let Some((id, area)) = ground.arrival(place) else { continue };
         let Some(obstacle) = ground.obstacle(id, area) else { continue };
-        let (map, tile) = (&ground.world.maps[id], area.at);
+        let (map, tile) = (&ground.world.maps[id], ground.world.landing(place).map_or(area.at, |(_, tile)| tile));
         let bounds = map.terrain.bounds();
         let (code, fault, help) = match obstacle {
             Obstacle::Edge => {
                 let swapped = Tile::new(tile.y, tile.x);
                 let hint = if bounds.contains(swapped) { format!("; did you mean {swapped}?") } else { String::new() };
-                (Code::WarpOutOfBounds, "outside", format!("choose a tile of that map, which is {}{hint}", extent(bounds)))
+                (
+                    Code::WarpOutOfBounds,
+                    "outside",
+                    format!("choose a tile of that map, which is {}{hint}", extent(bounds)),
+                )
             }
-            Obstacle::Wall => (Code::WarpBlockedLanding, "in a wall of", ground.suggest(id, tile, "move the landing, or clear the wall")),
-            Obstacle::Hole => (Code::WarpBlockedLanding, "in a hole of", ground.suggest(id, tile, "move the landing, or add a bridge")),
+            Obstacle::Wall => (
+                Code::WarpBlockedLanding,
+                "in a wall of",
+                ground.suggest(id, tile, "move the landing, or clear the wall"),
+            ),
+            Obstacle::Hole => (
+                Code::WarpBlockedLanding,
+                "in a hole of",
+                ground.suggest(id, tile, "move the landing, or add a bridge"),
+            ),
         };
         let finding = findings.add(code, address.span, format!("this warp lands {fault} `{}`, at {tile}", map.id));
         finding.help(help);

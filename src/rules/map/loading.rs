@@ -69,7 +69,7 @@ rule! {
 }
 
 rule! {
-    /// A tileset's image is not the size that the tileset records.
+    /// An image is not the size that its tileset or layer records.
     ///
     /// Loaders that trust the record cut the image in the wrong places, and a change of width
     /// renumbers every tile past the first row. Open the tileset in the editor and save it.

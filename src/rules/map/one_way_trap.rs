@@ -5,14 +5,14 @@ use fixedbitset::FixedBitSet;
 use super::Reach;
 use super::ways::{Along, Node, Ways};
 use crate::diagnostic::{Code, Findings};
-use crate::script::Tile;
+use crate::script::{Callee, Expr, ExprKind, Place, Query};
 
 rule! {
     /// The player can get into an area that has no way back.
     ///
     /// A ledge or a warp leads there, and from there nothing leads back to where the player started,
-    /// even with every door open. Add a way out. A map that the manifest's `goal` names is exempt, as
-    /// the game ends there. The rule runs only when the manifest has `player.start`.
+    /// even with every door open. Add a way out. An area that holds a place of the manifest's `goal` is
+    /// exempt, as the game ends there. The rule runs only when the manifest has `player.start`.
     MapOneWayTrap
 }
 
@@ -25,12 +25,12 @@ pub fn check(reach: &Reach, findings: &mut Findings) {
     // One finding for each area, however many ways lead into it.
     let mut reported = safe.clone();
     for (from, entry) in entries(reach, &safe) {
-        let mut area = safe.clone();
         if reported.contains(entry) {
             continue;
         }
+        let mut area = safe.clone();
         ways.flood(&mut area, [entry], Along::Forward);
-        let is_new = area.intersection_count(&reported) == safe.count_ones(..);
+        let is_new = area.intersection(&reported).all(|node| safe.contains(node) || ways.place(node).is_none());
         reported.union_with(&area);
         if is_new {
             report(ways, from, entry, findings);
@@ -43,12 +43,23 @@ fn safe_nodes(reach: &Reach) -> FixedBitSet {
     let (ways, world) = (&reach.ways, reach.ways.ground.world);
     let mut seeds: Vec<Node> = world.maps.ids().iter().map(|map| ways.whole(map)).chain([ways.unknown()]).collect();
     seeds.extend(&reach.start);
-    for map in super::goal::maps(world) {
-        seeds.extend(ways.open_tiles(map, world.maps[map].terrain.bounds()).into_iter().filter(|_| reach.start.iter().all(|start| !ways.tiles(map).contains(start))));
-    }
+    world.settings.goal.iter().for_each(|goal| goal.walk(&mut |part| seeds.extend(named_tiles(ways, part))));
     let mut safe = FixedBitSet::with_capacity(ways.len());
     ways.flood(&mut safe, seeds, Along::Backward);
     safe
+}
+
+/// The tiles at which a part of the goal comes true.
+fn named_tiles(ways: &Ways, part: &Expr) -> Vec<Node> {
+    let world = ways.ground.world;
+    let ExprKind::Call(call) = &part.kind else { return Vec::new() };
+    let Some(Callee::Query(Query::At(address) | Query::Gone(address))) = call.callee() else { return Vec::new() };
+    match address.place() {
+        Some(Place::Map(map)) => ways.open_tiles(map, world.maps[map].terrain.bounds()),
+        Some(Place::Tile(map, tile)) => ways.node(map, tile).into_iter().collect(),
+        Some(Place::Entity(entity)) => ways.approaches(&world.entities[entity]),
+        None => Vec::new(),
+    }
 }
 
 /// Each tile past a point of no return, with the tile or warp that leads to it.
@@ -58,7 +69,9 @@ fn entries(reach: &Reach, safe: &FixedBitSet) -> Vec<(Node, Node)> {
         ways.neighbours(entry, Along::Backward, |from| {
             let mut is_way_in = safe.contains(from);
             if ways.warp(from).is_some() {
-                ways.neighbours(from, Along::Backward, |before| is_way_in |= safe.contains(before) || before == ways.scripts());
+                ways.neighbours(from, Along::Backward, |before| {
+                    is_way_in |= safe.contains(before) || before == ways.scripts()
+                });
             }
             entries.extend((is_way_in && reach.certain.contains(from)).then_some((from, entry)));
         });
@@ -67,10 +80,14 @@ fn entries(reach: &Reach, safe: &FixedBitSet) -> Vec<(Node, Node)> {
 }
 
 fn report(ways: &Ways, from: Node, entry: Node, findings: &mut Findings) {
-    let Some((map, tile)): Option<(_, Tile)> = ways.place(entry) else { return };
+    let Some((map, tile)) = ways.place(entry) else { return };
     let map = &ways.ground.world.maps[map];
     let by = if ways.warp(from).is_some() { "a warp to" } else { "the ledge at" };
-    let finding = findings.add(Code::MapOneWayTrap, map.span, format!("after {by} {tile} of `{}`, the player has no way back", map.id));
+    let finding = findings.add(
+        Code::MapOneWayTrap,
+        map.span,
+        format!("after {by} {tile} of `{}`, the player has no way back", map.id),
+    );
     finding.help("add a path or a warp that leads out again");
     if let Some(span) = ways.warp(from) {
         finding.related(span, "this leads there");

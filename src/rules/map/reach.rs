@@ -32,7 +32,8 @@ impl<'w> Reach<'w> {
     pub fn from_landings(world: &'w World, map: MapId) -> Option<Reach<'w>> {
         let ways = Ways::of(world);
         let places = world.warps().into_iter().filter_map(|(_, address)| ways.ground.arrival(address.place()?));
-        let start: Vec<_> = places.filter(|(to, _)| *to == map).flat_map(|(_, area)| ways.open_tiles(map, area)).collect();
+        let start: Vec<_> =
+            places.filter(|(to, _)| *to == map).flat_map(|(_, area)| ways.open_tiles(map, area)).collect();
         let mut certain = FixedBitSet::with_capacity(ways.len());
         ways.flood(&mut certain, start.iter().copied(), Along::Forward);
         (!start.is_empty()).then(|| Reach { possible: certain.clone(), certain, start, ways })

@@ -29,7 +29,9 @@ pub fn check(reach: &Reach, findings: &mut Findings) {
         return;
     }
     let world = reach.ways.ground.world;
-    let is_entered = |map: MapId| reach.possible.contains_any_in_range(reach.ways.tiles(map)) || reach.possible.contains(reach.ways.whole(map));
+    let is_entered = |map: MapId| {
+        reach.possible.contains_any_in_range(reach.ways.tiles(map)) || reach.possible.contains(reach.ways.whole(map))
+    };
     let warps = world.warps();
     for (id, map) in world.maps.iter().filter(|(_, map)| !map.broken) {
         if is_entered(id) {
@@ -38,13 +40,17 @@ pub fn check(reach: &Reach, findings: &mut Findings) {
             continue;
         }
         // A map and its export are one map to the game.
-        if world.maps.find_all(&map.id).iter().any(|&other| world.maps[other].folder == map.folder && is_entered(other)) {
+        if world.maps.find_all(&map.id).iter().any(|&other| world.maps[other].folder == map.folder && is_entered(other))
+        {
             continue;
         }
-        let finding = findings.add(Code::MapUnreachableMap, map.span, format!("the player cannot get to the map `{}`", map.id));
+        let finding =
+            findings.add(Code::MapUnreachableMap, map.span, format!("the player cannot get to the map `{}`", map.id));
         let leads_here = |place| world.map_of(place) == id;
         match warps.iter().find(|(_, to)| !to.span.file.eq(&map.span.file) && to.place().is_some_and(leads_here)) {
-            Some((_, to)) => finding.related(to.span, "this leads there, but is out of reach itself").help("open a way to a warp that leads here"),
+            Some((_, to)) => finding
+                .related(to.span, "this leads there, but is out of reach itself")
+                .help("open a way to a warp that leads here"),
             None => finding.help("add a warp that leads here, or list the map under `exclude` in the manifest"),
         };
     }

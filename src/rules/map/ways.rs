@@ -13,7 +13,7 @@ use crate::diagnostic::{Span, nearest};
 use crate::script::{Address, EffectKind, Id, MapId, Tile};
 use crate::world::{Area, Direction, Entity, EntityKind, Movement, Site, Terrain, World};
 
-/// The tiles of all maps come first, then one node for each map as a whole, then [`Ways::unknown`],
+/// The tiles of all maps come first, then [`Ways::whole`] and [`Ways::anywhere`] of each map, then [`Ways::unknown`],
 /// [`Ways::scripts`], and one for each warp.
 pub type Node = usize;
 
@@ -44,13 +44,20 @@ impl<'w> Ways<'w> {
         });
         let (forward, backward) = Default::default();
         let starts = std::iter::once(0).chain(ends).collect();
-        let mut ways = Ways { ground: Ground::of(world), starts, forward, backward, warps: Vec::new(), warps_from_anywhere: false };
+        let mut ways = Ways {
+            ground: Ground::of(world),
+            starts,
+            forward,
+            backward,
+            warps: Vec::new(),
+            warps_from_anywhere: false,
+        };
         world.warps().into_iter().for_each(|(site, address)| ways.add_warp(site, address));
         for entity in world.entities.values().filter(|entity| runs_scripts(entity)) {
             ways.connect(&ways.approaches(entity), &[ways.scripts()]);
         }
         for (id, _) in world.maps.iter().filter(|(_, map)| map.broken || map.objects_unsure) {
-            ways.connect(&ways.tiles(id).chain([ways.whole(id)]).collect::<Vec<_>>(), &[ways.unknown()]);
+            ways.connect(&[ways.whole(id), ways.anywhere(id)], &[ways.unknown()]);
         }
         ways
     }
@@ -59,7 +66,7 @@ impl<'w> Ways<'w> {
         let world = self.ground.world;
         let (from, home) = match site {
             Site::Entity(entity) => (self.approaches(&world.entities[entity]), Some(world.entities[entity].map)),
-            Site::Goal | Site::Conversation(_) | Site::Node(..) => {
+            Site::Goal | Site::Conversation(_) | Site::Node(..) | Site::Declaration(_) => {
                 let host = &world.settings.host;
                 self.warps_from_anywhere |= host.owns_everything || host.conversations.patterns().next().is_some();
                 (vec![self.scripts()], None)
@@ -100,7 +107,7 @@ impl<'w> Ways<'w> {
         let (world, area) = (self.ground.world, entity.area);
         let map = &world.maps[entity.map];
         if entity.motion().is_some() {
-            return self.open_tiles(entity.map, map.terrain.bounds());
+            return vec![self.whole(entity.map), self.anywhere(entity.map)];
         }
         if is_stepped_on(entity) && self.ground.obstacle(entity.map, area).is_none() {
             return self.open_tiles(entity.map, area);
@@ -155,9 +162,14 @@ impl<'w> Ways<'w> {
         self.starts[self.starts.len() - 1] + map.index()
     }
 
+    /// Every tile of the map leads here, and so to whatever can be met anywhere on it.
+    fn anywhere(&self, map: MapId) -> Node {
+        self.whole(map) + self.ground.world.maps.len()
+    }
+
     /// A broken file, or a map of the game's own code. From there, the player might get anywhere.
     pub fn unknown(&self) -> Node {
-        self.whole(MapId::new(self.ground.world.maps.len()))
+        self.anywhere(MapId::new(self.ground.world.maps.len()))
     }
 
     /// Any conversation or quest.
@@ -177,8 +189,17 @@ impl<'w> Ways<'w> {
     pub fn neighbours(&self, node: Node, along: Along, mut visit: impl FnMut(Node)) {
         let edges = if along == Along::Forward { &self.forward } else { &self.backward };
         edges.get(&node).into_iter().flatten().copied().for_each(&mut visit);
-        let Some((map, tile)) = self.place(node) else { return };
+        let Some((map, tile)) = self.place(node) else {
+            if along == Along::Backward && (self.anywhere(MapId::new(0))..self.unknown()).contains(&node) {
+                let map = MapId::new(node - self.anywhere(MapId::new(0)));
+                self.open_tiles(map, self.ground.terrain(map).bounds()).into_iter().for_each(visit);
+            }
+            return;
+        };
         let Some((_, here)) = self.footing(map, tile) else { return };
+        if along == Along::Forward {
+            visit(self.anywhere(map));
+        }
         for side in Direction::ALL {
             let against = Terrain::Ledge(if along == Along::Forward { side.opposite() } else { side });
             let next = self.footing(map, side.from(tile)).filter(|&(_, there)| here != against && there != against);
