@@ -1,6 +1,6 @@
 //! Yarn projects: each has its own node titles, variables and enums.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{VariableRole, World};
 use crate::diagnostic::Spanned;
@@ -14,7 +14,7 @@ pub struct Namespace {
     /// The node that each title opens. Filled in when the world is assembled.
     pub titles: FxHashMap<String, NodeId>,
     /// Titles that need nothing to open them: a test plan does, or the node only holds declarations.
-    pub standalone: Vec<String>,
+    pub standalone: FxHashSet<String>,
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
     /// Every variable that its scripts name, its own or the game's. Filled in by the linker.

@@ -1,0 +1,33 @@
+//! What the story rules share: who does what to each thing, how conversations flow, and what conditions can hold.
+
+mod domain;
+mod flow;
+mod formula;
+mod ledger;
+mod logic;
+mod routes;
+mod subject;
+
+pub use flow::{Edge, Flow, Opener, Point, Way};
+pub use ledger::{Deed, Ledger, Use};
+pub use logic::{Answer, Fact, Logic, Stance};
+pub use subject::{QuestState, Subject, action, conditions_of, signature, subjects_of};
+
+use crate::world::World;
+
+pub struct Story<'a> {
+    pub world: &'a World,
+    pub ledger: &'a Ledger<'a>,
+    pub logic: &'a Logic<'a>,
+    pub flow: &'a Flow<'a>,
+}
+
+impl Story<'_> {
+    /// Analyses the world, and hands the result to `work`.
+    pub fn with<T>(world: &World, work: impl FnOnce(&Story) -> T) -> T {
+        let ledger = Ledger::new(world);
+        let logic = Logic::new(world, &ledger);
+        let flow = Flow::new(world, &ledger, &logic);
+        work(&Story { world, ledger: &ledger, logic: &logic, flow: &flow })
+    }
+}

@@ -1,0 +1,54 @@
+//! `expr::constant`.
+
+use super::analysis::{Fact, Story, Subject, subjects_of};
+use crate::diagnostic::{Code, Findings, listed};
+use crate::script::{Expr, Value};
+use crate::world::Site;
+
+rule! {
+    /// A condition is always true, or always false.
+    ///
+    /// It may have been forced while debugging (`true or …`), contradict itself (`$a and not $a`),
+    /// ask for more of an item than its `max`, or compare a variable with a value that nothing
+    /// gives it. Mend the condition, or remove it with the branch that can never run.
+    ///
+    /// A plain `true` or `false` is accepted in a stage's `until`, a lock and the `goal`.
+    ExprConstant
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    for &(site, condition) in &story.ledger.conditions {
+        let never = |&truth: &bool| story.logic.refutes(&[Fact::Holds(condition, truth)]);
+        let Some(impossible) = [true, false].into_iter().find(never) else { continue };
+        if condition.as_literal().is_some() && is_a_setting(story, site, condition) {
+            continue;
+        }
+        let advice = if impossible { "mend it, or remove what it guards" } else { "mend it, or remove it" };
+        findings
+            .add(Code::ExprConstant, condition.span, format!("this condition is always {}", !impossible))
+            .help(reason(story, condition).map_or(advice.to_owned(), |reason| format!("{reason}; {advice}")));
+    }
+}
+
+/// Whether a constant is the usual way to say "at once", "never" or "always" here.
+fn is_a_setting(story: &Story, site: Site, condition: &Expr) -> bool {
+    match site {
+        Site::Goal | Site::Stage(..) => true,
+        Site::Entity(id) => story.world.entities[id].when.as_ref().is_none_or(|when| !std::ptr::eq(when, condition)),
+        _ => false,
+    }
+}
+
+fn reason(story: &Story, condition: &Expr) -> Option<String> {
+    let world = story.world;
+    match subjects_of(condition)[..] {
+        [subject @ Subject::Variable(variable)] if subject.name(world).starts_with('$') => {
+            let values = story.logic.values_of(variable)?;
+            Some(format!("`{}` is only ever {}", subject.name(world), listed(values.iter().map(Value::literal), "or")))
+        }
+        [Subject::Item(item)] if world.items[item].max < crate::world::Item::DEFAULT_MAX => {
+            Some(format!("the `max` of `{}` is {}", world.items[item].id, world.items[item].max))
+        }
+        _ => None,
+    }
+}

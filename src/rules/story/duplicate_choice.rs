@@ -1,0 +1,58 @@
+//! `talk::duplicate-choice`.
+
+use rustc_hash::FxHashMap;
+
+use super::analysis::{Answer, Fact, Point, Stance, Story, signature};
+use crate::diagnostic::{Code, Findings};
+use crate::script::{Text, TextPart};
+use crate::world::{Choice, Instruction};
+
+rule! {
+    /// Two choices with the same text can be on offer together.
+    ///
+    /// The player cannot tell them apart, and usually one was pasted and never reworded. Choices
+    /// whose conditions exclude each other may share a text.
+    TalkDuplicateChoice
+}
+
+/// How many earlier choices with its text each one is compared with.
+const MOST_COMPARED: usize = 16;
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    let mut earlier: FxHashMap<String, Vec<&Choice>> = FxHashMap::default();
+    for point in story.flow.points() {
+        let Some(Instruction::Choose(choices)) = story.flow.instruction(point) else { continue };
+        earlier.clear();
+        earlier.shrink_to(64);
+        for choice in choices {
+            let Some(wording) = wording(&choice.line.text) else { continue };
+            let twins = earlier.entry(wording).or_default();
+            if let Some(twin) = twins.iter().take(MOST_COMPARED).find(|twin| show_together(story, point, twin, choice))
+            {
+                let text = &choice.line.text;
+                findings
+                    .add(Code::TalkDuplicateChoice, text.span, format!("two choices read `{}`", text.outline()))
+                    .related(twin.line.text.span, "the other one")
+                    .help("reword one, or give them conditions that exclude each other");
+            }
+            twins.push(choice);
+        }
+    }
+}
+
+/// `None` for a blank choice, which has its own rule.
+fn wording(text: &Text) -> Option<String> {
+    let mut wording = String::new();
+    for part in &text.parts {
+        match part {
+            TextPart::Words(words) => wording.push_str(words),
+            TextPart::Value(value) => wording.extend(["{", &signature(value), "}"]),
+        }
+    }
+    Some(wording.trim().to_owned()).filter(|wording| !wording.is_empty())
+}
+
+fn show_together<'w>(story: &Story<'w>, point: Point, a: &'w Choice, b: &'w Choice) -> bool {
+    let both = a.when.iter().chain(&b.when).map(|when| Fact::Holds(when, true));
+    story.can_hold_at(point, both.collect(), Stance::Strict) == Answer::Yes
+}

@@ -1,0 +1,37 @@
+//! `quest::early-start`.
+
+use super::analysis::{Answer, Deed, Fact, Story, Subject};
+use super::cycle;
+use crate::diagnostic::{Code, Findings};
+use crate::script::Id;
+
+rule! {
+    /// A `start` runs only where its quest's `requires` cannot hold.
+    ///
+    /// It does nothing there, though the dialogue reads as if the quest had begun. The tests on the
+    /// way to it contradict the `requires`; or it runs in a stage of the very quest that must be
+    /// done first. Move it to where the requirement is met, such as that quest's `reward`.
+    QuestEarlyStart
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    let locked: fixedbitset::FixedBitSet = cycle::cycles(story).into_iter().flatten().map(Id::index).collect();
+    for (id, quest) in story.world.quests.iter().filter(|(id, _)| !locked.contains(id.index())) {
+        let Some(requires) = &quest.requires else { continue };
+        let met = vec![Fact::Holds(requires, true)];
+        if !story.ledger.is_complete(Subject::Quest(id)) || story.logic.refutes(&met) {
+            continue;
+        }
+        for start in story.ledger.doing(Deed::Starts, Subject::Quest(id)) {
+            if start
+                .effect
+                .is_some_and(|effect| story.can_hold_at_effect(start.site, effect, met.clone()) == Answer::No)
+            {
+                findings
+                    .add(Code::QuestEarlyStart, start.span, format!("the quest `{}` can never start here", quest.id))
+                    .related(requires.span, "this does not hold at that point")
+                    .help("start it where its `requires` holds, or change the `requires`");
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! `quest::never-ends`.
+
+use super::analysis::{Answer, Deed, Fact, QuestState, Story, Subject, Use, action};
+use crate::diagnostic::{Code, Findings};
+use crate::script::{EffectKind, QuestId, StageId};
+use crate::world::Site;
+
+rule! {
+    /// Nothing moves a quest on from one of its stages.
+    ///
+    /// The stage has no `until`, and no `advance` or `complete` can run while the quest is there.
+    /// The quest stays in the journal for ever. Give the stage an `until`, or run `advance QUEST`
+    /// where the player hands it in.
+    QuestNeverEnds
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    for (id, quest) in story.world.quests.iter().filter(|(id, _)| story.ledger.is_complete(Subject::Quest(*id))) {
+        let moves: Vec<_> =
+            story.ledger.uses(Subject::Quest(id)).iter().filter(|found| found.effect.is_some()).collect();
+        for (stage_id, stage) in quest.stages.iter().filter(|(_, stage)| stage.until.is_none()) {
+            if moves.iter().any(|found| leaves_stage(story, found, id, stage_id)) {
+                continue;
+            }
+            let finding = findings
+                .add(
+                    Code::QuestNeverEnds,
+                    stage.span,
+                    format!("nothing ends the stage `{}` of the quest `{}`", stage.id, quest.id),
+                )
+                .help(format!("give it an `until`, or run `advance {}` where the player finishes it", quest.id));
+            for other in moves.iter().filter(|found| matches!(found.deed, Deed::Advances | Deed::Completes)).take(3) {
+                finding.related(other.span, "this does not apply at that stage");
+            }
+        }
+    }
+}
+
+fn leaves_stage<'w>(story: &Story<'w>, found: &Use<'w>, quest: QuestId, stage: StageId) -> bool {
+    let Some(effect) = found.effect else { return false };
+    let moves_on = match action(effect) {
+        EffectKind::Advance { stage: named, .. } => named.as_ref().is_none_or(|named| named.id() != Some(stage)),
+        EffectKind::Complete(_) => true,
+        // A stage that fails its own quest is a bad ending, not a dead end.
+        EffectKind::Fail(_) => found.site == Site::Stage(quest, stage),
+        _ => false,
+    };
+    moves_on
+        && story.can_hold_at_effect(found.site, effect, vec![Fact::quest(quest, QuestState::At(stage))]) != Answer::No
+}

@@ -1,0 +1,95 @@
+//! `expr::never-set`.
+
+use rustc_hash::FxHashSet;
+
+use super::analysis::{Deed, Story, Subject, Use};
+use super::unobtainable_item::needed_by;
+use crate::diagnostic::{Code, Findings, Span, did_you_mean};
+use crate::script::{ExprKind, VariableId};
+use crate::world::VariableRole;
+
+rule! {
+    /// A condition tests a variable that no script sets.
+    ///
+    /// The test always comes out the same way, so players never see one branch. Often the name is
+    /// spelled differently where it is set. If the game's own code sets it, list it under
+    /// `host: (variables: […])` in the manifest.
+    ///
+    /// A fixed limit is not reported, such as `$price` in `count('gold') >= $price`. An item that
+    /// nothing gives is, where the condition can hold without it.
+    ExprNeverSet
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    let Story { world, ledger, .. } = story;
+    let is_set = |id| ledger.anything(Deed::Sets, Subject::Variable(id));
+    let is_forgotten = |id: VariableId| {
+        world.variables[id].role == VariableRole::Story && !is_set(id) && ledger.is_complete(Subject::Variable(id))
+    };
+    let limits = fixed_limits(story, is_forgotten);
+    let is_lost = |&id: &VariableId| is_set(id) && !ledger.anything(Deed::Tests, Subject::Variable(id));
+    let lost: Vec<_> =
+        world.variables.ids().iter().filter(is_lost).map(|id| Subject::Variable(id).name(world)).collect();
+    for (id, variable) in world.variables.iter().filter(|(id, _)| is_forgotten(*id)) {
+        let name = Subject::Variable(id).name(world);
+        let tests = ledger.doing(Deed::Tests, Subject::Variable(id)).filter(|test| !limits.contains(&test.span));
+        let advice =
+            "set it where the event happens; if the game's code does, list it in the manifest's `host.variables`";
+        let label = format!("always {} here", variable.initial.literal());
+        let help = || did_you_mean(name, lost.iter().copied().take(1000), advice);
+        report(format!("`{name}` is tested, but no script sets it"), label, help, tests, findings);
+    }
+    let needed: FxHashSet<_> =
+        ledger.conditions.iter().flat_map(|(_, condition)| needed_by(story, condition)).collect();
+    for (id, item) in world.items.iter().filter(|(id, _)| ledger.is_unobtainable(*id)) {
+        if !needed.contains(&id) && !ledger.anything(Deed::Needs, Subject::Item(id)) {
+            let message = format!("`{}` is tested for, but nothing gives it", item.id);
+            let help = || "give it somewhere, or remove the test".to_owned();
+            report(message, "never held".to_owned(), help, ledger.doing(Deed::Tests, Subject::Item(id)), findings);
+        }
+    }
+}
+
+fn report<'a, 'w: 'a>(
+    message: String,
+    label: String,
+    help: impl FnOnce() -> String,
+    mut tests: impl Iterator<Item = &'a Use<'w>>,
+    findings: &mut Findings,
+) {
+    let Some(first) = tests.next() else { return };
+    let finding = findings.add(Code::ExprNeverSet, first.span, message).label(label).help(help());
+    // Each use of a smart variable repeats the spans of its formula.
+    let mut shown = FxHashSet::from_iter([first.span]);
+    tests
+        .filter(|test| shown.insert(test.span))
+        .take(3)
+        .for_each(|test| _ = finding.related(test.span, "also tested here"));
+}
+
+/// Where a number that never changes is measured against something that does.
+fn fixed_limits(story: &Story, is_fixed: impl Fn(VariableId) -> bool) -> FxHashSet<Span> {
+    let mut limits = FxHashSet::default();
+    for (_, condition) in &story.ledger.conditions {
+        condition.walk(&mut |comparison| {
+            if !matches!(comparison.kind, ExprKind::Binary(operator, ..) if operator.is_comparison()) {
+                return;
+            }
+            let (mut fixed, mut varies) = (Vec::new(), false);
+            comparison.walk(&mut |part| match &part.kind {
+                ExprKind::Variable(name) => match name.id().filter(|&id| is_fixed(id)) {
+                    Some(id) => {
+                        // An undeclared name, whose value is only its type's default, is no chosen limit.
+                        let variable = &story.world.variables[id];
+                        fixed.extend((variable.initial != variable.kind.default_value()).then_some(part.span));
+                    }
+                    None => varies = true,
+                },
+                ExprKind::Call(_) => varies = true,
+                _ => {}
+            });
+            limits.extend(fixed.into_iter().filter(|_| varies));
+        });
+    }
+    limits
+}

@@ -1,0 +1,50 @@
+//! `quest::never-started`.
+
+use fixedbitset::FixedBitSet;
+
+use super::analysis::{Deed, Story, Subject};
+use super::cycle;
+use crate::diagnostic::{Code, Findings};
+use crate::script::{Id, QuestId};
+use crate::world::Site;
+
+rule! {
+    /// Nothing starts a quest.
+    ///
+    /// A quest begins only when a `start` effect runs; an NPC's `quests` list does not start it.
+    /// Put `start QUEST` where the player accepts it. If a command of the game's own does that,
+    /// say so under `host: (aliases: {…})` in the manifest.
+    QuestNeverStarted
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    let Story { world, ledger, .. } = story;
+    let starts = |quest| ledger.doing(Deed::Starts, Subject::Quest(quest));
+    let owner = |site| if let Site::Quest(quest) | Site::Stage(quest, _) = site { Some(quest) } else { None };
+    let mut started_by = world.quests.map(|_| Vec::new());
+    let mut pending: Vec<QuestId> = Vec::new();
+    for quest in world.quests.ids() {
+        starts(quest).filter_map(|start| owner(start.site)).for_each(|starter| started_by[starter].push(quest));
+        // One with no `start` at all is reported itself, and so excuses the quests that it would start.
+        let is_root = starts(quest).next().is_none() || starts(quest).any(|start| owner(start.site).is_none());
+        pending.extend((is_root || !ledger.is_complete(Subject::Quest(quest))).then_some(quest));
+    }
+    let mut reached = FixedBitSet::with_capacity(world.quests.len());
+    while let Some(quest) = pending.pop() {
+        if !reached.put(quest.index()) {
+            pending.extend(&started_by[quest]);
+        }
+    }
+    let locked: FixedBitSet = cycle::cycles(story).into_iter().flatten().map(Id::index).collect();
+    for (id, quest) in world.quests.iter().filter(|(id, _)| ledger.is_complete(Subject::Quest(*id))) {
+        let message = match starts(id).next() {
+            _ if locked.contains(id.index()) => continue,
+            None => format!("nothing starts the quest `{}`", quest.id),
+            Some(_) if reached[id.index()] => continue,
+            Some(_) => format!("the quest `{}` is only started by quests that never start", quest.id),
+        };
+        findings
+            .add(Code::QuestNeverStarted, quest.span, message)
+            .help(format!("run `start {}` where the player accepts it", quest.id));
+    }
+}

@@ -1,0 +1,118 @@
+//! `quest::unchecked-take`.
+
+use super::analysis::{Deed, Edge, Fact, Opener, Story, Subject, Use, Way, action, conditions_of, subjects_of};
+use crate::diagnostic::{Code, Findings};
+use crate::script::{Callee, Effect, EffectKind, EntityId, Expr, ItemId, Value};
+use crate::world::{EntityKind, Site};
+
+rule! {
+    /// A `take` can run with no check that the player has the item.
+    ///
+    /// `take` never fails: with none to take it does nothing, and the player gets for free whatever
+    /// it was to pay for. Guard it with `has(…)` or `count(…)`, or use `buy`.
+    ///
+    /// For an item that is handed over once, a test of a flag or a quest also counts as the check.
+    /// On the map, only a `take` in exchange for a `give` is reported.
+    QuestUncheckedTake
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    for (id, item) in story.world.items.iter().filter(|(id, _)| !story.ledger.is_unobtainable(*id)) {
+        let takes: Vec<_> = story.ledger.doing(Deed::Takes, Subject::Item(id)).collect();
+        for take in &takes {
+            let Some(EffectKind::Take { count, .. }) = take.effect.map(action) else { continue };
+            let Some(amount) = count.as_literal().and_then(Value::as_number) else { continue };
+            let search = Search { story, item: id, is_handed_over: amount == 1.0 || takes.len() == 1 };
+            if amount >= 1.0 && story.ledger.is_complete(Subject::Item(id)) && search.is_unchecked(take) {
+                let test = if amount == 1.0 {
+                    format!("has(\"{}\")", item.id)
+                } else {
+                    format!("count(\"{}\") >= {amount}", item.id)
+                };
+                findings
+                    .add(
+                        Code::QuestUncheckedTake,
+                        take.span,
+                        format!("`{}` is taken with no check that the player has it", item.id),
+                    )
+                    .help(format!("test `{test}` first"));
+            }
+        }
+    }
+}
+
+struct Search<'a, 'w> {
+    story: &'a Story<'w>,
+    item: ItemId,
+    /// It is no currency, so the state of the story can tell that the player has it.
+    is_handed_over: bool,
+}
+
+impl<'w> Search<'_, 'w> {
+    fn is_unchecked(&self, take: &Use<'w>) -> bool {
+        let Some(effect) = take.effect else { return false };
+        let flow = self.story.flow;
+        if conditions_of(effect).into_iter().any(|condition| self.is_check(condition, true)) {
+            return false;
+        }
+        match take.site {
+            Site::Node(node, label) => {
+                let opens = |id, opener| match opener {
+                    Opener::Npc(_) => !self.has_check(flow.facts_on_opening(id, opener)),
+                    Opener::Effect(..) | Opener::Outside => false,
+                };
+                self.story.is_reached(flow.point(node, label), false, |edge| self.is_unchecked_step(edge), opens)
+            }
+            Site::Entity(entity) => self.is_unchecked_trade(entity, effect),
+            _ => false,
+        }
+    }
+
+    fn is_unchecked_step(&self, edge: &Edge<'w>) -> bool {
+        let may_give = self.story.flow.effect(edge.from).is_some_and(|effect| self.may_give(effect));
+        let is_unknown = matches!(edge.way, Way::Resume) && !self.story.is_idle_detour(edge.from);
+        !(may_give || is_unknown || self.has_check(edge.facts()))
+    }
+
+    fn is_unchecked_trade(&self, entity: EntityId, take: &Effect) -> bool {
+        let entity = &self.story.world.entities[entity];
+        let EntityKind::Thing(thing) = &entity.kind else { return false };
+        let list = if thing.touch.iter().any(|effect| std::ptr::eq(effect, take)) { &thing.touch } else { &thing.grab };
+        list.iter().any(|effect| matches!(effect.kind, EffectKind::Give { .. }))
+            && !list.iter().any(|effect| self.may_give(effect))
+            && !entity.when.as_ref().is_some_and(|when| self.is_check(when, true))
+    }
+
+    fn may_give(&self, effect: &Effect) -> bool {
+        !matches!(action(effect), EffectKind::Take { .. })
+            && self.story.changes(effect).contains(&Subject::Item(self.item))
+    }
+
+    fn has_check(&self, facts: Vec<Fact>) -> bool {
+        facts.iter().any(|fact| matches!(*fact, Fact::Holds(condition, truth) if self.is_check(condition, truth)))
+    }
+
+    fn is_check(&self, condition: &Expr, truth: bool) -> bool {
+        let (subjects, item) = (subjects_of(condition), Subject::Item(self.item));
+        let mut asks_the_game = condition.checked_type().is_none();
+        condition.walk(&mut |part| asks_the_game |= matches!(part.callee(), Some(Callee::Host(_))));
+        if subjects.contains(&item) {
+            return !self.story.logic.ensures(item, Value::Number(0.0), condition, truth);
+        }
+        let tells_progress = |&subject: &Subject| {
+            let at_first = match subject {
+                Subject::Variable(id) => self.story.world.variables[id].initial.clone(),
+                Subject::Quest(_) => super::analysis::QuestState::NotStarted.value(),
+                Subject::Entity(_) => Value::Bool(false),
+                _ => return false,
+            };
+            // What is so from the start says nothing of the item, unless the player starts with it.
+            self.starts_with_it() || !self.story.logic.ensures(subject, at_first, condition, truth)
+        };
+        asks_the_game || self.is_handed_over && subjects.iter().any(tells_progress)
+    }
+
+    fn starts_with_it(&self) -> bool {
+        self.story.world.settings.player.items.iter().any(|held| held.item.id() == Some(self.item))
+    }
+}

@@ -1,0 +1,65 @@
+//! `quest::unobtainable-item`.
+
+use super::analysis::{Deed, Fact, Story, Subject, subjects_of};
+use crate::diagnostic::{Code, Findings, Span, did_you_mean};
+use crate::script::{Expr, ItemId, Value};
+use crate::world::Site;
+
+rule! {
+    /// A lock, a price or a condition needs an item that nothing gives.
+    ///
+    /// No pickup, chest, `give` or `buy` provides it, and the player does not start with it, so what
+    /// it guards is out of reach. Place the item. If the game's own code gives it, list it under
+    /// `host: (items: […])` in the manifest.
+    QuestUnobtainableItem
+}
+
+pub fn check(story: &Story, findings: &mut Findings) {
+    let Story { world, ledger, .. } = story;
+    // An item that is given but never asked for may be the one that was meant.
+    let is_spare =
+        |&id: &ItemId| ledger.uses(Subject::Item(id)).iter().map(|found| found.deed).all(|deed| deed == Deed::Gives);
+    let spare: Vec<_> =
+        world.items.ids().iter().filter(is_spare).map(|id| world.items[id].id.as_str()).take(1000).collect();
+    let mut report = |item: ItemId, span: Span, needer: &str| {
+        let name = &world.items[item].id;
+        let advice = "put it in a pickup or chest, or `give` it; if the game's code does, list it in the manifest's `host.items`";
+        findings
+            .add(Code::QuestUnobtainableItem, span, format!("{needer} needs `{name}`, but nothing gives it"))
+            .help(did_you_mean(name, spare.iter().copied(), advice));
+    };
+    for item in world.items.ids().iter().filter(|&item| ledger.is_unobtainable(item)) {
+        for need in ledger.doing(Deed::Needs, Subject::Item(item)) {
+            match (need.site, need.effect) {
+                // A lock that can be picked needs no key.
+                (Site::Entity(id), None) if world.entities[id].lock().is_some_and(|lock| lock.pick.is_some()) => {}
+                (Site::Entity(id), None) => report(item, need.span, &world.entities[id].describe()),
+                _ => report(item, need.span, "this purchase"),
+            }
+        }
+    }
+    for (_, condition) in &ledger.conditions {
+        for item in needed_by(story, condition) {
+            let mut mention = None;
+            condition.walk(&mut |part| {
+                _ = (Subject::read_by(part) == Some(Subject::Item(item))).then(|| mention.get_or_insert(part.span))
+            });
+            report(item, mention.unwrap_or(condition.span), "this condition");
+        }
+    }
+}
+
+/// The items that nothing gives, if the condition could hold but for the lack of them.
+pub fn needed_by(story: &Story, condition: &Expr) -> Vec<ItemId> {
+    let unobtainable = |subject| match subject {
+        Subject::Item(item) if story.ledger.is_unobtainable(item) => Some(item),
+        _ => None,
+    };
+    let items: Vec<ItemId> = subjects_of(condition).into_iter().filter_map(unobtainable).collect();
+    let holds = Fact::Holds(condition, true);
+    let lacking = items.iter().map(|&item| Fact::Is(Subject::Item(item), Value::Number(0.0)));
+    let is_needed = !items.is_empty()
+        && story.logic.refutes(&lacking.chain([holds.clone()]).collect::<Vec<_>>())
+        && !story.logic.refutes(&[holds]);
+    if is_needed { items } else { Vec::new() }
+}
