@@ -1,11 +1,63 @@
 //! `questwright render`.
 
-use super::Outcome;
-use crate::diagnostic::Error;
+use std::path::PathBuf;
 
+use super::{Outcome, Status, print};
+use crate::diagnostic::{Error, printable};
+use crate::draw::map::render::{find, render};
+use crate::project::output::write_atomic;
+use crate::project::{Project, Request};
+use crate::rules::Checks;
+
+/// Draw a map, with its collision, entities, cut-off areas and numbered faults
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Walls are red, holes blue, hazards orange and ledges yellow; what the player cannot reach is hatched.\n\
+    A green ring is a landing. Entities: Spot, Warp, Pickup, Chest, Door, Npc, Building and Thing\n\
+    by their first letters, and = for a Bridge."
+)]
+pub struct Args {
+    /// A map's file, or its id in the current project
+    map: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Which level of an LDtk project [default: the first]
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
+    /// Pixels of the picture for each of the map's
+    #[arg(long, default_value_t = 1.0, value_parser = positive)]
+    scale: f64,
+    /// Draw the map's art alone
+    #[arg(long)]
+    bare: bool,
+    /// A manifest kept elsewhere
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
 
-pub fn run(_: Args) -> Outcome {
-    Err(Error::Usage("`render` is not built yet".into()))
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&scale: &f64| scale > 0.0 && scale.is_finite()).ok_or("it must be a number above 0")
+}
+
+pub fn run(args: Args) -> Outcome {
+    if !args.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+        return Err(Error::Usage(format!("`{}` must end in `.png`", args.output.display())));
+    }
+    let path = args.map.is_file().then(|| args.map.clone());
+    let project = Project::open(&Request { path: path.clone(), config: args.config, ..Request::default() })?;
+    let file = path.map(|path| project.name_of(&path)).transpose()?;
+    let id = if file.is_some() { args.level } else { Some(args.map.to_string_lossy().into_owned()) };
+    let Some(map) = find(&project, file.as_deref(), id.as_deref())? else {
+        let report = project.report(project.findings_of(Checks::Validate));
+        return print(|out| write!(out, "{report}")).map(|()| Status::Faults);
+    };
+    let rendering = render(&project, map, args.scale, args.bare)?;
+    let mut faults = rendering.report.diagnostics().iter().zip(1..);
+    print(|out| faults.try_for_each(|(fault, number)| writeln!(out, "{number}. {fault}")))?;
+    let Some(png) = rendering.png else { return Ok(Status::Faults) };
+    write_atomic(&args.output, &png)?;
+    let (id, (width, height)) = (printable(&project.world().maps[map].id), rendering.view.size);
+    eprintln!("drew `{id}` to {} ({width}x{height})", args.output.display());
+    Ok(Status::Clean)
 }

@@ -63,11 +63,6 @@ impl Patch {
             })
         })
     }
-
-    /// Each cell whose value is `wanted`, row by row.
-    pub fn find(&self, wanted: impl FnMut(Gid) -> bool) -> impl Iterator<Item = (Tile, Gid)> {
-        self.strips(wanted).flat_map(|(strip, value)| strip.tiles().map(move |tile| (tile, value)))
-    }
 }
 
 #[cfg(test)]

@@ -25,8 +25,9 @@ pub fn lower(file: Levels, context: &Context, findings: &mut Findings) -> Conten
     content
 }
 
-pub fn map_id(level: &Level, conventions: &Conventions) -> String {
-    let names_map = |name: &str| conventions.map_id.as_ref().is_some_and(|property| property.matches(name));
+/// The value of the level's `id_property`, if it has one; else its name.
+pub fn map_id(level: &Level, id_property: Option<&Glob>) -> String {
+    let names_map = |name: &str| id_property.is_some_and(|property| property.matches(name));
     let property = level.properties.iter().find(|property| names_map(&property.name) && !property.value.is_empty());
     normalized(property.map_or(&level.name, |property| &property.value)).into_owned()
 }
@@ -34,7 +35,7 @@ pub fn map_id(level: &Level, conventions: &Conventions) -> String {
 fn map(level: Level, conventions: &Conventions) -> Map {
     let (terrain, terrain_unsure) = terrain(&level, &conventions.collision);
     Map {
-        id: map_id(&level, conventions),
+        id: map_id(&level, conventions.map_id.as_ref()),
         folder: level.folder,
         span: level.span,
         broken: level.broken,
@@ -50,7 +51,7 @@ fn map(level: Level, conventions: &Conventions) -> Map {
 
 fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<Entity> {
     let conventions = &context.settings.conventions;
-    let home = map_id(level, conventions);
+    let home = map_id(level, conventions.map_id.as_ref());
     let (mut entities, mut ids) = (Vec::new(), FxHashMap::default());
     for object in &level.objects {
         if let Some(entity) = native::entity(object, level, context, findings) {

@@ -88,7 +88,7 @@ fn report(ways: &Ways, from: Node, entry: Node, findings: &mut Findings) {
         map.span,
         format!("after {by} {tile} of `{}`, the player has no way back", map.id),
     );
-    finding.help("add a path or a warp that leads out again");
+    finding.help("add a path or a warp that leads out again").item(format!("{}:{tile}", map.id));
     if let Some(span) = ways.warp(from) {
         finding.related(span, "this leads there");
     }

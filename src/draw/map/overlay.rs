@@ -1,0 +1,107 @@
+//! Draws what the checks know over a map's art: terrain, cut-off areas, entities, landings and faults.
+
+use image::RgbaImage;
+use indexmap::IndexMap;
+
+use super::View;
+use super::canvas::{Colour, blend, frame, label, label_reach, ring};
+use super::painter::has_art;
+use super::view::outline;
+use crate::rules::map::Reach;
+use crate::script::{MapId, Tile};
+use crate::world::{EntityKind, Map, Terrain, World};
+
+const WHITE: Colour = [255; 4];
+const BLACK: Colour = [0, 0, 0, 255];
+const LANDING: Colour = [40, 230, 90, 255];
+const FAULT: Colour = [220, 0, 0, 255];
+
+/// `faults` are numbers to show, each at its tile. `reach` says which areas to shade as cut off.
+pub fn annotate(
+    image: &mut RgbaImage,
+    view: View,
+    world: &World,
+    id: MapId,
+    reach: Option<&Reach>,
+    faults: &[(usize, Tile)],
+) {
+    let map = &world.maps[id];
+    let (geometry, cell) = (map.geometry(), f64::from(map.tile_size.0.min(map.tile_size.1)) * view.scale);
+    let dot = (cell / 12.0).floor().max(1.0);
+    terrain(image, view, map, |tile| reach.is_some_and(|reach| reach.is_cut_off(id, tile)));
+    for tile in map.terrain.tiles_in(view.tiles(geometry, 0.0)).filter(|_| cell >= 6.0) {
+        if let Some(ledge @ Terrain::Ledge(_)) = map.terrain.get(tile) {
+            label(image, view.centre(geometry, tile), &ledge.sign().to_string(), 2.0 * dot, BLACK, [0; 4]);
+        }
+    }
+    for entity in map.entities.iter().map(|entity| &world.entities[entity]) {
+        let (sign, colour) = badge(&entity.kind);
+        frame(image, outline(geometry, entity.area).map(|corner| view.project(corner)), dot, colour);
+        label(image, view.centre(geometry, entity.area.at), sign, dot, BLACK, colour);
+    }
+    let arrivals = world.warps().into_iter().map(|(_, address)| address).chain(&world.settings.player.start);
+    for (_, tile) in arrivals.filter_map(|address| world.landing(address.place()?)).filter(|(to, _)| *to == id) {
+        let (centre, radius) = (view.centre(geometry, tile), (cell * 0.42).max(3.0));
+        ring(image, centre, radius - dot - 1.5..radius + 1.0, BLACK);
+        ring(image, centre, radius - dot - 0.5..radius, LANDING);
+    }
+    number(image, view, map, faults, cell);
+}
+
+fn badge(kind: &EntityKind) -> (&'static str, Colour) {
+    match kind {
+        EntityKind::Spot => ("S", LANDING),
+        EntityKind::Warp { .. } => ("W", [255, 110, 255, 255]),
+        EntityKind::Pickup { .. } => ("P", [255, 225, 60, 255]),
+        EntityKind::Chest(_) => ("C", [255, 170, 50, 255]),
+        EntityKind::Door(_) => ("D", [215, 160, 110, 255]),
+        EntityKind::Npc(_) => ("N", [70, 220, 255, 255]),
+        EntityKind::Building(_) => ("B", [180, 160, 255, 255]),
+        EntityKind::Bridge => ("=", [215, 190, 140, 255]),
+        EntityKind::Thing(_) => ("T", [240, 240, 240, 255]),
+    }
+}
+
+/// A map with no art already shows its terrain. Cut-off areas are hatched, so that they need no colour to be seen.
+fn terrain(image: &mut RgbaImage, view: View, map: &Map, is_cut_off: impl Fn(Tile) -> bool) {
+    let (geometry, has_art) = (map.geometry(), has_art(map));
+    let describe = |tile: Tile| {
+        let wash = match map.terrain.get(tile).filter(|_| has_art) {
+            None | Some(Terrain::Floor) => [0; 4],
+            Some(Terrain::Wall) => [200, 20, 40, 90],
+            Some(Terrain::Hole) => [20, 70, 220, 110],
+            Some(Terrain::Hazard) => [255, 140, 0, 120],
+            Some(Terrain::Ledge(_)) => [255, 240, 120, 130],
+        };
+        (tile, wash, is_cut_off(tile))
+    };
+    let mut last = describe(Tile::default());
+    for (x, y, pixel) in image.enumerate_pixels_mut() {
+        let tile = geometry.tile_at(geometry.to_map(view.under(x, y)));
+        if tile != last.0 {
+            last = describe(tile);
+        }
+        blend(pixel, last.1);
+        if last.2 {
+            blend(pixel, [10, 0, 30, if (x + y) % 8 < 2 { 190 } else { 80 }]);
+        }
+    }
+}
+
+/// Faults of one tile share a label. One off the map is marked at the nearest edge.
+fn number(image: &mut RgbaImage, view: View, map: &Map, faults: &[(usize, Tile)], cell: f64) {
+    let mut numbers = IndexMap::<Tile, Vec<String>>::new();
+    faults.iter().for_each(|(number, tile)| numbers.entry(*tile).or_default().push(number.to_string()));
+    let dot = (cell / 8.0).max(f64::from(view.size.0.max(view.size.1)) / 500.0).floor().max(2.0);
+    let within = |(x, y): (f64, f64), margin: (f64, f64)| {
+        (x.min(f64::from(view.size.0) - margin.0).max(margin.0), y.min(f64::from(view.size.1) - margin.1).max(margin.1))
+    };
+    for (tile, numbers) in numbers {
+        let (text, radius) = (numbers.join(","), (cell * 0.7).max(2.0 * dot));
+        let (centre, reach) = (within(view.centre(map.geometry(), tile), (0.0, 0.0)), label_reach(&text, dot));
+        ring(image, centre, radius - 1.0..radius + dot + 1.0, WHITE);
+        ring(image, centre, radius..radius + dot, FAULT);
+        let side = if centre.1 > radius + 2.0 * reach.1 { -1.0 } else { 1.0 };
+        label(image, within((centre.0, centre.1 + side * (radius + reach.1)), reach), &text, dot, WHITE, FAULT);
+    }
+}

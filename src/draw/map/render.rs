@@ -1,0 +1,68 @@
+//! The job of `render`: finds the map that is meant, and makes its picture and the list of its faults.
+
+use std::io::Cursor;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+use super::{Marks, Painter, View, annotate};
+use crate::diagnostic::{Error, Report, did_you_mean, listed};
+use crate::project::Project;
+use crate::rules::Checks;
+use crate::rules::map::Reach;
+use crate::script::{MapId, normalized};
+
+/// A larger map is scaled down to this many pixels a side.
+const LONGEST_SIDE: u32 = 8192;
+
+pub struct Rendering {
+    /// `None` if the map's file is broken.
+    pub png: Option<Vec<u8>>,
+    pub view: View,
+    /// The picture numbers its diagnostics from 1.
+    pub report: Report,
+}
+
+/// The first map that lies in `file` and has the id `id`, as far as those are given.
+/// `Ok(None)` if a broken file may hold it.
+pub fn find(project: &Project, file: Option<&str>, id: Option<&str>) -> Result<Option<MapId>, Error> {
+    let (world, sources) = (project.world(), project.files.sources());
+    let is_in_file = |span: crate::diagnostic::Span| {
+        file.is_none_or(|file| sources.get(span.file).is_some_and(|source| source.path == file))
+    };
+    let maps = || world.maps.iter().filter(|(_, map)| is_in_file(map.span));
+    if let Some((found, _)) = maps().find(|(_, map)| id.is_none_or(|id| map.id == normalized(id))) {
+        return Ok(Some(found));
+    }
+    let ids = || maps().map(|(_, map)| map.id.as_str());
+    Err(Error::Usage(match id {
+        _ if world.gaps.maps && ids().next().is_none() => return Ok(None),
+        Some(id) if ids().next().is_some() => {
+            format!("there is no map `{id}`: {}", did_you_mean(id, ids(), format!("name {}", listed(ids(), "or"))))
+        }
+        _ => format!("`{}` is no map: name a map's file, or its id within a project", file.or(id).unwrap_or_default()),
+    }))
+}
+
+/// With `bare`, the picture has the map's art alone.
+pub fn render(project: &Project, id: MapId, scale: f64, bare: bool) -> Result<Rendering, Error> {
+    let (world, mut painter) = (project.world(), Painter::default());
+    let (map, marks) = (&world.maps[id], Marks::of(world));
+    let view = View::whole(map, scale, LONGEST_SIDE);
+    let image = (!map.broken).then(|| painter.paint(map, view));
+    let mut findings = project.findings_of(Checks::Validate);
+    findings.retain(|finding| map.broken && finding.code.family() == "file" || marks.concerns(finding, id));
+    findings.extend(painter.findings);
+    let report = project.report(findings);
+    let Some(mut image) = image else { return Ok(Rendering { png: None, view, report }) };
+    if !bare {
+        let numbered = report.diagnostics().iter().zip(1..);
+        let faults: Vec<_> =
+            numbered.filter_map(|(fault, number)| Some((number, marks.tile(&fault.finding, id)?))).collect();
+        let reach = Reach::from_start(world).or_else(|| Reach::from_landings(world, id));
+        annotate(&mut image, view, world, id, reach.as_ref(), &faults);
+    }
+    let mut png = Vec::new();
+    let encoder = PngEncoder::new_with_quality(Cursor::new(&mut png), CompressionType::Level(3), FilterType::Sub);
+    image.write_with_encoder(encoder).map_err(|error| Error::Usage(format!("cannot encode the picture: {error}")))?;
+    Ok(Rendering { png: Some(png), view, report })
+}
