@@ -22,6 +22,7 @@ pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) 
     });
     let mut names: Vec<String> = entries.map(|entry| relative(root, entry.path())).collect();
     names.retain(|name| (settings.include.is_empty() || include.matches(name)) && !exclude.matches(name));
+    super::output::drop_written(root, &mut names);
     // A file that was asked for by name is read even if it is ignored.
     names.extend(location.extra.iter().chain(location.part.iter().filter(|part| root.join(part).is_file())).cloned());
     names.retain(|name| FileKind::of(name).is_some());
