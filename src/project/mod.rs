@@ -1,14 +1,14 @@
 //! Finds a project's files, loads them in parallel, and resolves their names into one [`World`].
 
-mod assemble;
+pub mod assemble;
 pub mod detect;
 mod discover;
 mod levels;
-mod link;
+pub mod link;
 mod locate;
 pub mod output;
 mod path_globs;
-mod read;
+pub mod read;
 pub mod starter;
 
 pub use link::link_step;

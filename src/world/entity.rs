@@ -1,6 +1,6 @@
 //! The things that stand on maps.
 
-use super::{Area, ItemCount};
+use super::{Area, ItemCount, Verb};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{
     ActorId, Address, ConversationId, Effect, Expr, FactionId, ItemId, MapId, NameBankId, QuestId, Ref, SpriteId, Text,
@@ -149,6 +149,20 @@ impl Entity {
             EntityKind::Npc(npc) => npc.motion.is_none(),
             EntityKind::Thing(thing) => thing.solid,
             EntityKind::Spot | EntityKind::Warp { .. } | EntityKind::Pickup { .. } | EntityKind::Bridge => false,
+        }
+    }
+
+    /// Whether the verb can ever do anything to it.
+    pub fn answers_to(&self, verb: Verb) -> bool {
+        match (verb, &self.kind) {
+            (Verb::Info, _) | (Verb::Grab, EntityKind::Pickup { .. } | EntityKind::Chest(_) | EntityKind::Door(_)) => {
+                true
+            }
+            (Verb::Grab, EntityKind::Thing(thing)) => !thing.grab.is_empty(),
+            (Verb::Talk, EntityKind::Npc(npc)) => !npc.talk.is_empty(),
+            (Verb::Steal, EntityKind::Npc(npc)) => !npc.steal.is_empty(),
+            (Verb::Steal, EntityKind::Chest(lock) | EntityKind::Door(lock)) => lock.pick.is_some(),
+            _ => false,
         }
     }
 

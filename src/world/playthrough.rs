@@ -2,7 +2,7 @@
 
 use super::{Direction, ItemCount, Movement};
 use crate::diagnostic::{Span, Spanned};
-use crate::script::{Address, Expr};
+use crate::script::{Address, Expr, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Playthrough {
@@ -51,6 +51,8 @@ pub enum Step {
     /// From 1, among the choices on offer.
     ChooseNumber(usize),
     Roll(f32),
+    /// The game's own code sets a boolean variable, or what one of its calls gives from now on.
+    Host(Spanned<String>, Value),
     Save(String),
     Load(String),
     Expect(Expr),

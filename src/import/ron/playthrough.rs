@@ -7,6 +7,7 @@ use super::manifest::MovementRon;
 use super::{Bare, Pairs, Reader, Written};
 use crate::diagnostic::{Findings, Spanned};
 use crate::import::{Content, Context, Input};
+use crate::script::Value;
 use crate::world::{Direction, Playthrough, Setup, Step, Verb};
 
 /// `*.play.ron`: a scripted run through the game. `start`, `items`, `health` and `movement` override the manifest's.
@@ -41,6 +42,8 @@ enum StepRon {
     ChooseNumber(usize),
     /// The next chance call returns this.
     Roll(f32),
+    /// The game's own code sets a boolean variable (`"$night"`), or what a call (`"weather()"`) gives from now on.
+    Host(Written, Value),
     Save(String),
     Load(String),
     Expect(Written),
@@ -87,6 +90,7 @@ impl StepRon {
             StepRon::Choose(text) => Step::Choose(text),
             StepRon::ChooseNumber(number) => Step::ChooseNumber(number),
             StepRon::Roll(value) => Step::Roll(value),
+            StepRon::Host(name, value) => Step::Host(name, value),
             StepRon::Save(slot) => Step::Save(slot),
             StepRon::Load(slot) => Step::Load(slot),
             StepRon::Expect(condition) => Step::Expect(reader.expression(&condition)),

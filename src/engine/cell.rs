@@ -1,0 +1,89 @@
+//! The facts of a game, one cell each, and the interface through which the rules reach them.
+
+use super::{Event, Halt, Roll};
+use crate::script::{EntityId, FactionId, Id, ItemId, QuestId, StageId, Tile, Value, VariableId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cell {
+    Health,
+    /// The health that the player began with. It never changes.
+    FullHealth,
+    /// One of the player's formulas, as it was rolled at the start. It never changes.
+    Formula(usize),
+    /// Which of its listed values one of the engine's [`HostInput`](super::HostInput)s has.
+    Input(usize),
+    Item(ItemId),
+    Rep(FactionId),
+    /// Holds a [`QuestStatus`].
+    Quest(QuestId),
+    /// Holds a [`Mark`].
+    Entity(EntityId),
+    /// The only kind that holds a [`Value`] rather than a whole number.
+    Variable(VariableId),
+}
+
+/// What has become of an entity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mark {
+    #[default]
+    Fresh,
+    /// A chest or door that was opened, or an NPC who was robbed.
+    Used,
+    /// Picked up, fired its once, or removed.
+    Removed,
+}
+
+impl Mark {
+    pub fn from_number(number: i32) -> Mark {
+        [Mark::Fresh, Mark::Used].get(number as usize).copied().unwrap_or(Mark::Removed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum QuestStatus {
+    #[default]
+    NotStarted,
+    Done,
+    Failed,
+    Active(StageId),
+}
+
+impl QuestStatus {
+    const STAGELESS: [QuestStatus; 3] = [QuestStatus::NotStarted, QuestStatus::Done, QuestStatus::Failed];
+
+    pub fn from_number(number: i32) -> QuestStatus {
+        let stage = || QuestStatus::Active(StageId::new(number as usize - QuestStatus::STAGELESS.len()));
+        QuestStatus::STAGELESS.get(number as usize).copied().unwrap_or_else(stage)
+    }
+
+    pub fn number(self) -> i32 {
+        match self {
+            QuestStatus::NotStarted => 0,
+            QuestStatus::Done => 1,
+            QuestStatus::Failed => 2,
+            QuestStatus::Active(stage) => (QuestStatus::STAGELESS.len() + stage.index()) as i32,
+        }
+    }
+}
+
+/// Where the rules keep facts, get chance, and tell what happens.
+pub trait Medium {
+    /// Any cell but a variable.
+    fn number(&mut self, cell: Cell) -> i32;
+    fn set_number(&mut self, cell: Cell, number: i32);
+    fn variable(&mut self, variable: VariableId) -> Value;
+    fn set_variable(&mut self, variable: VariableId, value: Value);
+    fn roll(&mut self, roll: Roll) -> Result<f32, Halt>;
+
+    /// Whether texts are wanted. If not, they are not worked out, and events that hold one are left out.
+    fn listens(&self) -> bool {
+        false
+    }
+
+    fn emit(&mut self, _event: Event) {}
+
+    /// The tile under a patrol or follower, if it has left its `at`.
+    fn whereabouts(&self, _entity: EntityId) -> Option<Tile> {
+        None
+    }
+}

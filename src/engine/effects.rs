@@ -1,0 +1,142 @@
+//! What each effect does.
+
+use super::machine::Task;
+use super::state::count;
+use super::{Cell, Event, Halt, Machine, Mark};
+use crate::script::{Address, Effect, EffectKind, Expr, FactionId, ItemId, Ref};
+use crate::world::{EntityKind, NoPlace, REP_LIMIT};
+
+fn bound<I: Copy>(name: &Ref<I>) -> Result<I, Halt> {
+    name.id().ok_or(Halt::Broken)
+}
+
+impl<'w> Machine<'_, 'w> {
+    pub(super) fn run(&mut self, effect: &'w Effect) -> Result<(), Halt> {
+        match &effect.kind {
+            EffectKind::Give { item, count } | EffectKind::Take { item, count } => {
+                let amount = self.amount(count)?;
+                let gives = matches!(effect.kind, EffectKind::Give { .. });
+                self.change_item(bound(item)?, if gives { amount } else { amount.saturating_neg() });
+            }
+            EffectKind::Set { variable, operator, value } => {
+                let (variable, mut value) = (bound(variable)?, self.evaluate(value)?);
+                if let Some(operator) = operator {
+                    value = operator.apply(&self.medium.variable(variable), &value).ok_or(Halt::Broken)?;
+                }
+                self.set_variable(variable, value);
+            }
+            EffectKind::If { condition, then } => {
+                if self.holds(condition)? {
+                    self.schedule(std::slice::from_ref(then));
+                }
+            }
+            EffectKind::Buy { item, price, currency } => self.buy(bound(item)?, price, bound(currency)?)?,
+            EffectKind::Say(text) => self.say(|machine| machine.text(text))?,
+            EffectKind::Start(quest) => self.start_quest(bound(quest)?)?,
+            EffectKind::Advance { quest, stage } => {
+                self.advance_quest(bound(quest)?, stage.as_ref().map(bound).transpose()?)?
+            }
+            EffectKind::Complete(quest) => self.end_quest(bound(quest)?, true),
+            EffectKind::Fail(quest) => self.end_quest(bound(quest)?, false),
+            EffectKind::Warp(address) => self.warp(address)?,
+            EffectKind::Remove(address) => {
+                let entity = address.entity().ok_or(Halt::Broken)?;
+                // An opened door is absent already, and its mark keeps its tiles floor.
+                if !matches!(self.engine.world.entities[entity].kind, EntityKind::Door(_))
+                    || self.mark(entity) == Mark::Fresh
+                {
+                    self.set_mark(entity, Mark::Removed);
+                }
+            }
+            EffectKind::Hurt(amount) | EffectKind::Heal(amount) => {
+                let amount = self.amount(amount)?;
+                self.change_health(if matches!(effect.kind, EffectKind::Heal(_)) {
+                    amount
+                } else {
+                    amount.saturating_neg()
+                });
+            }
+            EffectKind::Rep { faction, change } => self.change_standing(bound(faction)?, change)?,
+            EffectKind::Talk(conversation) if self.scene.talk.is_none() => {
+                _ = self.agenda.opening.get_or_insert(bound(conversation)?)
+            }
+            EffectKind::Talk(_) => {}
+            EffectKind::Host { command, meaning } => {
+                if self.medium.listens() {
+                    let command = self.text(command)?;
+                    self.medium.emit(Event::Command(command));
+                }
+                meaning.iter().for_each(|meaning| self.schedule(std::slice::from_ref(meaning)));
+            }
+            EffectKind::Invalid => return Err(Halt::Broken),
+        }
+        Ok(())
+    }
+
+    /// A computed amount is cut toward zero.
+    fn amount(&mut self, amount: &Expr) -> Result<i32, Halt> {
+        Ok(self.evaluate(amount)?.as_number().ok_or(Halt::Broken)? as i32)
+    }
+
+    pub(super) fn change_item(&mut self, item: ItemId, change: i32) {
+        let before = self.get(Cell::Item(item));
+        let held = before.saturating_add(change).clamp(0, count(self.engine.world.items[item].max));
+        self.set(Cell::Item(item), held);
+        if held != before {
+            self.medium.emit(Event::Item(item, held));
+        }
+    }
+
+    fn buy(&mut self, item: ItemId, price: &Expr, currency: ItemId) -> Result<(), Halt> {
+        let price = self.amount(price)?;
+        if self.get(Cell::Item(currency)) >= price
+            && self.get(Cell::Item(item)) < count(self.engine.world.items[item].max)
+        {
+            self.change_item(currency, price.saturating_neg());
+            self.change_item(item, 1);
+        }
+        Ok(())
+    }
+
+    fn change_standing(&mut self, id: FactionId, change: &Expr) -> Result<(), Halt> {
+        let (faction, change) = (&self.engine.world.factions[id], self.amount(change)?);
+        self.change_rep(id, change);
+        // Each is a step of its own, as a faction may have many friends and foes.
+        for (others, share) in [(&faction.enemies, -(change / 2)), (&faction.allies, change / 2)] {
+            for other in others.iter().rev() {
+                self.agenda.tasks.push(Task::Rep(bound(other)?, share));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn change_rep(&mut self, faction: FactionId, change: i32) {
+        let rep = self.get(Cell::Rep(faction)).saturating_add(change).clamp((-REP_LIMIT).into(), REP_LIMIT.into());
+        self.set(Cell::Rep(faction), rep);
+        self.medium.emit(Event::Rep(faction, rep));
+    }
+
+    /// Arriving touches nothing, and ends the touches of the tile that was left.
+    pub(super) fn warp(&mut self, address: &Address) -> Result<(), Halt> {
+        let world = self.engine.world;
+        let failed = |what: &str| Halt::Failed(address.span, format!("the player is warped to `{address}`, {what}"));
+        let Some(place) = address.place() else {
+            let is_external = address.map.as_ref().is_some_and(|map| world.settings.conventions.external.matches(map));
+            let is_unknowable = world.find_place(address, Some(self.scene.map)) == Err(NoPlace::Unknowable);
+            return Err(if is_external && is_unknowable {
+                failed("a map that only the game's own code has")
+            } else {
+                Halt::Broken
+            });
+        };
+        let (map, tile) =
+            world.landing(place).ok_or_else(|| failed("where only the game's own code can pick the landing"))?;
+        if world.maps[map].terrain.get(tile).is_none() {
+            return Err(if world.maps[map].broken { Halt::Broken } else { failed("which is off its map") });
+        }
+        self.agenda.tasks.retain(|task| !matches!(task, Task::Touch(..)));
+        self.move_to(map, tile);
+        self.medium.emit(Event::Warped(map, tile));
+        Ok(())
+    }
+}

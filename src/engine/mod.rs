@@ -1,0 +1,34 @@
+//! The state of a game and the rules that change it: the only place that holds game rules.
+//!
+//! A [`Machine`] carries out one action, in small steps, against a [`Medium`] that stores the
+//! facts. [`Game`] supplies the real facts and adds time; routes and proofs supply media of their
+//! own, and so play by these very rules. Nothing here prints, or reads files or the clock.
+
+mod cell;
+mod dice;
+mod effects;
+mod eval;
+mod event;
+mod game;
+mod index;
+mod machine;
+mod mover;
+mod names;
+mod pixel;
+mod quests;
+pub mod save;
+mod state;
+mod talk;
+mod time;
+mod touch;
+
+pub use cell::{Cell, Mark, Medium, QuestStatus};
+pub use dice::{Dice, Roll};
+pub use event::{Event, Halt, Line};
+pub use game::Game;
+pub use index::{Engine, HostInput};
+pub use machine::{Action, Agenda, Machine};
+pub use mover::Mover;
+pub use state::{Facts, Scene, State};
+pub use talk::Talk;
+pub use time::{Keys, TICKS_A_SECOND, place_in};

@@ -1,0 +1,151 @@
+//! Runs conversations, one instruction a step.
+
+use super::machine::{Task, spend};
+use super::{Event, Halt, Line, Machine, Roll};
+use crate::script::{ConversationId, Expr, NodeId};
+use crate::world::{self, Candidate, Choice, Instruction, Label};
+
+/// An open conversation. Between actions it always waits for a choice.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Talk {
+    /// Each node with an unfinished detour, then the current one; and where each goes on.
+    pub frames: Vec<(NodeId, Label)>,
+    /// The choices on offer, as indices into the `Choose` just before where the current node goes on.
+    pub offered: Vec<usize>,
+}
+
+impl<'w> Machine<'_, 'w> {
+    pub(super) fn open(&mut self, conversation: ConversationId) -> Result<(), Halt> {
+        self.scene.talk = Some(Talk::default());
+        self.agenda.tasks.push(Task::Converse);
+        self.enter_node(self.engine.world.conversations[conversation].start.id())
+    }
+
+    fn frames(&mut self) -> &mut Vec<(NodeId, Label)> {
+        &mut self.scene.talk.get_or_insert_default().frames
+    }
+
+    fn enter_node(&mut self, node: Option<NodeId>) -> Result<(), Halt> {
+        let node = node.ok_or(Halt::Broken)?;
+        spend(&mut self.effort.nodes, self.engine.world.nodes[node].span)?;
+        self.frames().push((node, 0));
+        self.medium.emit(Event::Entered(node));
+        Ok(())
+    }
+
+    /// Leaves all but the first `kept` frames. Their `leave` effects run next, newest first.
+    fn leave_nodes(&mut self, kept: usize) {
+        for (node, _) in self.frames().split_off(kept) {
+            self.schedule(&self.engine.world.nodes[node].leave);
+        }
+    }
+
+    fn go_to(&mut self, label: Label) {
+        self.frames().last_mut().into_iter().for_each(|frame| frame.1 = label);
+    }
+
+    pub(super) fn converse(&mut self) -> Result<(), Halt> {
+        let Some(&(node, label)) = self.frames().last() else {
+            self.scene.talk = None;
+            return Ok(());
+        };
+        self.agenda.tasks.push(Task::Converse);
+        self.go_to(label + 1);
+        let Some(instruction) = self.engine.world.nodes[node].code.get(label) else {
+            let callers = self.frames().len() - 1;
+            self.leave_nodes(callers);
+            return Ok(());
+        };
+        match instruction {
+            Instruction::Line(line) if self.medium.listens() => {
+                let line = self.line(line)?;
+                self.medium.emit(Event::Line(line));
+            }
+            Instruction::Line(_) => {}
+            Instruction::Run(effect) => self.run(effect)?,
+            Instruction::Evaluate(value) => drop(self.evaluate(value)?),
+            Instruction::Goto(label) => self.go_to(*label),
+            Instruction::Test { condition, otherwise } => {
+                if !self.holds(condition)? {
+                    self.go_to(*otherwise);
+                }
+            }
+            Instruction::Choose(choices) => self.offer(choices)?,
+            Instruction::Pick(candidates) => self.pick(candidates)?,
+            Instruction::Jump(target) => self.jump(target.id(), false)?,
+            Instruction::Detour(target) => self.jump(target.id(), true)?,
+            Instruction::Computed { title, returns } => {
+                let target = self.titled(node, title)?;
+                self.jump(Some(target), *returns)?;
+            }
+            Instruction::Stop => self.leave_nodes(0),
+        }
+        Ok(())
+    }
+
+    fn jump(&mut self, target: Option<NodeId>, returns: bool) -> Result<(), Halt> {
+        if !returns {
+            self.leave_nodes(0);
+        }
+        self.enter_node(target)
+    }
+
+    fn titled(&mut self, from: NodeId, title: &Expr) -> Result<NodeId, Halt> {
+        let wanted = self.evaluate(title)?.to_string();
+        let found = self.engine.world.namespace_of(from).and_then(|namespace| namespace.titles.get(&wanted));
+        found.copied().ok_or_else(|| Halt::Failed(title.span, format!("no node has the title `{wanted}`")))
+    }
+
+    fn line(&mut self, line: &world::Line) -> Result<Line, Halt> {
+        Ok(Line {
+            speaker: line.speaker.as_ref().map(|speaker| self.text(speaker)).transpose()?,
+            text: self.text(&line.text)?,
+        })
+    }
+
+    fn offer(&mut self, choices: &[Choice]) -> Result<(), Halt> {
+        let mut offered = Vec::new();
+        for (index, choice) in choices.iter().enumerate() {
+            offered.extend(self.holds_or_absent(choice.when.as_ref())?.then_some(index));
+        }
+        if offered.is_empty() {
+            return Ok(());
+        }
+        if self.medium.listens() {
+            let texts = offered
+                .iter()
+                .map(|&index| self.line(&choices[index].line).map(|line| line.to_string()))
+                .collect::<Result<_, _>>()?;
+            self.medium.emit(Event::Menu(texts));
+        }
+        self.scene.talk.get_or_insert_default().offered = offered;
+        self.agenda.tasks.pop();
+        Ok(())
+    }
+
+    pub(super) fn choose(&mut self, number: usize) {
+        let Some(talk) = &mut self.scene.talk else { return };
+        let (Some(&index), Some(&(node, after))) = (talk.offered.get(number), talk.frames.last()) else { return };
+        let Instruction::Choose(choices) = &self.engine.world.nodes[node].code[after - 1] else { return };
+        talk.offered.clear();
+        self.medium.emit(Event::Chose(node, after - 1, index));
+        self.go_to(choices[index].body);
+        self.agenda.tasks.push(Task::Converse);
+    }
+
+    fn pick(&mut self, candidates: &[Candidate]) -> Result<(), Halt> {
+        let mut ranked = Vec::new();
+        for candidate in candidates {
+            if self.holds_or_absent(candidate.when.as_ref())? {
+                let views = candidate.views.as_ref().map(|views| self.evaluate(views)).transpose()?;
+                let views = views.and_then(|views| views.as_number()).unwrap_or_default() as u32;
+                ranked.push(((views, std::cmp::Reverse(candidate.complexity)), candidate.body));
+            }
+        }
+        let Some(best) = ranked.iter().map(|entry| entry.0).min() else { return Ok(()) };
+        ranked.retain(|entry| entry.0 == best);
+        let place = if ranked.len() > 1 { self.medium.roll(Roll::Whole(1, ranked.len() as i32))? as usize } else { 1 };
+        self.go_to(ranked[place - 1].1);
+        Ok(())
+    }
+}

@@ -1,0 +1,346 @@
+//! Carries out the steps of a playthrough on a game, one at a time.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::diagnostic::{Span, counted, did_you_mean, listed};
+use crate::engine::{Action, Cell, Event, Game, Halt, Keys, Line, save};
+use crate::script::{Address, EntityId, Place, Type, Value, normalized};
+use crate::world::{Movement, Step, VariableRole, Verb};
+
+/// The longest that one step may last: over nineteen days of play.
+const MOST_TICKS: u64 = 100_000_000;
+const EVENTS_KEPT: usize = 8;
+
+/// Follows a session, to draw it or to measure it.
+pub trait Watcher {
+    /// `game` is as the whole action left it.
+    fn event(&mut self, _game: &mut Game, _event: &Event) {}
+
+    /// If not, time passes in leaps and [`Watcher::moment`] is not called.
+    fn wants_moments(&self) -> bool {
+        false
+    }
+
+    /// Called after each tick, and after each action that passes no time.
+    fn moment(&mut self, _game: &mut Game) {}
+}
+
+/// For a session that nobody follows.
+impl Watcher for () {}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    Halted(Halt),
+    /// The step did not go as written.
+    Unmet {
+        message: String,
+        help: Option<String>,
+        related: Option<(Span, String)>,
+    },
+}
+
+impl Failure {
+    pub(super) fn new(message: String) -> Failure {
+        Failure::Unmet { message, help: None, related: None }
+    }
+
+    pub(super) fn with_help(message: String, help: impl Into<String>) -> Failure {
+        Failure::Unmet { message, help: Some(help.into()), related: None }
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Failure {
+        Failure::Halted(halt)
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Failure::Halted(halt) => halt.fmt(f),
+            Failure::Unmet { message, .. } => f.write_str(message),
+        }
+    }
+}
+
+pub struct Session<'a, 'w> {
+    pub game: Game<'w>,
+    pub(super) watcher: &'a mut dyn Watcher,
+    /// Those that the last action showed.
+    pub(super) lines: Vec<Line>,
+    recent: VecDeque<(u64, Event)>,
+    slots: BTreeMap<String, String>,
+}
+
+impl<'a, 'w> Session<'a, 'w> {
+    pub fn new(game: Game<'w>, watcher: &'a mut dyn Watcher) -> Session<'a, 'w> {
+        let mut session = Session { game, watcher, lines: Vec::new(), recent: VecDeque::new(), slots: BTreeMap::new() };
+        session.collect();
+        session
+    }
+
+    pub fn perform(&mut self, step: &Step) -> Result<(), Failure> {
+        match step {
+            Step::Move(direction, steps) => self.move_by(*direction, within_limit(*steps, self.ticks_a_step())?),
+            Step::Hold(keys, ticks) => {
+                let keys = Keys::held(keys);
+                self.begin_action();
+                (0..within_limit(*ticks, 1)?).try_for_each(|_| self.advance(|game| game.tick(keys)))
+            }
+            Step::Wait(ticks) => within_limit(*ticks, 1).map(|ticks| self.pass(ticks, None)),
+            Step::WalkTo(address) => self.walk_to(address),
+            Step::Use(verb, address) => self.use_verb(*verb, address),
+            Step::Choose(text) => self.choice_by_text(text).and_then(|number| self.act(Action::Choose(number))),
+            Step::ChooseNumber(number) => {
+                self.choice_by_number(*number).and_then(|number| self.act(Action::Choose(number)))
+            }
+            Step::Roll(value) => {
+                self.game.state.dice.fix_next(*value);
+                Ok(())
+            }
+            Step::Host(name, value) => self.host_action(&name.value, value).and_then(|action| self.act(action)),
+            Step::Save(slot) => {
+                self.slots.insert(slot.clone(), save::write(&self.game.engine, &self.game.state));
+                Ok(())
+            }
+            Step::Load(slot) => self.load(slot),
+            Step::Expect(condition) => self.expect(condition),
+            Step::ExpectMessage(text) => self.expect_message(text),
+            Step::ExpectLine(text) => self.expect_line(text),
+            Step::ExpectChoices(texts) => self.expect_choices(texts),
+            Step::ExpectPixel(who, x, y) => self.expect_pixel(who.as_ref(), (*x, *y)),
+            Step::ExpectWaypoint(who, reached) => self.expect_waypoint(who, *reached),
+            Step::ExpectFrame(animation, place) => self.expect_frame(animation, *place),
+        }
+    }
+
+    /// One action that passes no time.
+    pub fn act(&mut self, action: Action) -> Result<(), Failure> {
+        self.begin_action();
+        self.advance(|game| game.act(action))
+    }
+
+    /// The last few things that the player noticed, each with its tick.
+    pub fn recent_events(&self) -> impl Iterator<Item = (u64, String)> {
+        self.recent.iter().filter_map(|(tick, event)| Some((*tick, event.describe(self.game.world())?)))
+    }
+
+    /// While the player cannot act, what the last action showed stays.
+    pub(super) fn begin_action(&mut self) {
+        if !self.game.is_dead() {
+            self.lines.clear();
+        }
+    }
+
+    /// Changes the game, and passes on what happened.
+    pub(super) fn advance<T>(&mut self, change: impl FnOnce(&mut Game<'w>) -> Result<T, Halt>) -> Result<T, Failure> {
+        let result = change(&mut self.game);
+        self.collect();
+        Ok(result?)
+    }
+
+    pub(super) fn collect(&mut self) {
+        let mut events = std::mem::take(&mut self.game.events);
+        for event in events.drain(..) {
+            self.watcher.event(&mut self.game, &event);
+            match &event {
+                Event::Met(_) | Event::Entered(_) | Event::Chose(..) => continue,
+                Event::Line(line) => self.lines.push(line.clone()),
+                _ => {}
+            }
+            if self.recent.len() == EVENTS_KEPT {
+                self.recent.pop_front();
+            }
+            self.recent.push_back((self.game.state.clock.ticks, event));
+        }
+        self.game.events = events;
+        if self.watcher.wants_moments() {
+            self.watcher.moment(&mut self.game);
+        }
+    }
+
+    fn ticks_a_step(&self) -> u32 {
+        match self.game.state.movement {
+            Movement::Grid { delay } => delay.max(1),
+            Movement::Pixel(pixel) => {
+                let (width, height) = self.game.map().tile_size;
+                (width.max(height) as f32 * 60.0 / pixel.speed).ceil().max(1.0) as u32
+            }
+        }
+    }
+
+    pub(super) fn place(&mut self, address: &Address) -> Result<Place, Failure> {
+        Ok(self.game.ask(|machine| machine.place(address))?)
+    }
+
+    /// Fails unless the player is alive and in no conversation.
+    pub(super) fn require_freedom(&self) -> Result<(), Failure> {
+        if self.game.is_dead() {
+            return Err(Failure::new("the player is dead".into()));
+        }
+        if self.game.state.scene.talk.is_some() {
+            let help = format!("first choose {}", listed(&self.game.state.choices, "or"));
+            return Err(Failure::with_help("a conversation is waiting for a choice".into(), help));
+        }
+        Ok(())
+    }
+
+    fn use_verb(&mut self, verb: Verb, address: &Address) -> Result<(), Failure> {
+        self.require_freedom()?;
+        let (world, here) = (self.game.world(), self.game.state.scene.map);
+        let entity = match self.place(address)? {
+            place if world.map_of(place) != here => {
+                let message = format!("`{address}` is on another map: the player is on `{}`", world.maps[here].id);
+                return Err(Failure::with_help(message, format!("put `WalkTo(\"{address}\")` before this step")));
+            }
+            Place::Entity(entity) => entity,
+            Place::Tile(_, tile) if verb == Verb::Info => {
+                self.begin_action();
+                return self.advance(|game| game.look_at(tile));
+            }
+            Place::Tile(_, tile) => self
+                .game
+                .entity_for(verb, tile)
+                .ok_or_else(|| Failure::new(format!("there is nothing at `{address}`")))?,
+            Place::Map(_) => return Err(Failure::new(format!("`{address}` is a map, not an entity"))),
+        };
+        self.require_present(entity)?;
+        if !self.game.reaches(verb, entity) {
+            return Err(Failure::with_help(
+                self.out_of_reach(entity),
+                format!("put `WalkTo(\"{address}\")` before this step"),
+            ));
+        }
+        self.act(Action::Use(verb, entity))
+    }
+
+    pub(super) fn require_present(&mut self, id: EntityId) -> Result<(), Failure> {
+        if self.game.ask(|machine| machine.is_present(id))? {
+            return Ok(());
+        }
+        let entity = &self.game.world().entities[id];
+        let hidden_by = entity.when.as_ref().filter(|when| self.game.holds(when) == Ok(false));
+        let (reason, span) =
+            hidden_by.map_or(("it is gone", entity.span), |when| ("its `when` does not hold", when.span));
+        Err(Failure::Unmet {
+            message: format!("{} is absent: {reason}", entity.describe()),
+            help: None,
+            related: Some((span, "it is written here".into())),
+        })
+    }
+
+    fn out_of_reach(&self, entity: EntityId) -> String {
+        let (game, name) = (&self.game, self.game.world().entities[entity].describe());
+        match game.state.movement {
+            Movement::Grid { .. } => format!(
+                "{name} is out of reach: it is at {}, and the player at {}",
+                game.area_of(entity).at,
+                game.state.scene.tile
+            ),
+            Movement::Pixel(pixel) => {
+                format!(
+                    "{name} is out of reach: it is {:.1} pixels away, and must be nearer than {}",
+                    game.distance_to(entity),
+                    pixel.talk_radius
+                )
+            }
+        }
+    }
+
+    fn choices(&self) -> Result<&[String], Failure> {
+        let choices = &self.game.state.choices;
+        if choices.is_empty() {
+            Err(Failure::new("no conversation is waiting for a choice".into()))
+        } else {
+            Ok(choices)
+        }
+    }
+
+    fn choice_by_text(&self, wanted: &str) -> Result<usize, Failure> {
+        let (choices, wanted) = (self.choices()?, normalized(wanted));
+        let fitting = |fits: &dyn Fn(&str) -> bool| {
+            (0..choices.len()).filter(|&index| fits(&normalized(&choices[index]))).collect::<Vec<_>>()
+        };
+        let exact = fitting(&|text| text == wanted);
+        let found = if exact.is_empty() { fitting(&|text| text.starts_with(&*wanted)) } else { exact };
+        match found[..] {
+            [only] => Ok(only),
+            [] => {
+                let help = did_you_mean(
+                    &wanted,
+                    choices.iter().map(String::as_str),
+                    "a choice is hidden while its `when` does not hold",
+                );
+                Err(Failure::with_help(
+                    format!("`{wanted}` is not on offer; the choices are {}", listed(choices, "and")),
+                    help,
+                ))
+            }
+            _ => {
+                let message = format!("`{wanted}` fits {}", listed(found.iter().map(|&index| &choices[index]), "and"));
+                Err(Failure::with_help(message, "write more of the text, or use `ChooseNumber`"))
+            }
+        }
+    }
+
+    fn choice_by_number(&self, number: usize) -> Result<usize, Failure> {
+        let choices = self.choices()?;
+        let help = || format!("they count from 1: {}", listed(choices, "and"));
+        (number.checked_sub(1).filter(|&index| index < choices.len())).ok_or_else(|| {
+            Failure::with_help(
+                format!("there is no choice {number} among {} on offer", counted(choices.len(), "choice")),
+                help(),
+            )
+        })
+    }
+
+    fn host_action(&self, name: &str, value: &Value) -> Result<Action, Failure> {
+        let (world, inputs) = (self.game.world(), self.game.engine.inputs());
+        let variable = world
+            .variables
+            .find(name)
+            .filter(|&id| world.variables[id].role == VariableRole::Host && world.variables[id].kind == Type::Bool);
+        if let (Some(variable), Value::Bool(value)) = (variable, value) {
+            return Ok(Action::Host(Cell::Variable(variable), (*value).into()));
+        }
+        let Some((cell, _, input)) = inputs.get_full(name) else {
+            let help = did_you_mean(
+                name,
+                inputs.keys().map(String::as_str),
+                "name a boolean variable of the host's, or a call whose function lists several values",
+            );
+            return Err(Failure::with_help(format!("`{name}` cannot be set to {}", value.literal()), help));
+        };
+        let index = input.values.iter().position(|listed| listed == value).ok_or_else(|| {
+            Failure::new(format!(
+                "`{name}` cannot give {}, only {}",
+                value.literal(),
+                listed(input.values.iter().map(Value::literal), "or")
+            ))
+        })?;
+        Ok(Action::Host(Cell::Input(cell), index as i32))
+    }
+
+    fn load(&mut self, slot: &str) -> Result<(), Failure> {
+        let text = self.slots.get(slot).ok_or_else(|| {
+            let help = did_you_mean(
+                slot,
+                self.slots.keys().map(String::as_str),
+                format!("put `Save(\"{slot}\")` before this step"),
+            );
+            Failure::with_help(format!("nothing was saved as `{slot}`"), help)
+        })?;
+        self.game.state = save::read(&self.game.engine, text)
+            .map_err(|reason| Failure::new(format!("cannot load `{slot}`: {reason}")))?;
+        self.collect();
+        Ok(())
+    }
+}
+
+fn within_limit(count: u32, ticks_each: u32) -> Result<u32, Failure> {
+    if u64::from(count) * u64::from(ticks_each) <= MOST_TICKS {
+        return Ok(count);
+    }
+    Err(Failure::with_help(format!("one step may last {MOST_TICKS} ticks at most"), "make it shorter"))
+}

@@ -1,0 +1,1 @@
+//! Runs Yarn test plans.
