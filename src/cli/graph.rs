@@ -1,11 +1,58 @@
 //! `questwright graph`.
 
-use super::Outcome;
-use crate::diagnostic::Error;
+use std::path::PathBuf;
 
+use super::options::ProjectArgs;
+use super::{Outcome, Status, print};
+use crate::diagnostic::{Error, did_you_mean};
+use crate::draw::graph::{self, Notation};
+use crate::project::output::write_atomic;
+
+/// Draw the world, the quests or a conversation as DOT or Mermaid, with faults marked
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(group = clap::ArgGroup::new("subject"))]
+pub struct Args {
+    #[command(flatten)]
+    project: ProjectArgs,
+    /// The maps and their warps [default, if there are maps]
+    #[arg(long, group = "subject")]
+    world: bool,
+    /// The quests, with the items and flags that link them
+    #[arg(long, group = "subject")]
+    quests: bool,
+    /// One conversation, with its lines, choices and tests
+    #[arg(long, value_name = "ID", group = "subject")]
+    talk: Option<String>,
+    /// The nodes of every conversation, and their jumps [default, if there are no maps]
+    #[arg(long, group = "subject")]
+    conversations: bool,
+    /// How to write the graph
+    #[arg(long, value_enum, default_value_t)]
+    format: Notation,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
 
-pub fn run(_: Args) -> Outcome {
-    Err(Error::Usage("`graph` is not built yet".into()))
+pub fn run(args: Args) -> Outcome {
+    let project = args.project.load()?;
+    let (world, report) = (project.world(), project.check());
+    let graph = match &args.talk {
+        Some(name) => {
+            let id = world.conversations.find(name).ok_or_else(|| {
+                let help = did_you_mean(name, world.conversations.names(), "name a `*.talk.ron` file or a Yarn node");
+                Error::Usage(format!("there is no conversation `{name}`; {help}"))
+            })?;
+            graph::conversation(world, id, &report)
+        }
+        None if args.quests => graph::quests(world, &report),
+        None if args.conversations || !args.world && world.maps.is_empty() => graph::conversations(world, &report),
+        None => graph::world(world, &report),
+    };
+    let text = args.format.write(&graph);
+    match &args.output {
+        Some(path) => write_atomic(path, text.as_bytes())?,
+        None => print(|out| out.write_all(text.as_bytes()))?,
+    }
+    Ok(Status::Clean)
 }

@@ -35,7 +35,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
         let tests = ledger.doing(Deed::Tests, Subject::Variable(id)).filter(|test| !limits.contains(&test.span));
         let advice =
             "set it where the event happens; if the game's code does, list it in the manifest's `host.variables`";
-        let label = format!("always {} here", variable.initial.literal());
+        let label = format!("stays {}, unless the game's own code sets it", variable.initial.literal());
         let help = || did_you_mean(name, lost.iter().copied().take(1000), advice);
         report(format!("`{name}` is tested, but no script sets it"), label, help, tests, findings);
     }
@@ -54,17 +54,16 @@ fn report<'a, 'w: 'a>(
     message: String,
     label: String,
     help: impl FnOnce() -> String,
-    mut tests: impl Iterator<Item = &'a Use<'w>>,
+    tests: impl Iterator<Item = &'a Use<'w>>,
     findings: &mut Findings,
 ) {
-    let Some(first) = tests.next() else { return };
-    let finding = findings.add(Code::ExprNeverSet, first.span, message).label(label).help(help());
+    let mut spans: Vec<Span> = tests.map(|test| test.span).collect();
+    let Some(file) = spans.first().map(|first| first.file) else { return };
+    spans.sort_by_key(|span| if span.file == file { span.start } else { u32::MAX });
     // Each use of a smart variable repeats the spans of its formula.
-    let mut shown = FxHashSet::from_iter([first.span]);
-    tests
-        .filter(|test| shown.insert(test.span))
-        .take(3)
-        .for_each(|test| _ = finding.related(test.span, "also tested here"));
+    spans.dedup();
+    let finding = findings.add(Code::ExprNeverSet, spans[0], message).label(label).help(help());
+    spans[1..].iter().take(3).for_each(|&span| _ = finding.related(span, "also tested here"));
 }
 
 /// Where a number that never changes is measured against something that does.

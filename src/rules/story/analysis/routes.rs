@@ -120,6 +120,13 @@ impl<'w> Story<'w> {
         self.flow.openers[conversation].iter().any(|&opener| {
             let mut case = case.clone();
             case.learn(self.flow.facts_on_opening(conversation, opener), asked);
+            // That the game opens a node which jumps also lead to is a guess, and holds for a first visit at most.
+            let is_guess = matches!(opener, Opener::Outside) && !self.flow.leading_to(point).is_empty();
+            for &subject in case.watched.iter().filter(|_| is_guess && stance == Stance::Strict) {
+                if let Subject::Variable(id) = subject {
+                    case.facts.push(Fact::Is(subject, self.world.variables[id].initial.clone()));
+                }
+            }
             let answer = self.logic.can_hold(&case.facts, stance);
             answer == Answer::Yes || answer == Answer::Unsure && stance == Stance::Generous
         })
