@@ -8,6 +8,7 @@ mod engine;
 mod import;
 mod play;
 mod project;
+mod prove;
 mod rules;
 mod script;
 mod world;
