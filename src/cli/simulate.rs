@@ -25,11 +25,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let request = Request { extra: args.script.clone(), ..args.project.request() };
-    let project = Project::open(&request)?;
+    let project = Project::open(&play::testplan::with_scripts(request))?;
     let mut findings = project.findings_of(Checks::Playable);
     let chosen = play::select(&project, &args.script, &mut findings)?;
-    let outcomes: Vec<_> =
-        play::run_all::<()>(&Engine::new(project.world()), &chosen).into_iter().map(|(outcome, ())| outcome).collect();
+    let engine = Engine::new(project.world());
+    let mut outcomes: Vec<_> = play::run_all::<()>(&engine, &chosen).into_iter().map(|(outcome, ())| outcome).collect();
+    outcomes.extend(play::testplan::run_all(&project, &engine, &args.script, &mut findings));
     findings.extend(outcomes.iter().filter_map(|outcome| outcome.finding.clone()));
 
     let mut results = Results { lines: outcomes.iter().map(play::Outcome::to_string).collect(), ..Results::default() };

@@ -59,7 +59,7 @@ impl Machine<'_, '_> {
                 let index = self.engine.cell_read_by(whole).map_or(0, |input| self.get(input));
                 self.engine.world.settings.host.functions[function.index()].values.get(index as usize).cloned()
             }
-            Callee::Host(None) | Callee::Query(_) => whole.checked_type().map(Type::default_value),
+            Callee::Host(None) | Callee::Query(_) => Some(stand_in(whole, call, &arguments)?),
         })
     }
 
@@ -127,6 +127,20 @@ impl Machine<'_, '_> {
             }
             place => self.engine.is_at(place, self.scene.map, self.scene.tile),
         }
+    }
+}
+
+/// The value of a function that no manifest lists.
+fn stand_in(whole: &Expr, call: &Call, arguments: &[Value]) -> Result<Value, Halt> {
+    let kind = whole.checked_type().unwrap_or(Type::Any);
+    match test_function_value(&call.name, arguments).filter(|value| value.kind().fits(kind)) {
+        Some(Value::Bool(false)) if call.name == "assert" => {
+            Err(Halt::Failed(whole.span, "an assertion does not hold".into()))
+        }
+        Some(value) => Ok(value),
+        // Nothing tells its type, so it is only ever shown.
+        None if kind == Type::Any => Ok(Value::Text(format!("{}(…)", call.name).into())),
+        None => Ok(kind.default_value()),
     }
 }
 

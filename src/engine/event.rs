@@ -11,12 +11,14 @@ use crate::world::{Label, World};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub speaker: Option<String>,
+    /// The spaces after the speaker's colon, which a Yarn line keeps as they were written.
+    pub gap: String,
     pub text: String,
 }
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.speaker.iter().try_for_each(|speaker| write!(f, "{speaker}: "))?;
+        self.speaker.iter().try_for_each(|speaker| write!(f, "{speaker}:{}", self.gap))?;
         f.write_str(&self.text)
     }
 }

@@ -8,10 +8,10 @@ use std::hash::{Hash, Hasher};
 use super::{Cell, Engine, Event, Halt, Mark, Medium, Scene};
 use crate::diagnostic::Span;
 use crate::script::{ConversationId, Effect, EntityId, FactionId, MapId, QuestId, Tile, Value, VariableId};
-use crate::world::{Direction, Verb};
+use crate::world::{Direction, Saliency, Verb};
 
 /// The most passes of settling, or nodes or stages entered, that one action may take.
-const RUNAWAY: u32 = 10_000;
+pub const RUNAWAY: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Action {
@@ -100,11 +100,19 @@ pub struct Machine<'a, 'w> {
     pub agenda: Agenda<'w>,
     pub(super) medium: &'a mut dyn Medium,
     pub(super) effort: Effort,
+    pub saliency: Saliency,
 }
 
 impl<'a, 'w> Machine<'a, 'w> {
     pub fn new(engine: &'a Engine<'w>, scene: &'a mut Scene, medium: &'a mut dyn Medium) -> Machine<'a, 'w> {
-        Machine { engine, scene, agenda: Agenda::default(), medium, effort: Effort::default() }
+        Machine {
+            engine,
+            scene,
+            agenda: Agenda::default(),
+            medium,
+            effort: Effort::default(),
+            saliency: Saliency::default(),
+        }
     }
 
     /// Carries out a whole action for a living player.

@@ -27,7 +27,7 @@ pub use dice::{Dice, Roll};
 pub use event::{Event, Halt, Line};
 pub use game::Game;
 pub use index::{Engine, HostInput};
-pub use machine::{Action, Agenda, Machine};
+pub use machine::{Action, Agenda, Machine, RUNAWAY};
 pub use mover::Mover;
 pub use state::{Facts, Scene, State};
 pub use talk::Talk;

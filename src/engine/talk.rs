@@ -2,8 +2,8 @@
 
 use super::machine::{Task, spend};
 use super::{Event, Halt, Line, Machine, Roll};
-use crate::script::{ConversationId, Expr, NodeId};
-use crate::world::{self, Candidate, Choice, Instruction, Label};
+use crate::script::{ConversationId, Dialect, Expr, NodeId, without_markup};
+use crate::world::{self, Candidate, Choice, Instruction, Label, Saliency};
 
 /// An open conversation. Between actions it always waits for a choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,7 +58,8 @@ impl<'w> Machine<'_, 'w> {
         };
         match instruction {
             Instruction::Line(line) if self.medium.listens() => {
-                let line = self.line(line)?;
+                let is_yarn = self.is_in_yarn();
+                let line = self.line(line, is_yarn)?;
                 self.medium.emit(Event::Line(line));
             }
             Instruction::Line(_) => {}
@@ -96,11 +97,27 @@ impl<'w> Machine<'_, 'w> {
         found.copied().ok_or_else(|| Halt::Failed(title.span, format!("no node has the title `{wanted}`")))
     }
 
-    fn line(&mut self, line: &world::Line) -> Result<Line, Halt> {
-        Ok(Line {
-            speaker: line.speaker.as_ref().map(|speaker| self.text(speaker)).transpose()?,
-            text: self.text(&line.text)?,
-        })
+    /// The instruction that the next step runs, if it runs one.
+    pub fn next_instruction(&self) -> Option<&'w Instruction> {
+        let &(node, label) = self.scene.talk.as_ref()?.frames.last()?;
+        self.engine.world.nodes[node].code.get(label).filter(|_| self.agenda.tasks.last() == Some(&Task::Converse))
+    }
+
+    fn is_in_yarn(&mut self) -> bool {
+        let world = self.engine.world;
+        self.frames()
+            .last()
+            .is_some_and(|frame| world.conversations[world.nodes[frame.0].conversation].dialect == Dialect::Yarn)
+    }
+
+    pub fn line(&mut self, line: &world::Line, is_yarn: bool) -> Result<Line, Halt> {
+        let mut shown = |text| self.text(text).map(|text| if is_yarn { without_markup(&text) } else { text });
+        let (speaker, mut text) = (line.speaker.as_ref().map(&mut shown).transpose()?, shown(&line.text)?);
+        let gap = match speaker {
+            Some(_) if is_yarn => text.drain(..text.len() - text.trim_start().len()).collect(),
+            _ => " ".to_owned(),
+        };
+        Ok(Line { speaker, gap, text })
     }
 
     fn offer(&mut self, choices: &[Choice]) -> Result<(), Halt> {
@@ -112,9 +129,10 @@ impl<'w> Machine<'_, 'w> {
             return Ok(());
         }
         if self.medium.listens() {
+            let is_yarn = self.is_in_yarn();
             let texts = offered
                 .iter()
-                .map(|&index| self.line(&choices[index].line).map(|line| line.to_string()))
+                .map(|&index| self.line(&choices[index].line, is_yarn).map(|line| line.to_string()))
                 .collect::<Result<_, _>>()?;
             self.medium.emit(Event::Menu(texts));
         }
@@ -139,12 +157,18 @@ impl<'w> Machine<'_, 'w> {
             if self.holds_or_absent(candidate.when.as_ref())? {
                 let views = candidate.views.as_ref().map(|views| self.evaluate(views)).transpose()?;
                 let views = views.and_then(|views| views.as_number()).unwrap_or_default() as u32;
-                ranked.push(((views, std::cmp::Reverse(candidate.complexity)), candidate.body));
+                let (views, complexity) = match self.saliency {
+                    Saliency::First => (0, 0),
+                    Saliency::Best => (0, candidate.complexity),
+                    Saliency::BestLeastSeen | Saliency::RandomBestLeastSeen => (views, candidate.complexity),
+                };
+                ranked.push(((views, std::cmp::Reverse(complexity)), candidate.body));
             }
         }
         let Some(best) = ranked.iter().map(|entry| entry.0).min() else { return Ok(()) };
         ranked.retain(|entry| entry.0 == best);
-        let place = if ranked.len() > 1 { self.medium.roll(Roll::Whole(1, ranked.len() as i32))? as usize } else { 1 };
+        let is_drawn = ranked.len() > 1 && self.saliency == Saliency::RandomBestLeastSeen;
+        let place = if is_drawn { self.medium.roll(Roll::Whole(1, ranked.len() as i32))? as usize } else { 1 };
         self.go_to(ranked[place - 1].1);
         Ok(())
     }

@@ -44,8 +44,12 @@ pub fn select<'p>(
     let all = &project.world().playthroughs;
     let named = |script: &PathBuf| {
         let name = project.name_of(script)?;
-        let refusal =
-            || Error::Usage(format!("`{}` is not a playthrough: its name must end in `.play.ron`", script.display()));
+        let refusal = || {
+            Error::Usage(format!(
+                "`{}` is not a playthrough: its name must end in `.play.ron` or `.testplan`",
+                script.display()
+            ))
+        };
         all.iter().find(|playthrough| playthrough.path == name).ok_or_else(refusal)
     };
     let chosen: Vec<_> = if scripts.is_empty() {
@@ -53,7 +57,7 @@ pub fn select<'p>(
             .filter(|playthrough| project.focus.as_ref().is_none_or(|focus| focus.contains(&playthrough.path)))
             .collect()
     } else {
-        scripts.iter().map(named).collect::<Result<_, _>>()?
+        scripts.iter().filter(|script| !super::testplan::is_plan(script)).map(named).collect::<Result<_, _>>()?
     };
     let files = |list: &mut dyn Iterator<Item = &Playthrough>| {
         list.map(|playthrough| playthrough.span.file).collect::<FxHashSet<_>>()

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{VariableRole, World};
-use crate::diagnostic::Spanned;
+use crate::diagnostic::{FileId, Spanned};
 use crate::script::{Expr, NodeId, Type, Value, VariableId};
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Namespace {
     /// The path of its project file or only script, without the ending. Empty for the scripts that no project lists.
     pub name: String,
     pub kind: NamespaceKind,
+    /// Its scripts.
+    pub files: Vec<FileId>,
     /// The node that each title opens. Filled in when the world is assembled.
     pub titles: FxHashMap<String, NodeId>,
     /// Titles that need nothing to open them: a test plan does, or the node only holds declarations.

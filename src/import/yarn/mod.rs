@@ -16,7 +16,7 @@ mod script;
 mod tags;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::project::Project;
 use self::script::{Script, read_script};
@@ -38,9 +38,28 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
         files.par_iter().map(|file| if file.readable { read_script(&file.source, host) } else { unread() }).unzip();
 
     let (mut namespaces, loose) = projects(&of_kind(FileKind::YarnProject), &files, findings);
-    let all_may_be_cases = files.len() == 1 || !plans.is_empty();
-    let may_be_a_case = |file: &Input| host.owns_everything && (all_may_be_cases || asked == Some(&file.source.path));
-    namespaces.extend(loose_namespaces(loose, &files, &scripts, may_be_a_case));
+    let asked = loose.iter().copied().find(|&index| host.owns_everything && asked == Some(&files[index].source.path));
+    let has_plan = |index: usize| plans.iter().any(|plan| stem(plan) == stem(files[index]));
+    let may_hold_cases = host.owns_everything && (files.len() == 1 || !plans.is_empty() || asked.is_some());
+    let clashing = if may_hold_cases { clashing_scripts(&loose, &scripts) } else { FxHashSet::default() };
+    // So it is in a folder of test cases, each with its own `Start`.
+    let stands_alone = |index: usize| {
+        may_hold_cases && (files.len() == 1 || clashing.contains(&index) && scripts[index].is_self_contained())
+    };
+    let alone = |index: usize| {
+        (
+            Namespace { name: stem(files[index]).to_owned(), kind: NamespaceKind::Alone, ..Namespace::default() },
+            vec![index],
+        )
+    };
+    match asked.filter(|&index| stands_alone(index) || has_plan(index) && scripts[index].is_self_contained()) {
+        Some(only) => namespaces = vec![alone(only)],
+        None => {
+            let (own, shared): (Vec<_>, Vec<_>) = loose.into_iter().partition(|&index| stands_alone(index));
+            namespaces
+                .extend(own.into_iter().map(alone).chain((!shared.is_empty()).then(|| (Namespace::default(), shared))));
+        }
+    }
 
     let mut content = Content::default();
     content.test_plans = plans.iter().map(|plan| test_plan(plan, &files, &mut namespaces, findings)).collect();
@@ -52,6 +71,7 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
             uses[member] -= 1;
             if uses[member] == 0 { std::mem::take(&mut scripts[member]) } else { scripts[member].clone() }
         };
+        namespace.files = members.iter().map(|&member| files[member].source.id).collect();
         let own = members.into_iter().map(take).collect();
         let id = NamespaceId::new(content.namespaces.len());
         content.conversations.extend(namespace::join(own, (id, &mut namespace), host, findings));
@@ -94,31 +114,18 @@ fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Ve
     (namespaces, (0..files.len()).filter(|&index| !claimed[index]).collect())
 }
 
-/// Scripts with no project file share a namespace. But an only script stands alone, as does one that `may_be_a_case`
-/// and has a title that another has too: so it is in a folder of test cases, each with its own `Start`.
-fn loose_namespaces(
-    loose: Vec<usize>,
-    files: &[&Input],
-    scripts: &[Script],
-    may_be_a_case: impl Fn(&Input) -> bool,
-) -> Vec<Members> {
-    let mut owners: FxHashMap<&str, Option<usize>> = FxHashMap::default();
-    if loose.iter().any(|&index| may_be_a_case(files[index])) {
-        for (&index, node) in loose.iter().flat_map(|index| scripts[*index].nodes.iter().map(move |node| (index, node)))
-        {
-            owners.entry(&node.title.value).or_insert(Some(index)).take_if(|owner| *owner != index);
+/// Those that have a title which another of them has too, other than as members of a node group.
+fn clashing_scripts(among: &[usize], scripts: &[Script]) -> FxHashSet<usize> {
+    let mut owners: FxHashMap<&str, Vec<(usize, bool)>> = FxHashMap::default();
+    for &index in among {
+        for node in &scripts[index].nodes {
+            owners.entry(&node.title.value).or_default().push((index, node.when.is_some()));
         }
     }
-    let clashes = |index: usize| scripts[index].nodes.iter().any(|node| owners[node.title.value.as_str()].is_none());
-    let stands_alone = |&index: &usize| may_be_a_case(files[index]) && (files.len() == 1 || clashes(index));
-    let (alone, shared): (Vec<_>, Vec<_>) = loose.into_iter().partition(stands_alone);
-    let own = |index: usize| {
-        (
-            Namespace { name: stem(files[index]).to_owned(), kind: NamespaceKind::Alone, ..Namespace::default() },
-            vec![index],
-        )
+    let clashes = |owners: &Vec<(usize, bool)>| {
+        owners.iter().any(|owner| owner.0 != owners[0].0) && owners.iter().any(|(_, is_member)| !is_member)
     };
-    alone.into_iter().map(own).chain((!shared.is_empty()).then(|| (Namespace::default(), shared))).collect()
+    owners.into_values().filter(clashes).flatten().map(|owner| owner.0).collect()
 }
 
 /// A title that several namespaces have is an id only together with its namespace's name.

@@ -1,6 +1,6 @@
 //! Reads one `.yarn` file into nodes. What spans files (groups, smart variables, visits) is left for later.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Body, lower_body};
 use super::hidden::Condition;
@@ -9,7 +9,7 @@ use super::line::Guard;
 use crate::diagnostic::{Code, Findings, SourceFile, Span, Spanned};
 use crate::import::syntax_fault;
 use crate::script::{Dialect, Expr, ExprKind, Host, Snippet, normalized, parse_expr};
-use crate::world::{Declaration, Enum};
+use crate::world::{Declaration, Enum, Instruction};
 
 #[derive(Clone, Default)]
 pub struct Script<'a> {
@@ -19,6 +19,17 @@ pub struct Script<'a> {
     pub tags: Vec<LineTag<'a>>,
     /// A fault may have hidden a node or a declaration.
     pub incomplete: bool,
+}
+
+impl Script<'_> {
+    /// Whether every jump stays among its own nodes.
+    pub fn is_self_contained(&self) -> bool {
+        let titles: FxHashSet<&str> = self.nodes.iter().map(|node| node.title.value.as_str()).collect();
+        self.nodes.iter().flat_map(|node| &node.body.code).all(|instruction| match instruction {
+            Instruction::Jump(target) | Instruction::Detour(target) => titles.contains(target.name.as_str()),
+            _ => true,
+        })
+    }
 }
 
 /// A node as it was written.
