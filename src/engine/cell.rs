@@ -1,7 +1,7 @@
 //! The facts of a game, one cell each, and the interface through which the rules reach them.
 
 use super::{Event, Halt, Roll};
-use crate::script::{EntityId, FactionId, Id, ItemId, QuestId, StageId, Tile, Value, VariableId};
+use crate::script::{EntityId, Expr, FactionId, Id, ItemId, QuestId, StageId, Tile, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
@@ -74,6 +74,11 @@ pub trait Medium {
     fn variable(&mut self, variable: VariableId) -> Value;
     fn set_variable(&mut self, variable: VariableId, value: Value);
     fn roll(&mut self, roll: Roll) -> Result<f32, Halt>;
+
+    /// The truth of a condition, for a medium that can tell it without settling the values that it reads.
+    fn decide(&mut self, _condition: &Expr) -> Option<bool> {
+        None
+    }
 
     /// Whether texts are wanted. If not, they are not worked out, and events that hold one are left out.
     fn listens(&self) -> bool {
