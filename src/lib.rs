@@ -1,4 +1,29 @@
 //! Checks, packs, plays and proves the content of 2D RPGs.
+//!
+//! Most work is done with the `questwright` command. This library is for build scripts, which turn a
+//! [`Project`] into a package, and for games, which open that [`Package`] and drive a [`Game`].
+//!
+//! ```
+//! use questwright::{Direction, Package, Project};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let scratch = tempfile::tempdir()?;
+//! # let archive = scratch.path().join("game.zip");
+//! let report = Project::load("fixtures/frozen/content")?.build(&archive)?;
+//! assert!(!report.has_errors(), "{report}");
+//!
+//! let package = Package::open(&archive)?;
+//! let mut game = package.start(1)?;
+//! game.step(Direction::Right)?;
+//! assert_eq!(game.message(), Some("You find 4 gold coins."));
+//!
+//! let resumed = package.resume(&game.save())?;
+//! assert_eq!(resumed.count("gold"), 7);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! A fault in the content is a [`Diagnostic`] in a [`Report`]. An [`Error`] means that the job could not be done at all.
 
 mod atlas;
 mod cli;
@@ -6,6 +31,7 @@ mod diagnostic;
 mod draw;
 mod engine;
 mod import;
+mod package;
 mod play;
 mod project;
 mod prove;
@@ -16,4 +42,6 @@ mod world;
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use diagnostic::{Diagnostic, Error, Report, Severity};
+pub use package::{Entity, Event, Game, JournalEntry, Package, Value, Verb};
 pub use project::Project;
+pub use world::Direction;

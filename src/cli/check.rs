@@ -1,15 +1,12 @@
 //! `questwright check`.
 
-#[path = "../project/watch.rs"]
-mod watch;
-
 use std::io::{self, IsTerminal};
 
-use self::watch::Watch;
 use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::Error;
 use crate::diagnostic::format::{Format, Results};
+use crate::project::watch::Watch;
 use crate::rules::Checks;
 
 /// Run every static rule: `validate`, `lint` and the sprite rules

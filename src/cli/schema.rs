@@ -1,11 +1,30 @@
 //! `questwright schema`.
 
-use super::Outcome;
-use crate::diagnostic::Error;
+use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
+
+use super::{Outcome, Status, note, print};
+use crate::package::schemas::{self, SCHEMAS};
+use crate::project::output::write_folder;
+
+/// Write the JSON Schema of every format, or print one
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Print only this one, to standard output
+    #[arg(value_parser = PossibleValuesParser::new(SCHEMAS.map(|entry| entry.0)), conflicts_with = "output")]
+    name: Option<String>,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR", default_value = "schemas")]
+    output: PathBuf,
+}
 
-pub fn run(_: Args) -> Outcome {
-    Err(Error::Usage("`schema` is not built yet".into()))
+pub fn run(args: Args) -> Outcome {
+    if let Some(entry) = SCHEMAS.into_iter().find(|entry| Some(entry.0) == args.name.as_deref()) {
+        print(|out| out.write_all(&schemas::file(entry).bytes))?;
+    } else {
+        let written = write_folder(&args.output, "schema", &SCHEMAS.map(schemas::file))?;
+        note(&format!("`{}` has {} schemas; {} changed", args.output.display(), SCHEMAS.len(), written.changed));
+    }
+    Ok(Status::Clean)
 }

@@ -22,6 +22,20 @@ pub enum Error {
     /// The request cannot be met as it was made.
     #[error("{0}")]
     Usage(String),
+    /// A package is damaged, or is of a later format.
+    #[error("cannot open the package `{}`: `{file}` {fault}", path.display())]
+    #[non_exhaustive]
+    Package {
+        /// The package's folder or archive.
+        path: PathBuf,
+        /// The file in it that is at fault.
+        file: String,
+        /// What is wrong with that file.
+        fault: String,
+    },
+    /// A game cannot be started, loaded or played as asked.
+    #[error("{0}")]
+    Play(String),
 }
 
 impl Error {

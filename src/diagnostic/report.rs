@@ -73,6 +73,7 @@ impl fmt::Display for Diagnostic {
 
 /// The diagnostics of one run, ordered by file, line and code.
 #[derive(Clone, Debug)]
+#[must_use = "it may hold errors"]
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
     pub(crate) sources: Arc<Sources>,

@@ -8,8 +8,10 @@ pub mod link;
 mod locate;
 pub mod output;
 mod path_globs;
+mod prepared;
 pub mod read;
 pub mod starter;
+pub mod watch;
 
 pub use link::link_step;
 pub use locate::{MANIFEST, Request};

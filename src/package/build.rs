@@ -1,0 +1,146 @@
+//! Checks, packs and plays a project, and only then makes its package.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::compile::{self, art::Gallery};
+use super::contents::{Contents, index_of};
+use super::{Package, archive, form};
+use crate::atlas::{self, Atlas, Options};
+use crate::diagnostic::{Code, Error, Finding, Findings, Report, Severity};
+use crate::engine::Engine;
+use crate::import::files::read_limited;
+use crate::play::{self, Outcome};
+use crate::project::Project;
+use crate::project::output::{OutputFile, Written, write_atomic, write_folder};
+use crate::rules::{Checks, sprite};
+
+impl Project {
+    /// Writes atlas pages and `atlas.json` into a folder, as the manifest's `atlas` says.
+    ///
+    /// Writes nothing if the report has errors.
+    pub fn pack(&self, folder: impl AsRef<Path>) -> Result<Report, Error> {
+        let atlas = self.atlas();
+        let report = self.report(sprite::loading_findings(self).into_iter().chain(atlas.findings).collect());
+        if !report.has_errors() {
+            write_folder(folder.as_ref(), "pack", &atlas.files)?;
+        }
+        Ok(report)
+    }
+
+    /// Checks the project, packs it and runs its playthroughs, and then writes its package: one archive
+    /// if the path ends in `.zip`, and else a folder.
+    ///
+    /// Writes nothing if the report has errors, and never replaces a file that it did not write.
+    pub fn build(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
+        let trial = Trial::run(self, self.atlas())?;
+        let report = trial.with_obstacles(self.report(trial.findings.clone()));
+        if !report.has_errors() {
+            trial.write(output.as_ref(), false)?;
+        }
+        Ok(report)
+    }
+
+    fn atlas(&self) -> Atlas {
+        atlas::pack(self, &Options::of(&self.world), sprite::judge)
+    }
+}
+
+/// All that comes before a package is written.
+pub struct Trial<'p> {
+    project: &'p Project,
+    atlas: Atlas,
+    /// Those of checking, packing and playing.
+    pub findings: Findings,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl<'p> Trial<'p> {
+    pub fn run(project: &'p Project, atlas: Atlas) -> Result<Trial<'p>, Error> {
+        if project.focus.is_some() {
+            let root = project.files.root().display();
+            return Err(Error::Usage(format!("only a whole project can be built: name its folder, `{root}`")));
+        }
+        let mut findings = project.findings_of(Checks::All);
+        let playthroughs = play::select(project, &[], &mut findings)?;
+        let engine = Engine::new(project.world());
+        let mut outcomes: Vec<_> =
+            play::run_all::<()>(&engine, &playthroughs).into_iter().map(|(outcome, ())| outcome).collect();
+        outcomes.extend(play::testplan::run_all(project, &engine, &[], &mut findings));
+        findings.extend(atlas.findings.iter().chain(outcomes.iter().flat_map(|outcome| &outcome.finding)).cloned());
+        Ok(Trial { project, atlas, findings, outcomes })
+    }
+
+    /// Rules, comments and baselines can excuse a fault, but a package cannot hold a broken file or an
+    /// unknown name. If nothing else stops the build, those faults come back as errors.
+    pub fn with_obstacles(&self, report: Report) -> Report {
+        let is_obstacle = |finding: &Finding| {
+            let is_game =
+                self.project.world.playthroughs.iter().all(|playthrough| playthrough.span.file != finding.span.file);
+            let leaves_a_gap = finding.code.family() != "warp" && finding.code != Code::MapLayerSize;
+            is_game && leaves_a_gap && finding.code.severity() == Severity::Error
+        };
+        let mut obstacles = self.project.findings_of(Checks::Playable);
+        obstacles.retain(is_obstacle);
+        if report.has_errors() || obstacles.is_empty() {
+            return report;
+        }
+        let restore = |mut finding: Finding| {
+            finding.details("A package cannot hold this fault, even where it is allowed or in a baseline.");
+            (finding, Severity::Error)
+        };
+        Report::new(obstacles.into_iter().map(restore), Arc::clone(&report.sources), report.files)
+    }
+
+    /// `zip` asks for an archive even where `output` is a folder. Gives the number of files in the package.
+    pub fn write(self, output: &Path, zip: bool) -> Result<(usize, Written), Error> {
+        let files = package_files(self.project, self.atlas.files)?;
+        // Whatever is written has been seen to open.
+        Package::of(Contents::read(output, |name| {
+            files
+                .iter()
+                .find(|file| file.name == name)
+                .map(|file| file.bytes.clone())
+                .ok_or(io::ErrorKind::NotFound.into())
+        })?)?;
+        let archive = || archive::write(&files).map_err(Error::io("write", output));
+        let written = if archive::is_named_as_one(output) {
+            if output.symlink_metadata().is_ok() && !archive::holds_a_package(output) {
+                let message =
+                    format!("`{}` is in the way, and is no package: move it, or choose another name", output.display());
+                return Err(Error::Usage(message));
+            }
+            write_atomic(output, &archive()?).map(|()| Written { changed: 1, removed: 0 })?
+        } else if zip {
+            write_folder(output, "build", &[OutputFile::new(archive::FILE, archive()?)])?
+        } else {
+            write_folder(output, "build", &files)?
+        };
+        Ok((files.len(), written))
+    }
+}
+
+/// Each file comes after those that it names, and the index last.
+fn package_files(project: &Project, atlas: Vec<OutputFile>) -> Result<Vec<OutputFile>, Error> {
+    let (mut gallery, mut art_files) = (Gallery::default(), Vec::new());
+    let art = project.world.maps.map(|map| {
+        let (name, art) = gallery.add(&map.id, &map.art)?;
+        art_files.push(json(&name, &art));
+        Some(name)
+    });
+    let copy = |(path, name): (&std::path::PathBuf, &String)| {
+        read_limited(path).map(|bytes| OutputFile::new(name, bytes)).map_err(Error::io("read", path))
+    };
+    let mut files: Vec<OutputFile> = gallery.images.iter().map(copy).collect::<Result<_, _>>()?;
+    files.extend(atlas.into_iter().chain(art_files));
+    files.push(json(form::Game::FILE, &compile::game(&project.world, &art)));
+    files.push(index_of(&files));
+    Ok(files)
+}
+
+fn json(name: &str, value: &impl Serialize) -> OutputFile {
+    OutputFile::new(name, serde_json::to_string(value).expect("every key is text or a number") + "\n")
+}

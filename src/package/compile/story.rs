@@ -1,0 +1,94 @@
+//! Compiles conversations and quests.
+
+use super::Compiler;
+use crate::package::form::story as form;
+use crate::script::{Id, NodeId, Ref};
+use crate::world::{Candidate, Choice, Conversation, Instruction, Line, Node, Quest};
+
+impl Compiler<'_> {
+    pub fn conversation(&self, conversation: &Conversation) -> form::Conversation {
+        let title = &conversation.start.name;
+        form::Conversation {
+            id: conversation.id.clone(),
+            when: self.condition(&conversation.when),
+            yarn: conversation
+                .namespace
+                .map(|namespace| form::Yarn { project: namespace.index(), title: title.clone() }),
+            start: self.node_ref(&conversation.start).map_or(0, |start| start.node),
+            nodes: conversation.nodes.iter().map(|node| self.node(&self.world.nodes[node])).collect(),
+        }
+    }
+
+    fn node_ref(&self, target: &Ref<NodeId>) -> Option<form::NodeRef> {
+        let node = target.id()?;
+        let conversation = self.world.nodes[node].conversation;
+        let first = self.world.conversations[conversation].nodes.iter().next()?;
+        Some(form::NodeRef { conversation: conversation.index(), node: node.index() - first.index() })
+    }
+
+    fn node(&self, node: &Node) -> form::Node {
+        let code = node.code.iter().map(|instruction| self.instruction(instruction)).collect();
+        form::Node { id: node.id.clone(), code, leave: self.effects(&node.leave) }
+    }
+
+    fn instruction(&self, instruction: &Instruction) -> form::Instruction {
+        use form::Instruction as To;
+        match instruction {
+            Instruction::Line(line) => To::Line(self.line(line)),
+            Instruction::Run(effect) => To::Run(self.effect(effect)),
+            Instruction::Evaluate(value) => To::Evaluate(self.expression(value)),
+            Instruction::Goto(label) => To::Goto(*label),
+            Instruction::Test { condition, otherwise } => {
+                To::Test { condition: self.expression(condition), otherwise: *otherwise }
+            }
+            Instruction::Choose(choices) => To::Choose(choices.iter().map(|choice| self.choice(choice)).collect()),
+            Instruction::Pick(candidates) => To::Pick(candidates.iter().map(|each| self.candidate(each)).collect()),
+            Instruction::Jump(target) => self.node_ref(target).map_or(To::Stop {}, To::Jump),
+            Instruction::Detour(target) => self.node_ref(target).map_or(To::Stop {}, To::Detour),
+            Instruction::Computed { title, returns } => {
+                To::Computed { title: self.expression(title), returns: *returns }
+            }
+            Instruction::Stop => To::Stop {},
+        }
+    }
+
+    fn line(&self, line: &Line) -> form::Line {
+        form::Line { speaker: self.optional_text(&line.speaker), text: self.text(&line.text) }
+    }
+
+    fn choice(&self, choice: &Choice) -> form::Choice {
+        form::Choice { line: self.line(&choice.line), when: self.condition(&choice.when), body: choice.body }
+    }
+
+    fn candidate(&self, Candidate { when, complexity, views, body }: &Candidate) -> form::Candidate {
+        form::Candidate {
+            when: self.condition(when),
+            complexity: *complexity,
+            views: self.condition(views),
+            body: *body,
+        }
+    }
+
+    pub fn quest(&self, quest: &Quest) -> form::Quest {
+        let names = quest
+            .names
+            .iter()
+            .map(|(name, address)| form::Named { name: name.value.clone(), place: self.place(address) });
+        let stages = quest.stages.values().map(|stage| form::Stage {
+            id: stage.id.clone(),
+            journal: self.optional_text(&stage.journal),
+            until: self.condition(&stage.until),
+            run: self.effects(&stage.run),
+        });
+        form::Quest {
+            id: quest.id.clone(),
+            title: quest.title.clone(),
+            requires: self.condition(&quest.requires),
+            names: names.collect(),
+            stages: stages.collect(),
+            fail_when: self.condition(&quest.fail_when),
+            reward: self.effects(&quest.reward),
+            missable: quest.missable,
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Writes and opens game packages, and lets a program play one.
+//!
+//! `form` is the released format. `compile` turns a world into it, and `lower` turns it back.
+
+mod archive;
+mod build;
+mod compile;
+mod contents;
+mod form;
+mod game;
+mod lower;
+mod open;
+pub mod schemas;
+
+pub use build::Trial;
+pub use game::{Entity, Event, Game, JournalEntry, Value, Verb};
+pub use open::{Package, open_or_load};

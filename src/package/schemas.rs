@@ -1,0 +1,51 @@
+//! The JSON Schema of each format, generated from the types that read or write it.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+
+use super::form;
+use crate::diagnostic::baseline::BaselineFile;
+use crate::diagnostic::format::JsonReport;
+use crate::engine::save::SaveFile;
+use crate::import::ron;
+use crate::project::output::OutputFile;
+use crate::{atlas, play};
+
+/// A format's name, and what makes its schema.
+pub type Entry = (&'static str, fn() -> Schema);
+
+pub const SCHEMAS: [Entry; 14] = [
+    ("manifest", of::<ron::manifest::ManifestRon>),
+    ("data", of::<ron::data::DataRon>),
+    ("map", of::<ron::map::MapRon>),
+    ("sprite", of::<ron::sprite::SpriteRon>),
+    ("talk", of::<ron::talk::ConversationRon>),
+    ("quest", of::<ron::quest::QuestRon>),
+    ("play", of::<ron::playthrough::PlaythroughRon>),
+    ("report", report),
+    ("baseline", of::<BaselineFile>),
+    ("atlas", of::<atlas::index::Index>),
+    ("save", of::<SaveFile>),
+    ("package-index", of::<form::Index>),
+    ("package-game", of::<form::Game>),
+    ("package-map", of::<form::art::MapArt>),
+];
+
+pub fn file((name, schema): Entry) -> OutputFile {
+    OutputFile::new(format!("{name}.schema.json"), format!("{:#}\n", schema().as_value()))
+}
+
+fn of<T: JsonSchema>() -> Schema {
+    schemars::schema_for!(T)
+}
+
+/// With the keys that only some commands add.
+fn report() -> Schema {
+    let mut generator = SchemaSettings::default().for_serialize().into_generator();
+    let added = [("playthroughs", generator.subschema_for::<Vec<play::Outcome>>())];
+    let mut schema = generator.into_root_schema_for::<JsonReport>();
+    if let Some(serde_json::Value::Object(properties)) = schema.get_mut("properties") {
+        properties.extend(added.map(|(key, schema)| (key.to_owned(), schema.to_value())));
+    }
+    schema
+}
