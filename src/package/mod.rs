@@ -14,4 +14,4 @@ pub mod schemas;
 
 pub use build::Trial;
 pub use game::{Entity, Event, Game, JournalEntry, Value, Verb};
-pub use open::{Package, open_or_load};
+pub use open::{Package, is_package, open_or_load};
