@@ -1,1 +1,80 @@
-//! Tests of pack.
+//! `pack`, and the sprite rules of `check`.
+
+mod exports;
+mod output;
+mod round_trip;
+mod rules;
+
+use image::{Rgba, RgbaImage};
+use serde_json::Value;
+
+use crate::support::Game;
+
+/// A packed folder, read back.
+struct Packed {
+    index: Value,
+    pages: Vec<RgbaImage>,
+}
+
+impl Packed {
+    /// Packs into `out`, which must succeed.
+    fn new(game: &Game, flags: &str) -> Packed {
+        let run = game.run(&format!("pack -o out {flags}"));
+        assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+        let index = read_json(game, "out/atlas.json");
+        let page = |page: &Value| {
+            let image = image::open(game.path("out").join(page["image"].as_str().unwrap())).unwrap().into_rgba8();
+            assert_eq!(numbers(page, ["w", "h"]), [image.width(), image.height()]);
+            image
+        };
+        Packed { pages: index["pages"].as_array().unwrap().iter().map(page).collect(), index }
+    }
+
+    fn names(&self, table: &str) -> Vec<&str> {
+        self.index[table].as_object().unwrap().keys().map(String::as_str).collect()
+    }
+
+    /// Page, x, y, width and height.
+    fn place(&self, frame: &str) -> [u32; 5] {
+        numbers(&self.index["frames"][frame], ["page", "x", "y", "w", "h"])
+    }
+
+    /// A frame as an engine would draw it.
+    fn frame(&self, name: &str) -> RgbaImage {
+        self.cut(
+            self.place(name),
+            numbers(&self.index["frames"][name], ["offset_x", "offset_y", "source_w", "source_h"]),
+        )
+    }
+
+    fn cut(&self, [page, x, y, w, h]: [u32; 5], [left, top, width, height]: [u32; 4]) -> RgbaImage {
+        let mut frame = RgbaImage::new(width, height);
+        for (across, down) in (0..h).flat_map(|down| (0..w).map(move |across| (across, down))) {
+            frame.put_pixel(left + across, top + down, *self.pages[page as usize].get_pixel(x + across, y + down));
+        }
+        frame
+    }
+}
+
+fn numbers<const N: usize>(object: &Value, keys: [&str; N]) -> [u32; N] {
+    keys.map(|key| object[key].as_u64().unwrap_or_else(|| panic!("no `{key}` in {object}")) as u32)
+}
+
+fn read_json(game: &Game, name: &str) -> Value {
+    serde_json::from_str(&game.read(name)).unwrap()
+}
+
+fn save(game: &Game, name: &str, image: &RgbaImage) {
+    game.write(name, "");
+    image.save(game.path(name)).unwrap();
+}
+
+/// A row of 8x8 cells. Cell N shows 3x4 pixels of its own at (N, 1); `None` leaves it empty.
+fn sheet(cells: &[Option<u8>]) -> RgbaImage {
+    RgbaImage::from_fn(8 * cells.len() as u32, 8, |x, y| match cells[x as usize / 8] {
+        Some(number) if (0..3).contains(&(x as i32 % 8 - i32::from(number))) && (1..5).contains(&y) => {
+            Rgba([number, (x % 8) as u8, y as u8, 255])
+        }
+        _ => Rgba([0; 4]),
+    })
+}

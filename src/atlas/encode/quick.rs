@@ -9,14 +9,17 @@ use rayon::prelude::*;
 use super::Band;
 use super::filter::Filter;
 
+/// On pixel art, each higher level takes a quarter longer to save a twentieth.
+const LEVEL: Compression = Compression::new(3);
+
+/// How many of a band's rows are compressed on trial.
+const SAMPLE_ROWS: usize = 4;
+
 pub fn compress(bands: &[Band]) -> Vec<Vec<u8>> {
     let compress = |rows: &mut Vec<u8>, band: &Band| {
         band.paint(rows);
-        Filter::None.apply(rows, band.stride());
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::new(3));
-        encoder.write_all(rows).unwrap();
-        encoder.flush().unwrap();
-        (encoder.get_ref().clone(), simd_adler32::adler32(&rows.as_slice()), rows.len())
+        likely_filter(rows, band.stride()).apply(rows, band.stride());
+        (deflate(rows), simd_adler32::adler32(&rows.as_slice()), rows.len())
     };
     let pieces: Vec<_> = bands.par_iter().map_init(Vec::new, compress).collect();
     let checksum = pieces.iter().fold(1, |sum, &(_, next, length)| join_checksums(sum, next, length));
@@ -31,11 +34,37 @@ pub fn compress(bands: &[Band]) -> Vec<Vec<u8>> {
     stream
 }
 
+/// Whole bytes that more blocks can follow.
+fn deflate(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), LEVEL);
+    encoder.write_all(bytes).and_then(|()| encoder.flush()).expect("memory takes any write");
+    std::mem::take(encoder.get_mut())
+}
+
+/// A few rows flatter a filter, as they hide the repeats farther apart, so it must win clearly.
+fn likely_filter(rows: &[u8], stride: usize) -> Filter {
+    let mut sample: Vec<u8> =
+        rows[rows.len() / stride / 2 * stride..].iter().take(SAMPLE_ROWS * stride).copied().collect();
+    let plain = deflate(&sample).len();
+    Filter::Paeth.apply(&mut sample, stride);
+    if deflate(&sample).len() * 8 < plain * 7 { Filter::Paeth } else { Filter::None }
+}
+
 /// The Adler-32 checksum of two texts in a row, from that of each and the length of the second.
 fn join_checksums(first: u32, second: u32, length: usize) -> u32 {
     const PRIME: u64 = 65_521;
     let halves = |sum: u32| (u64::from(sum & 0xffff), u64::from(sum >> 16));
     let ((low, high), (next_low, next_high)) = (halves(first), halves(second));
     let carried = low + PRIME - 1;
-    ((carried + next_low) % PRIME | (high + next_high + length as u64 % PRIME * carried) % PRIME << 16) as u32
+    let high = (high + next_high + length as u64 % PRIME * carried) % PRIME;
+    ((high << 16) | ((carried + next_low) % PRIME)) as u32
+}
+
+#[test]
+fn checksums_join() {
+    let text: Vec<u8> = (0..200_000u32).map(|at| (at * 31 % 251) as u8).collect();
+    let sum = |bytes: &[u8]| simd_adler32::adler32(&bytes);
+    for at in [0, 1, 65_521, 150_000] {
+        assert_eq!(join_checksums(sum(&text[..at]), sum(&text[at..]), text.len() - at), sum(&text));
+    }
 }
