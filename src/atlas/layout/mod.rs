@@ -119,6 +119,11 @@ impl Layout<'_> {
         Search::new(self.sizes, &boxes, self.bounds).smallest(self.effort).map(|filling| self.bounds.finish(filling))
     }
 
+    /// Whether these boxes can be put on one page.
+    pub fn holds(&self, boxes: &[usize]) -> bool {
+        Paging { sizes: self.sizes, bounds: self.bounds }.holds(boxes)
+    }
+
     /// Keeps each group on one page where it fits on one.
     pub fn several_pages(&self, groups: &[Vec<usize>]) -> Vec<Page> {
         let boxes: Vec<usize> = (0..self.sizes.len()).collect();

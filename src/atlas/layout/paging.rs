@@ -66,7 +66,7 @@ impl Paging<'_> {
                 continue;
             }
             let mut joined: Vec<usize> = touched.iter().flat_map(|&at| &clusters[at]).chain(&fresh).copied().collect();
-            if !self.surely_fits(&joined) && self.fit(&joined).is_none() {
+            if !self.holds(&joined) {
                 continue;
             }
             joined.sort_unstable();
@@ -79,11 +79,11 @@ impl Paging<'_> {
         (kept.map(|boxes| Cluster { area: self.area(&boxes), boxes }).collect(), singles)
     }
 
-    /// Whether the boxes would fit even in a grid of cells as large as the largest.
-    fn surely_fits(&self, boxes: &[usize]) -> bool {
-        self.grid_columns(boxes).is_some()
+    pub fn holds(&self, boxes: &[usize]) -> bool {
+        self.grid_columns(boxes).is_some() || self.fit(boxes).is_some()
     }
 
+    /// The cell and the columns of a grid of equal cells that holds the boxes, if a page has room for one.
     fn grid_columns(&self, boxes: &[usize]) -> Option<(Size, u32)> {
         let room = self.bounds.room();
         let cell = boxes.iter().map(|&index| self.sizes[index]).fold(Size { w: 1, h: 1 }, Size::max);

@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
         let mut best: Vec<Try> = first.par_iter().map(attempt).collect();
         best.sort_by_key(|tried| tried.score);
         best.truncate(CLIMBERS);
-        let steps = tries.saturating_sub(first.len()) / CLIMBERS;
+        let steps = if self.kinds.sizes.len() == 1 { 0 } else { tries.saturating_sub(first.len()) / CLIMBERS };
         let climbed: Vec<Try> =
             best.into_par_iter().enumerate().map(|(seed, start)| self.climb(start, steps, Dice(seed as u64))).collect();
         climbed.into_iter().min_by_key(|tried| tried.score).filter(|best| best.score.0 == 0).map(|best| best.filling)
@@ -105,6 +105,9 @@ impl<'a> Search<'a> {
         if self.bounds.power_of_two {
             return self.bounds.powers_of_two().filter(|&width| width >= narrowest).collect();
         }
+        if self.kinds.sizes.len() == 1 {
+            return Vec::from_iter(self.best_grid_width());
+        }
         let square = self.area.isqrt() as u32;
         let from = (square * 2 / 3).max(narrowest + narrowest / 32 * u32::from(narrowest > self.largest.w)).min(side);
         let to = (from.max(square) * 3 / 2).max(2 * self.largest.w).min(side);
@@ -116,6 +119,14 @@ impl<'a> Search<'a> {
         widths.sort_unstable();
         widths.dedup();
         widths
+    }
+
+    /// Equal boxes need no search.
+    fn best_grid_width(&self) -> Option<u32> {
+        let (cell, count, room) = (self.largest, self.count as u32, self.bounds.room());
+        let columns = (1..=count.min(room.w / cell.w)).filter(|&columns| count.div_ceil(columns) <= room.h / cell.h);
+        let grids = columns.map(|columns| Size { w: columns * cell.w, h: count.div_ceil(columns) * cell.h });
+        grids.min_by_key(|&grid| self.bounds.cost(grid)).map(|grid| grid.w)
     }
 
     fn attempt(&self, order: Vec<usize>, eagerness: Eagerness, room: Size) -> Try {

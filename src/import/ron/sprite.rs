@@ -9,6 +9,7 @@ use super::{Pairs, Reader, Written};
 use crate::diagnostic::{Code, Findings, Spanned, counted};
 use crate::import::files::join;
 use crate::import::{Content, Context, FileKind, Files, Input};
+use crate::script::normalized;
 use crate::world::*;
 
 /// `*.sprite.ron`: one sprite, from a sheet or from loose files.
@@ -117,15 +118,18 @@ fn border(edges: Spanned<(u32, u32, u32, u32)>, source: &SpriteSource, reader: &
 fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
     let span = reader.inside(glob);
     let mut names = vec![reader.source.folder().to_owned()];
-    for part in glob.value.split(['/', '\\']) {
+    for part in normalized(&glob.value).split(['/', '\\']) {
         let matcher = globset::Glob::new(part)
             .map_err(|error| _ = reader.refuse(span, error.to_string()))
             .ok()?
             .compile_matcher();
         let entries = |folder: &String| match part {
             "" | "." | ".." => vec![join(folder, part)],
+            "**" => all_within(folder, files),
             _ => (files.listing(folder).iter())
-                .filter(|entry| *entry == part || !entry.starts_with('.') && matcher.is_match(entry))
+                .filter(|entry| {
+                    normalized(entry) == part || !entry.starts_with('.') && matcher.is_match(&*normalized(entry))
+                })
                 .map(|entry| join(folder, entry))
                 .collect(),
         };
@@ -133,6 +137,7 @@ fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<Spr
     }
     names.retain(|name| matches!(FileKind::of(name), Some((FileKind::Image, _))));
     names.sort_by(|a, b| natural_order(a, b));
+    names.dedup();
     if names.is_empty() {
         let message = format!("no image matches `{}`", glob.value);
         reader
@@ -143,6 +148,19 @@ fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<Spr
     }
     let images: Vec<_> = names.iter().map(|name| files.image(name)).collect();
     Some(SpriteSource::Files(Spanned { value: images.into_iter().collect::<Option<_>>()?, span }))
+}
+
+/// A folder and everything in it, at any depth. Linked folders are not entered, as they may lead in circles.
+fn all_within(folder: &str, files: &Files) -> Vec<String> {
+    let is_linked = |name: &str| files.root().join(name).is_symlink() && files.root().join(name).is_dir();
+    let (mut found, mut next) = (vec![folder.to_owned()], 0);
+    while let Some(folder) = found.get(next).cloned() {
+        let listing = files.listing(&folder);
+        let entries = listing.iter().filter(|entry| !entry.starts_with('.')).map(|entry| join(&folder, entry));
+        found.extend(entries.filter(|name| !is_linked(name)));
+        next += 1;
+    }
+    found
 }
 
 /// Runs of digits compare as numbers, so `run2` comes before `run10`.

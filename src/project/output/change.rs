@@ -49,7 +49,13 @@ impl<'a> Change<'a> {
             match look(folder, &file.name).map_err(Error::io("write", &path))? {
                 Found::Nothing => fresh.push((file, false)),
                 Found::File(length)
-                    if length == file.bytes.len() as u64 && fs::read(&path).is_ok_and(|old| old == file.bytes) => {}
+                    if length == file.bytes.len() as u64 && fs::read(&path).is_ok_and(|old| old == file.bytes) =>
+                {
+                    // One that merely has the same bytes serves, but stays its owner's.
+                    if !is_ours() {
+                        continue;
+                    }
+                }
                 Found::File(_) if is_ours() => fresh.push((file, true)),
                 Found::File(_) => return Err(in_the_way(&path)),
                 Found::Other(path) => return Err(in_the_way(&path)),

@@ -58,6 +58,15 @@ fn a_strangers_file_stops_the_run_before_anything_changes() {
 }
 
 #[test]
+fn a_strangers_file_with_the_same_bytes_stays_theirs() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("0.png"), "old").unwrap();
+    write(folder.path(), &OLD).unwrap();
+    write(folder.path(), &[]).unwrap();
+    assert_eq!(contents(folder.path()), map(&[("0.png", "old")]));
+}
+
+#[test]
 fn a_kill_after_any_step_leaves_no_table_over_other_pages() {
     for done in 0.. {
         let folder = tempfile::tempdir().unwrap();

@@ -6,22 +6,38 @@ mod frame_out_of_range;
 mod sheet_size;
 mod too_large;
 
+use rustc_hash::FxHashSet;
+
 use super::Rule;
 use crate::atlas::{self, FrameSet, Options};
 use crate::diagnostic::{Finding, Findings, Span};
 use crate::import::FileKind;
 use crate::project::Project;
-use crate::world::{Animation, Sprite, World};
+use crate::world::{Animation, ImageFile, Sprite, Tileset, World};
 
 pub const RULES: &[Rule] =
     &[frame_out_of_range::RULE, too_large::RULE, sheet_size::RULE, empty_frame::RULE, export::RULE];
 
-/// Decodes every sprite, and reports what packing it would.
+/// Decodes every sprite, and reports what packing it would; also the tilesets that do not decode.
 pub fn check(project: &Project, findings: &mut Findings) {
     // Without a manifest, only `pack` takes every image for a frame.
     let options = Options { every_image: false, ..Options::of(&project.world) };
     let sets = atlas::measure(project, &options, findings);
     judge(&project.world, &sets, &options, findings);
+    findings.extend(atlas::decoding_faults(&tile_images(&project.world)));
+}
+
+/// Loading reads only their headers, so nothing else would notice that one is cut short.
+fn tile_images(world: &World) -> Vec<&ImageFile> {
+    let mut tilesets: Vec<&Tileset> =
+        world.maps.values().flat_map(|map| &map.art.tilesets).map(|(_, tileset)| &**tileset).collect();
+    let mut seen = FxHashSet::default();
+    tilesets.retain(|&tileset| seen.insert(std::ptr::from_ref(tileset)));
+    let images = tilesets
+        .into_iter()
+        .flat_map(|tileset| tileset.image.iter().chain(tileset.collection.values().map(|tile| &tile.image)));
+    let mut seen = FxHashSet::default();
+    images.map(|image| &**image).filter(|image| seen.insert(image.file)).collect()
 }
 
 /// The rules, over frames that have been cut: an [`atlas::Judge`].

@@ -110,8 +110,8 @@ fn of_a_sheet_with_margin_and_spacing() {
 
 #[test]
 fn of_files_in_natural_order() {
-    let game = Game::new(&[("run.sprite.ron", r#"(files: "art/run*.png")"#)]);
-    let packed = Packed::new(game.write_png("art/run10.png", 10, 1).write_png("art/run2.png", 2, 1), "");
+    let game = Game::new(&[("run.sprite.ron", r#"(files: "art/**/run*.png")"#)]);
+    let packed = Packed::new(game.write_png("art/z/run10.png", 10, 1).write_png("art/z/run2.png", 2, 1), "");
     assert_eq!(packed.names("frames"), ["run/0", "run/1"]);
     assert_eq!([packed.frame("run/0").width(), packed.frame("run/1").width()], [2, 10]);
 }
@@ -171,6 +171,21 @@ fn numbered_frames_become_animations_that_stay_on_one_page() {
             frames.map(|step| packed.place(step["frame"].as_str().unwrap())[0]).collect::<BTreeSet<_>>().len(),
             1
         );
+    }
+}
+
+#[test]
+fn a_picture_is_copied_only_where_sharing_it_would_split_an_animation() {
+    let game = Game::new(&[]);
+    for (width, name) in (10..).zip(["a", "b", "c", "d"]) {
+        game.write_png(&format!("{name}1.png"), 4, 4).write_png(&format!("{name}2.png"), width, 20);
+    }
+    let packed = Packed::new(&game, "--animations");
+    assert_eq!(packed.place("a1"), packed.place("d1"));
+    let packed = Packed::new(&game, "--animations --max-size 28");
+    for name in ["a", "b", "c", "d"] {
+        assert_eq!(packed.place(&format!("{name}1"))[0], packed.place(&format!("{name}2"))[0]);
+        assert_eq!(packed.frame(&format!("{name}1")), packed.frame("a1"));
     }
 }
 

@@ -90,6 +90,21 @@ fn an_image_that_does_not_decode_is_reported_once_with_its_cause() {
 }
 
 #[test]
+fn check_also_decodes_tilesets() {
+    let game = Game::new(&[("m.map.ron", r#"(tile_size: 8, tilesets: ["t.png"], collision: ["."])"#)]);
+    assert_eq!(game.write_png("t.png", 8, 8).findings("check"), NOTHING);
+    let whole = std::fs::read(game.path("t.png")).unwrap();
+    assert_eq!(game.write("t.png", &whole[..60]).findings("check"), ["file::syntax t.png:1"]);
+}
+
+#[test]
+fn one_image_can_be_packed_alone() {
+    let game = Game::new(&[]);
+    assert_eq!(Packed::new(game.write_png("a.png", 2, 2).write_png("b.png", 3, 3), "a.png").names("frames"), ["a"]);
+    assert_eq!(game.write("a.png", "").findings("pack a.png -o out"), ["file::syntax a.png:1"]);
+}
+
+#[test]
 fn two_images_cannot_give_one_frame_name() {
     let game = Game::new(&[]);
     game.write_png("a.png", 2, 2).write_png("a.bmp", 3, 3);
