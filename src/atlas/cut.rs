@@ -1,5 +1,6 @@
 //! Finds what is to be packed, and cuts it into trimmed frames on all cores.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use super::decode::Job;
 use super::layout::Size;
 use super::picture::{Gallery, Picture, View};
 use super::{Options, Stage};
-use crate::diagnostic::{FileId, Findings, Span};
+use crate::diagnostic::{Error, FileId, Findings, Span};
 use crate::import::FileKind;
 use crate::project::{PathGlobs, Project};
 use crate::script::normalized;
@@ -51,8 +52,12 @@ pub(super) struct Cutter<'a> {
 
 impl Cutter<'_> {
     /// Sprites by id, and then loose images by path. What cannot be decoded is reported and left out.
-    pub fn cut<'w>(&self, sprites: &[&'w Sprite], findings: &mut Findings) -> Vec<FrameSet<'w>> {
-        let loose = self.loose_images(findings);
+    pub fn cut<'w>(
+        &self,
+        sprites: &[&'w Sprite],
+        loose: &[Arc<ImageFile>],
+        findings: &mut Findings,
+    ) -> Vec<FrameSet<'w>> {
         let mut sets = Vec::new();
         let mut jobs = Vec::new();
         for &sprite in sprites {
@@ -65,7 +70,7 @@ impl Cutter<'_> {
                 frames: Vec::new(),
             });
         }
-        for image in &loose {
+        for image in loose {
             jobs.push((sets.len(), Job::whole(image)));
             let name = normalized(image.name.rsplit_once('.').map_or(&*image.name, |(stem, _)| stem)).into_owned();
             sets.push(FrameSet { name, span: Span::whole_file(image.file), sprite: None, frames: Vec::new() });
@@ -110,7 +115,7 @@ impl Cutter<'_> {
     }
 
     /// Those that the settings name; or, if asked for, all that no sprite uses.
-    fn loose_images(&self, findings: &mut Findings) -> Vec<Arc<ImageFile>> {
+    pub fn loose_images(&self, findings: &mut Findings) -> Vec<Arc<ImageFile>> {
         let project = self.project;
         let globs = PathGlobs::new(&self.options.settings.images, findings);
         let used: FxHashSet<FileId> =
@@ -123,6 +128,17 @@ impl Cutter<'_> {
         findings.extend(project.files.findings());
         images
     }
+}
+
+/// Loading looks at no loose image, so one that the command was given is not yet in the project's focus.
+pub fn ask_for(project: &mut Project, file: &Path) -> Result<(), Error> {
+    let name = project.name_of(file)?;
+    if let Some(focus) = &mut project.focus
+        && let Err(place) = focus.binary_search(&name)
+    {
+        focus.insert(place, name);
+    }
+    Ok(())
 }
 
 /// Whether a file is in the part of the project that the command was given.

@@ -15,7 +15,7 @@ mod picture;
 mod place;
 mod preview;
 
-pub use cut::FrameSet;
+pub use cut::{FrameSet, ask_for};
 pub use export::Export;
 pub use options::{Options, Stage};
 pub use preview::{decoding_faults, sprite_frames};
@@ -38,6 +38,7 @@ pub struct Atlas {
     pub index: Index,
     /// Those of packing, not those of loading the project.
     pub findings: Findings,
+    pub loose_images: usize,
     pub distinct_frames: usize,
     /// The share of the pages that frames cover, with their extrusions and gaps.
     pub fill: f64,
@@ -49,7 +50,8 @@ pub type Judge = fn(&World, &[FrameSet], &Options, &mut Findings);
 pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
     let mut findings = Findings::default();
     let cutter = Cutter { project, options, gallery: Some(picture::Gallery::default()) };
-    let sets = cutter.cut(&sprites(project), &mut findings);
+    let loose = cutter.loose_images(&mut findings);
+    let sets = cutter.cut(&sprites(project), &loose, &mut findings);
     judge(&project.world, &sets, options, &mut findings);
     let mut catalog = Catalog::new(&project.world, &sets, options, &mut findings);
 
@@ -69,13 +71,21 @@ pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
     files.extend(tables);
 
     let distinct_frames = canvases.iter().map(|canvas| canvas.stamps.len()).sum();
-    Atlas { files, index: catalog.index, findings, distinct_frames, fill: fill(&canvases, options) }
+    Atlas {
+        files,
+        index: catalog.index,
+        findings,
+        loose_images: loose.len(),
+        distinct_frames,
+        fill: fill(&canvases, options),
+    }
 }
 
 /// Decodes and trims every frame as [`pack`] does, but keeps no pixels.
 pub fn measure<'a>(project: &'a Project, options: &Options, findings: &mut Findings) -> Vec<FrameSet<'a>> {
     export::Export::chosen(options, findings);
-    Cutter { project, options, gallery: None }.cut(&sprites(project), findings)
+    let cutter = Cutter { project, options, gallery: None };
+    cutter.cut(&sprites(project), &cutter.loose_images(findings), findings)
 }
 
 /// Those in the part of the project that was asked about, by id. Of two with one id, only the first counts.

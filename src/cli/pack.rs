@@ -7,7 +7,7 @@ use clap::value_parser;
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::options::{ProjectArgs, ReportArgs};
-use super::{Outcome, Status, note};
+use super::{Outcome, Status, note, print};
 use crate::atlas::{self, Atlas, Export, Options, Stage};
 use crate::diagnostic::format::Results;
 use crate::diagnostic::{Spanned, counted};
@@ -118,11 +118,18 @@ fn show(bar: &ProgressBar, stage: Stage, steps: u64) {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let project = Project::open(&Request { folder_alone: true, ..args.project.request() })?;
+    let mut project = Project::open(&Request { folder_alone: true, ..args.project.request() })?;
+    if let Some(file) = args.project.path.as_deref().filter(|path| path.is_file()) {
+        atlas::ask_for(&mut project, file)?;
+    }
     let atlas = args.atlas.pack(&project);
     let mut findings = sprite::loading_findings(&project);
     findings.extend(atlas.findings.iter().cloned());
-    let status = args.report.finish(&project, findings, &Results::default())?;
+    let results = Results::default();
+    let mut report = args.report.report(&project, findings, &results)?;
+    report.files += atlas.loose_images;
+    print(|out| args.report.write(&project, &report, &results, out))?;
+    let status = args.report.status(&report);
     if status == Status::Clean {
         let written = write_folder(&args.output, "pack", &atlas.files)?;
         note(&summary(&atlas, written));

@@ -27,7 +27,7 @@ pub(super) fn check(world: &World, findings: &mut Findings) {
             let finding = findings.add(Code::SpriteFrameOutOfRange, borrowed.unwrap_or(span), message).item(name);
             if borrowed.is_some() {
                 let help = format!("draw the missing frames, or give this sprite its own `{}`", animation.name);
-                finding.label("this table asks for it").related(span, "here").help(help);
+                finding.label("this table asks for it").related(span, "the table's animation").help(help);
             } else {
                 finding.label("past the end").help("frames, rows and columns count from 0; check the `cell` too");
             }
