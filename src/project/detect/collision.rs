@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::survey::Survey;
-use super::{globs, manifest, mentions};
+use super::{MOST_TRIED, any_case, globs, manifest, mentions};
 use crate::diagnostic::counted;
 use crate::import::editor::{Object, terrain};
-use crate::script::Tile;
+use crate::script::{Globs, Tile};
 use crate::world::{CollisionSource, Conventions, ObjectRule, Terrain};
 
 const SOLID: &[&str] = &[
@@ -40,14 +40,19 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
     let by_tiles = || tile_properties(survey).into_iter().chain(tile_shapes(survey));
     let strong = by_name(survey, SOLID).into_iter().chain(by_tiles()).collect();
     for candidates in [strong, by_name(survey, MAYBE_SOLID)] {
-        for (source, measure) in candidates.into_iter().map(|source| best_form(survey, source, &landings)) {
+        let measured: Vec<_> =
+            candidates.into_iter().take(MOST_TRIED).map(|source| best_form(survey, source, &landings)).collect();
+        let widest = measured.iter().map(|(_, measure)| measure.maps).max().unwrap_or(0);
+        for (source, measure) in measured {
             let written = manifest::source(&source);
+            // Beside the game's own way, a name that a few maps use is more likely that of some scenery.
+            let is_stray = 10 * measure.maps < widest && !mentions(&written, &["colli"]);
             if measure.blocked > 1 && 4 * measure.blocked > total {
                 notes.push(format!(
                     "left out {written}, as {} of {total} warps would land in its walls",
                     measure.blocked
                 ));
-            } else if measure.maps > 0 {
+            } else if measure.maps > 0 && !is_stray {
                 notes.push(format!("collision: {written}, which makes walls on {}", counted(measure.maps, "map")));
                 conventions.collision.push(source);
             }
@@ -95,11 +100,6 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     names.into_iter().map(|name| (name.to_lowercase(), name)).collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
-/// The manifest will match them in any letter case, and so must a trial.
-fn any_case(names: &[&str]) -> crate::script::Globs {
-    crate::script::Globs(names.iter().map(|name| crate::script::Glob::any_case(name)).collect())
-}
-
 fn by_name(survey: &Survey, words: &[&str]) -> Vec<CollisionSource> {
     let layers = || survey.levels.iter().flat_map(|level| &level.layers);
     let objects = || survey.objects().map(|(_, object)| object);
@@ -107,25 +107,21 @@ fn by_name(survey: &Survey, words: &[&str]) -> Vec<CollisionSource> {
     let tiles = distinct(layers().filter(|layer| !layer.is_int_grid).map(|layer| layer.name.as_str()).filter(named));
     let mut sources: Vec<_> = (tiles.iter())
         .map(|name| CollisionSource::Tiles {
-            layer: any_case(&[name]),
+            layer: any_case(name),
             first_of_tileset_walkable: false,
             visible_only: false,
         })
         .collect();
     for class in distinct(objects().map(|object| object.class.as_str()).filter(named)) {
         let unless = exceptions(objects().filter(|object| object.class.eq_ignore_ascii_case(class)));
-        sources.push(CollisionSource::Objects(ObjectRule {
-            class: any_case(&[class]),
-            unless,
-            ..ObjectRule::default()
-        }));
+        sources.push(CollisionSource::Objects(ObjectRule { class: any_case(class), unless, ..ObjectRule::default() }));
     }
     let unclassed = || objects().filter(|object| object.class.is_empty());
     for layer in distinct(unclassed().map(|object| &*object.layer).filter(named)) {
         let unless = exceptions(unclassed().filter(|object| object.layer.eq_ignore_ascii_case(layer)));
         sources.push(CollisionSource::Objects(ObjectRule {
             class: globs([""]),
-            layer: Some(any_case(&[layer])),
+            layer: Some(any_case(layer)),
             unless,
             ..ObjectRule::default()
         }));
@@ -137,7 +133,7 @@ fn by_name(survey: &Survey, words: &[&str]) -> Vec<CollisionSource> {
 }
 
 /// A wall that has properties which most lack is often one with a condition, or with an open side.
-fn exceptions<'a>(objects: impl Iterator<Item = &'a Object>) -> crate::script::Globs {
+fn exceptions<'a>(objects: impl Iterator<Item = &'a Object>) -> Globs {
     let (mut uses, mut total) = (BTreeMap::<&str, usize>::new(), 0);
     for object in objects {
         total += 1;

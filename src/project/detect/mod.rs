@@ -16,9 +16,13 @@ use rayon::prelude::*;
 use self::survey::Survey;
 use super::{Request, discover, read};
 use crate::diagnostic::{Error, Findings, counted};
-use crate::import::editor::Levels;
+use crate::import::editor::{Level, Levels};
 use crate::import::{FileKind, Files, ldtk, tiled};
+use crate::script::{Glob, Globs};
 use crate::world::{Conventions, Settings};
+
+/// How many rules of one kind are tried, as each trial goes over the whole game.
+const MOST_TRIED: usize = 100;
 
 pub struct Guess {
     pub manifest: String,
@@ -41,6 +45,12 @@ pub fn guess(root: &Path) -> Result<Option<Guess>, Error> {
     let mut notes = Vec::new();
     let conventions = (!levels.is_empty()).then(|| {
         notes.push(format!("found {} from Tiled or LDtk", counted(levels.len(), "map")));
+        if lacks_its_art(&levels) {
+            notes.push(
+                "no tileset's image was found: if the art is kept elsewhere, add `rules: {\"file::missing\": Allow}`"
+                    .into(),
+            );
+        }
         conventions(&Survey::new(&levels), &mut notes)
     });
     Ok(Some(Guess { manifest: manifest::write(&name, conventions.flatten().as_ref()), notes }))
@@ -56,6 +66,12 @@ fn levels(name: &str, files: &Files) -> Option<Levels> {
         FileKind::Ldtk => Some(ldtk::levels(&input()?, files, &collision::sounds_solid, findings)),
         _ => Some(Levels::default()),
     }
+}
+
+fn lacks_its_art(levels: &[Level]) -> bool {
+    let mut tilesets = levels.iter().flat_map(|level| &level.tilesets).peekable();
+    tilesets.peek().is_some()
+        && tilesets.all(|(_, tileset)| tileset.art.image.is_none() && tileset.art.collection.is_empty())
 }
 
 /// `None` if nothing was found, and the defaults serve as well as anything.
@@ -85,6 +101,11 @@ fn mentions(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| name.contains(word))
 }
 
-fn globs(names: impl IntoIterator<Item = impl AsRef<str>>) -> crate::script::Globs {
-    crate::script::Globs(names.into_iter().map(|name| crate::script::Glob::new(name.as_ref())).collect())
+fn globs(names: impl IntoIterator<Item = impl AsRef<str>>) -> Globs {
+    Globs(names.into_iter().map(|name| Glob::new(name.as_ref())).collect())
+}
+
+/// The manifest matches a name in any letter case, and so must a trial.
+fn any_case(name: &str) -> Globs {
+    Globs(vec![Glob::any_case(name)])
 }

@@ -226,6 +226,6 @@ fn find_spot(
         }
         Some(SpotProposal { class: object.class.clone(), read })
     };
-    by_name
-        .or_else(|| [true, false].into_iter().find_map(|back| objects().find_map(|object| by_property(object, back))))
+    let with = |way_back| objects().find_map(|object| by_property(object, way_back));
+    with(true).or(by_name).or_else(|| with(false))
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::proposals::{self, SpotProposal};
 use super::survey::{Survey, Trial};
-use super::{globs, manifest, mentions};
+use super::{MOST_TRIED, any_case, globs, manifest, mentions};
 use crate::diagnostic::{Spanned, counted};
 use crate::import::editor::{reading, terrain};
 use crate::script::{Glob, Target, Tile};
@@ -17,18 +17,18 @@ fn rule(class: &str, read: &[(String, String)]) -> ObjectRule {
         (Glob::new(name), Spanned { value: pattern.clone(), ..Spanned::default() })
     };
     ObjectRule {
-        class: globs([if class.is_empty() { "*" } else { class }]),
+        class: any_case(if class.is_empty() { "*" } else { class }),
         read: read.iter().map(entry).collect(),
         ..ObjectRule::default()
     }
 }
 
 pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
-    let mut votes = BTreeMap::<_, (usize, BTreeSet<SpotProposal>)>::new();
+    let mut votes = BTreeMap::<_, (usize, BTreeMap<SpotProposal, usize>)>::new();
     for proposal in survey.objects().flat_map(|(level, object)| proposals::of(survey, level, object)) {
         let (count, spots) = votes.entry((proposal.class, proposal.read)).or_default();
         *count += 1;
-        spots.extend(proposal.spot);
+        proposal.spot.into_iter().for_each(|spot| *spots.entry(spot).or_default() += 1);
     }
     let mut proposals: Vec<_> = votes.into_iter().collect();
     // The first rule that fits an object reads it, so one that knows no landing goes last.
@@ -36,11 +36,12 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
         read.iter().any(|(_, pattern)| pattern.contains("{y}") || pattern.contains("{spot}"))
     };
     proposals.sort_by_key(|((_, read), (count, _))| (!lands(read), std::cmp::Reverse(*count)));
-    const MOST_TRIED: usize = 100;
-    for ((class, read), (_, spots)) in proposals.into_iter().take(MOST_TRIED) {
+    for ((class, read), (count, spots)) in proposals.into_iter().take(MOST_TRIED) {
         let mut warp = in_its_unit(survey, rule(&class, &read));
         let trials = survey.trials(&warp, &conventions.warps);
-        let spots: Vec<_> = spots.iter().map(|spot| rule(&spot.class, &spot.read)).collect();
+        // Any object may share a spot's name by chance.
+        let spots = spots.iter().filter(|&(_, uses)| 10 * uses > count);
+        let spots: Vec<_> = spots.map(|(spot, _)| rule(&spot.class, &spot.read)).collect();
         let sound = trials.iter().filter(|trial| leads_somewhere(survey, trial, &spots)).count();
         if sound == 0 || 2 * sound < trials.len() {
             continue;
