@@ -12,6 +12,8 @@ mod native;
 pub mod pattern;
 pub mod reading;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod walls;
 
 pub use level::*;

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use flate2::{Decompress, FlushDecompress, Status};
 
 use super::element::{Element, Written};
 use crate::diagnostic::{Code, Span};
@@ -19,6 +20,8 @@ const RESAVE: &str = "restore the map from version control, or save it again fro
 pub struct Decoder {
     decompressed: u64,
     buffer: Vec<u8>,
+    /// Setting one up takes longer than a small layer does.
+    inflater: Option<Decompress>,
 }
 
 impl Decoder {
@@ -44,7 +47,13 @@ impl Decoder {
         let bytes = from_base64(&holder.text.text).ok_or_else(|| damaged("it is not base64".into()))?;
         let cells = match data.string("compression") {
             "" => self.unpack(&bytes[..], expected),
-            "zlib" => self.unpack(flate2::bufread::ZlibDecoder::new(&bytes[..]), expected),
+            "zlib" => {
+                let mut inflater = self.inflater.take().unwrap_or_else(|| Decompress::new(true));
+                inflater.reset(true);
+                let cells = self.unpack(Inflating { inflater: &mut inflater, rest: &bytes }, expected);
+                self.inflater = Some(inflater);
+                cells
+            }
             "gzip" => self.unpack(flate2::bufread::GzDecoder::new(&bytes[..]), expected),
             "zstd" => ruzstd::decoding::StreamingDecoder::new(&bytes[..])
                 .map_err(|_| io::Error::other("it is not zstd"))
@@ -80,6 +89,23 @@ impl Decoder {
                 // A cell that is cut short must not make up the number.
                 return Ok((runs, if length / 4 == expected { length.div_ceil(4) } else { length / 4 }));
             }
+        }
+    }
+}
+
+struct Inflating<'a> {
+    inflater: &'a mut Decompress,
+    rest: &'a [u8],
+}
+
+impl Read for Inflating<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let (taken, given) = (self.inflater.total_in(), self.inflater.total_out());
+        let status = self.inflater.decompress(self.rest, out, FlushDecompress::None)?;
+        self.rest = &self.rest[(self.inflater.total_in() - taken) as usize..];
+        match self.inflater.total_out() - given {
+            0 if status != Status::StreamEnd => Err(io::Error::other("it is cut short")),
+            length => Ok(length as usize),
         }
     }
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::cells::Decoder;
 use super::element::Element;
-use super::map::{is_known, unknown_tile};
+use super::map::{first_gap, is_known, unknown_tile};
 use super::object::{Draft, template};
 use super::{Reader, properties, tileset};
 use crate::diagnostic::{Code, Span, counted};
 use crate::import::editor::{CellBudget, CellLayer, Fatal, Level, Object, colour, fatal, wrong_size};
-use crate::world::{Area, Layer, Paint, Patch, Point, Stamp};
+use crate::world::{Area, Gid, Layer, Paint, Patch, Point, Stamp};
 
 /// What a layer takes from itself and from the groups around it.
 #[derive(Clone, Copy)]
@@ -149,7 +149,9 @@ impl<'a, 'r> Layers<'a, 'r> {
     /// One finding a layer, however many of its cells are at fault.
     fn check_tiles(&mut self, layer: &Element, patches: &[Patch]) {
         let tilesets = &self.level.tilesets;
-        let mut strips = patches.iter().flat_map(|patch| patch.strips(|gid| !is_known(tilesets, gid)));
+        let known_below = first_gap(tilesets);
+        let is_unknown = |gid: Gid| gid.number() >= known_below && !is_known(tilesets, gid);
+        let mut strips = patches.iter().flat_map(|patch| patch.strips(is_unknown));
         let Some((first, gid)) = strips.next() else { return };
         let cells = first.cells() + strips.map(|(strip, _)| strip.cells()).sum::<u64>();
         let user = format!("the layer `{}` uses", layer.string("name"));

@@ -76,6 +76,20 @@ fn tilesets(map: &Element, reader: &mut Reader) -> Result<Vec<(u32, Arc<TileTabl
     Ok(tilesets.into_iter().map(|(tileset, _)| tileset).collect())
 }
 
+/// Every number below this one is known, which spares nearly all cells a search.
+pub fn first_gap(tilesets: &[(u32, Arc<TileTable>)]) -> u32 {
+    let mut end = 1;
+    for (first, table) in tilesets {
+        end = match table.extent {
+            _ if *first > end => break,
+            Extent::Sheet(count) => first.saturating_add(count),
+            Extent::Unknown => u32::MAX,
+            Extent::Collection => return *first,
+        };
+    }
+    end
+}
+
 pub fn is_known(tilesets: &[(u32, Arc<TileTable>)], gid: Gid) -> bool {
     gid.number() == 0 || tileset_of(tilesets, gid.number()).is_some_and(|(table, tile)| table.has(tile))
 }

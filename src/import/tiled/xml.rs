@@ -15,6 +15,8 @@ use crate::world::Gid;
 /// The most bytes that a file's own entities may add. Tiled itself writes none.
 const MOST_EXPANDED: usize = 1 << 20;
 
+const USUAL_ATTRIBUTES: usize = 16;
+
 pub fn parse(source: &SourceFile) -> Result<Element<'_>, Fatal> {
     Parser { source, open: Vec::new(), entities: FxHashMap::default(), expanded: 0 }.document()
 }
@@ -35,8 +37,11 @@ impl<'a> Parser<'a> {
         let mut root = None;
         loop {
             let start = skipped + reader.buffer_position() as usize;
+            let keeps_text = self.open.last().is_some_and(has_text);
+            reader.config_mut().trim_text_start = !keeps_text;
             let event = reader.read_event();
             let written = text.get(start..skipped + reader.buffer_position() as usize).unwrap_or_default();
+            let written = if keeps_text { written } else { written.trim_ascii_start() };
             let closed = match event
                 .map_err(|error| self.malformed(skipped + reader.error_position() as usize, &error))?
             {
@@ -72,7 +77,8 @@ impl<'a> Parser<'a> {
         if memchr::memchr(b'<', tag.as_bytes()).is_some() {
             return Err(self.fault(span.part(0..1), "this tag is not closed before the next `<`"));
         }
-        let mut element = Element { name: &tag[..name_length], span, ..Element::default() };
+        let attributes = Vec::with_capacity(tag.bytes().filter(|&byte| byte == b'=').count().min(USUAL_ATTRIBUTES));
+        let mut element = Element { name: &tag[..name_length], span, attributes, ..Element::default() };
         for attribute in Attributes::new(tag, name_length).with_checks(false) {
             let attribute =
                 attribute.map_err(|_| self.fault(span, "this tag's attributes are not all `name=\"value\"`"))?;
@@ -102,7 +108,7 @@ impl<'a> Parser<'a> {
     fn text(&mut self, written: &'a str, text: Cow<'a, str>) -> Result<(), Fatal> {
         let span = self.source.span_of(written);
         match self.open.last_mut() {
-            Some(element) if matches!(element.name, "data" | "chunk" | "property" | "item") => {
+            Some(element) if has_text(element) => {
                 if element.text.text.is_empty() {
                     element.text = Written { text, span };
                 } else if element.tiles.len() == 0 {
@@ -111,14 +117,13 @@ impl<'a> Parser<'a> {
                 }
                 Ok(())
             }
-            _ if written.trim_ascii().is_empty() => Ok(()),
-            None => Err(self.stray(written.trim_ascii())),
+            None => Err(self.stray(written)),
             Some(_) => Ok(()),
         }
     }
 
     fn unescaped(&mut self, written: &'a str) -> Result<Cow<'a, str>, Fatal> {
-        if !written.contains('&') {
+        if !written.bytes().any(|byte| byte == b'&') {
             return Ok(Cow::Borrowed(written));
         }
         let mut text = String::new();
@@ -183,6 +188,10 @@ impl<'a> Parser<'a> {
         let end = self.character_at(self.source.text.trim_end().len().saturating_sub(1));
         self.fault(end, format!("the file is truncated: it ends {place}"))
     }
+}
+
+fn has_text(element: &Element) -> bool {
+    matches!(element.name, "data" | "chunk" | "property" | "item")
 }
 
 /// What `&name;` stands for in every XML file.

@@ -1,0 +1,44 @@
+//! Entities written in Tiled.
+
+use super::*;
+use crate::support::NOTHING;
+
+const DATA: (&str, &str) = ("a.data.ron", r#"(items: {"gold": (), "key": ()})"#);
+
+#[test]
+fn a_fault_in_a_field_points_into_its_value() {
+    let chest = "<objectgroup><object type=\"Chest\"><properties>\n\
+        <property name=\"pick\" value=\"1 &lt; 2 and has('kye')\"/>\n\
+        <property name=\"items\">gold 5\nglod 2</property></properties></object></objectgroup>";
+    let report = game("", &[DATA, ("a.tmx", &tmx(chest))]).json("check");
+    let unknown = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["code"] == "ref::unknown");
+    let places: Vec<_> =
+        unknown.map(|found| (found["line"].as_u64().unwrap(), found["column"].as_u64().unwrap())).collect();
+    assert_eq!(places, [(4, 47), (6, 1)]);
+}
+
+#[test]
+fn an_object_with_other_properties_is_the_games_own() {
+    let off_the_map = |class: &str, values| {
+        game("", &[DATA, ("a.tmx", &tmx(&object(&format!(r#"type="{class}" x="99""#), values)))]).findings("validate")
+    };
+    assert_eq!(off_the_map("Pickup", &[("item", "gold")]), ["map::out-of-bounds a.tmx:3"]);
+    assert_eq!(off_the_map("Pickup", &[("item", "gold"), ("shine", "1")]), NOTHING);
+    assert_eq!(off_the_map("Pickup", &[("count", "2")]), NOTHING);
+    assert_eq!(off_the_map("pickup", &[("item", "gold")]), NOTHING);
+}
+
+#[test]
+fn values_of_the_wrong_kind_and_repeated_ids_are_faults() {
+    let objects = [
+        object(r#"type="Thing" name="x""#, &[("solid", "maybe")]),
+        object(r#"type="Building""#, &[("quality", "21")]),
+        object(r#"type="Npc""#, &[("patrol", "(points: [], sped: 1)")]),
+        object(r#"type="Spot" name="x""#, &[]),
+    ];
+    let found = game("", &[("a.tmx", &tmx(&objects.join("\n")))]).findings("validate");
+    assert_eq!(
+        found,
+        ["file::syntax a.tmx:3", "file::syntax a.tmx:4", "file::syntax a.tmx:5", "file::duplicate-id a.tmx:6"]
+    );
+}

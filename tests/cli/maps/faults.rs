@@ -1,0 +1,106 @@
+//! Broken, outsized and foreign files.
+
+use std::io::Write;
+
+use base64::Engine;
+
+use super::*;
+use crate::support::NOTHING;
+
+fn findings(name: &str, text: &str) -> Vec<String> {
+    game("", &[(name, text)]).findings("validate")
+}
+
+fn zlib_layer(bytes: &[u8], times: usize, cut: usize) -> String {
+    let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    (0..times).for_each(|_| packed.write_all(bytes).unwrap());
+    let packed = packed.finish().unwrap();
+    let data = base64::engine::general_purpose::STANDARD.encode(&packed[..packed.len() - cut]);
+    format!(r#"<layer name="l"><data encoding="base64" compression="zlib">{data}</data></layer>"#)
+}
+
+#[test]
+fn a_bad_layer_hides_no_other_fault_and_causes_none() {
+    for (bad, code) in [
+        (layer("collision", "1,1"), "map::layer-size"),
+        (layer("collision", "1,x"), "file::syntax"),
+        (zlib_layer(&[0; 49], 1, 0), "map::layer-size"),
+        (zlib_layer(&[0; 48], 1, 6), "file::syntax"),
+        (zlib_layer(&[0; 48], 1, 0).replace("zlib", "lzma"), "file::syntax"),
+        (layer("l", "0,0,0,0,0,0,0,0,0,0,0,5"), "map::unknown-tile"),
+    ] {
+        let found = findings("a.tmx", &tmx(&[bad, warp("a", 0, 0), warp("a", 4, 0)].join("\n")));
+        assert_eq!(found, [format!("{code} a.tmx:3"), "warp::out-of-bounds a.tmx:5".into()]);
+    }
+}
+
+#[test]
+fn a_layer_that_swells_hits_the_limit() {
+    assert_eq!(findings("a.tmx", &tmx(&zlib_layer(&[0; 1 << 20], 257, 0))), ["file::limit a.tmx:3"]);
+}
+
+#[test]
+fn entities_expand_only_so_far() {
+    let levels: String =
+        (1..12).map(|level| format!("<!ENTITY e{level} \"{}\">", format!("&e{};", level - 1).repeat(10))).collect();
+    let map = |name: &str| {
+        format!("<!DOCTYPE map [<!ENTITY e0 'a'><!ENTITY loop '&loop;'>{levels}]>{}", tmx(&warp(name, 0, 0)))
+    };
+    assert_eq!(findings("a.tmx", &map("&e0;")), NOTHING);
+    assert_eq!(findings("a.tmx", &map("&e11;")), ["file::limit a.tmx:3"]);
+    assert_eq!(findings("a.tmx", &map("&loop;")), ["file::limit a.tmx:3"]);
+}
+
+#[test]
+fn far_apart_chunks_are_small_but_a_vast_one_is_not() {
+    let chunk = |x: i64, side: u32| format!(r#"<chunk x="{x}" y="{x}" width="{side}" height="{side}">1</chunk>"#);
+    let map = |chunks: String| {
+        let wall = object(r#"type="collision" x="0" y="0" width="1e12" height="1e12""#, &[]);
+        tmx_with(r#"infinite="1""#, &[layer("l", &chunks), wall, warp("a", 2_000_000_000, 2_000_000_000)].join("\n"))
+    };
+    assert_eq!(
+        findings("a.tmx", &map(chunk(-2_000_000_000, 1) + &chunk(2_000_000_000, 1))),
+        ["warp::blocked-landing a.tmx:5"]
+    );
+    assert_eq!(findings("a.tmx", &map(chunk(0, 100_000))), ["file::limit a.tmx:3"]);
+    assert_eq!(findings("a.tmx", &map(chunk(9_000_000_000, 1))), ["file::limit a.tmx:3"]);
+}
+
+#[test]
+fn json_that_is_no_map_is_no_fault() {
+    let game = game(
+        "",
+        &[("a.json", "{"), ("b.json", r#"{"layers": [], "defs": {"tilesets": []}}"#), ("sim.world", "<sdf/>")],
+    );
+    game.write("c.json", b"{\"layers\": \"caf\xe9\", \"orientation\": 1}").write("d.json", "[".repeat(9999));
+    assert_eq!(game.findings("validate"), NOTHING);
+    assert_eq!(findings("a.json", r#"{"layers": [], "tilesets": ["#), ["file::syntax a.json:1"]);
+}
+
+#[test]
+fn a_fault_in_a_shared_file_is_reported_once_and_hides_what_it_may_hold() {
+    let body = [
+        r#"<tileset firstgid="5" source="t.tsj"/>"#.to_owned(),
+        object(r#"template="gate.tx""#, &[]),
+        object(r#"type="warp""#, &[("map", "a"), ("spot", "gate")]),
+        layer("l", "9,0,0,0,0,0,0,0,0,0,0,0"),
+    ];
+    let map = tmx(&body.concat());
+    let game = game("", &[("a.tmx", &map), ("b.tmx", &map), ("t.tsj", "{\n\"name\" 1}"), ("gate.tx", "<template>")]);
+    assert_eq!(game.findings("validate"), ["file::syntax gate.tx:1", "file::syntax t.tsj:2"]);
+}
+
+#[test]
+fn a_world_lists_maps_that_exist() {
+    let world = "{\"maps\": [{\"fileName\": \"a.tmx\"},\n{\"fileName\": \"b.tmx\"}]}";
+    assert_eq!(game("", &[("a.tmx", &tmx("")), ("w.world", world)]).findings("validate"), ["file::missing w.world:2"]);
+}
+
+#[test]
+fn every_cut_of_a_map_is_a_syntax_fault() {
+    let map = tmx(&(layer("é", "0,0,0,0,0,0,0,0,0,0,0,0") + &warp("&#97;", 0, 0)));
+    let game = game("", &[]);
+    (0..map.len()).for_each(|cut| _ = game.write(&format!("{cut}.tmx"), &map.as_bytes()[..cut]));
+    let found = game.findings("validate");
+    assert_eq!((found.len(), found.iter().find(|finding| !finding.starts_with("file::syntax"))), (map.len(), None));
+}
