@@ -1,5 +1,7 @@
 //! Hands each file to its format's reader, on all cores.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::locate::Location;
@@ -54,8 +56,11 @@ pub fn contents(
     // The part that was asked about goes first, which shows the tilesets and images that it uses.
     let mut results = read_all(asked);
     let counted = results.len();
-    let focus =
-        location.part.as_ref().map(|_| files.sources().all().iter().map(|source| source.path.clone()).collect());
+    let focus = location.part.as_ref().map(|_| {
+        let used = files.sources().all().into_iter().map(|source| source.path.clone());
+        let names: BTreeSet<_> = used.chain(found.iter().filter(|name| is_asked(name)).cloned()).collect();
+        names.into_iter().collect()
+    });
     results.extend(read_all(others));
     results.sort_by(|a, b| a.0.cmp(&b.0));
 

@@ -119,6 +119,10 @@ impl Area {
         Area::new(at, width.max(0) as u32, height.max(0) as u32)
     }
 
+    pub fn rows(self) -> impl Iterator<Item = Area> {
+        Area::new(self.at, self.width.min(1), self.height).tiles().map(move |first| Area::new(first, self.width, 1))
+    }
+
     /// Row by row.
     pub fn tiles(self) -> impl Iterator<Item = Tile> + Clone {
         let columns = i64::from(self.at.x)..self.right();
@@ -229,8 +233,8 @@ impl<T: Copy> Grid<T> {
     /// Sets the tiles of `area` that are on the map.
     pub fn fill(&mut self, area: Area, value: T) {
         let fill_rows = |grid: &mut Grid<T>, part: Area| {
-            for first in Area::new(part.at, part.width.min(1), part.height).tiles() {
-                if let Some(start) = grid.index(first) {
+            for row in part.rows() {
+                if let Some(start) = grid.index(row.at) {
                     grid.cells[start..][..part.width as usize].fill(value);
                 }
             }

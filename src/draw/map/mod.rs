@@ -8,6 +8,6 @@ pub mod render;
 mod view;
 
 pub use marks::Marks;
-pub use overlay::annotate;
-pub use painter::Painter;
+pub use overlay::{annotate, badge};
+pub use painter::{Painter, has_art};
 pub use view::View;

@@ -48,7 +48,8 @@ pub fn annotate(
     number(image, view, map, faults, cell);
 }
 
-fn badge(kind: &EntityKind) -> (&'static str, Colour) {
+/// The sign and colour that stand for a kind of entity.
+pub fn badge(kind: &EntityKind) -> (&'static str, Colour) {
     match kind {
         EntityKind::Spot => ("S", LANDING),
         EntityKind::Warp { .. } => ("W", [255, 110, 255, 255]),

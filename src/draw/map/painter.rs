@@ -160,7 +160,8 @@ fn cell_stamp(map: &Map, tile: Tile, gid: Gid) -> Option<Stamp> {
     Some(Stamp { at, anchor: (0.5, 0.5), size, flips, ..stamp })
 }
 
-pub(super) fn has_art(map: &Map) -> bool {
+/// Whether any of its layers has something to draw.
+pub fn has_art(map: &Map) -> bool {
     let has_tiles =
         map.art.tilesets.iter().any(|(_, tileset)| tileset.image.is_some() || !tileset.collection.is_empty());
     map.art.layers.iter().any(|layer| match &layer.paint {

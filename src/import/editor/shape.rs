@@ -1,5 +1,6 @@
 //! The outlines of objects, and the cells that they cover.
 
+use crate::script::Tile;
 use crate::world::{Area, Geometry, Point};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,8 +73,23 @@ impl Shape {
                 let past = |off: f64, radius: f64| (off - (radius - end)).max(0.0).powi(2);
                 past(off.0, radius.0) + past(off.1, radius.1) < end * end
             }
-            Outline::Polygon(points) => polygon_contains(points, (x - self.at.0, y - self.at.1)),
+            Outline::Polygon(points) => polygon_contains(edges(points), (x - self.at.0, y - self.at.1)),
         }
+    }
+
+    /// The cells of one row that it covers.
+    pub fn covered(&self, row: Area, geometry: Geometry) -> impl Iterator<Item = Tile> {
+        // Of a long coastline's edges, only a few come near any one row.
+        let (y, reach) = (geometry.centre(row.at).1 - self.at.1, geometry.tile().1);
+        let is_near = |(a, b): &Edge| a.1.min(b.1) <= y + reach && a.1.max(b.1) >= y - reach;
+        let near: Option<Vec<Edge>> = match &self.outline {
+            Outline::Polygon(points) => Some(edges(points).filter(is_near).collect()),
+            _ => None,
+        };
+        row.tiles().filter(move |&tile| match (&near, geometry.centre(tile)) {
+            (Some(near), (x, y)) => polygon_contains(near.iter().copied(), (x - self.at.0, y - self.at.1)),
+            (None, centre) => self.contains(centre),
+        })
     }
 
     /// A rectangle that holds every cell that it covers. Unless the map is staggered, those are
@@ -117,10 +133,16 @@ fn around(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
         .fold(nothing, |(low, high), (x, y)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
 }
 
+type Edge = (Point, Point);
+
+fn edges(points: &[Point]) -> impl Iterator<Item = Edge> {
+    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}
+
 /// By the even-odd rule. A point on an edge is outside.
-fn polygon_contains(points: &[Point], (x, y): Point) -> bool {
+fn polygon_contains(edges: impl Iterator<Item = Edge>, (x, y): Point) -> bool {
     let mut inside = false;
-    for (&(ax, ay), &(bx, by)) in points.iter().zip(points.iter().cycle().skip(1)) {
+    for ((ax, ay), (bx, by)) in edges {
         let side = (bx - ax) * (y - ay) - (by - ay) * (x - ax);
         if side == 0.0 && (x - ax) * (x - bx) <= 0.0 && (y - ay) * (y - by) <= 0.0 {
             return false;
@@ -133,13 +155,12 @@ fn polygon_contains(points: &[Point], (x, y): Point) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::script::Tile;
     use crate::world::Orientation;
 
     const GRID: Geometry = Geometry { orientation: Orientation::Orthogonal, tile_size: (16, 16) };
 
     fn covered(shape: &Shape) -> Vec<(i32, i32)> {
-        shape.candidates(GRID).tiles().filter(|&tile| shape.contains(GRID.centre(tile))).map(|t| (t.x, t.y)).collect()
+        shape.candidates(GRID).rows().flat_map(|row| shape.covered(row, GRID)).map(|t| (t.x, t.y)).collect()
     }
 
     #[test]

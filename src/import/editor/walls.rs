@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CellLayer, Level, Outline, Shape, reading};
 use crate::script::Globs;
-use crate::world::{CollisionSource, Gid, Grid, Terrain, tileset_of};
+use crate::world::{Area, CollisionSource, Gid, Grid, Terrain, tileset_of};
 
 /// The terrain, and whether a fault leaves some of its walls unknown.
 pub fn terrain(level: &Level, sources: &[CollisionSource]) -> (Grid<Terrain>, bool) {
@@ -70,9 +70,8 @@ impl Walls<'_> {
         if shape.outline == Outline::Rectangle && !shape.rotated && !geometry.is_staggered() {
             return self.grid.fill(area, Terrain::Wall);
         }
-        for part in self.grid.parts_in(area).collect::<Vec<_>>() {
-            let covered = part.tiles().filter(|&tile| shape.contains(geometry.centre(tile)));
-            covered.for_each(|tile| self.grid.set(tile, Terrain::Wall));
+        for row in self.grid.parts_in(area).flat_map(Area::rows).collect::<Vec<_>>() {
+            shape.covered(row, geometry).for_each(|tile| self.grid.set(tile, Terrain::Wall));
         }
     }
 }

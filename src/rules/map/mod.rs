@@ -7,6 +7,7 @@ mod landing;
 mod loading;
 mod one_way_trap;
 mod out_of_bounds;
+mod patrol;
 mod reach;
 mod unreachable;
 mod ways;
@@ -37,6 +38,8 @@ pub const RULES: &[Rule] = &[
     unreachable::ENTITY,
     unreachable::MAP,
     one_way_trap::RULE,
+    patrol::ORBIT,
+    patrol::BLOCKED,
     landing::OUT_OF_BOUNDS,
     landing::BLOCKED,
     blocked_trigger::RULE,
@@ -48,6 +51,7 @@ pub fn check(world: &World, findings: &mut Findings) {
     blocked_start::check(&ground, findings);
     landing::check(&ground, findings);
     blocked_trigger::check(&ground, findings);
+    patrol::check(&ground, findings);
     if let Some(reach) = Reach::from_start(world) {
         unreachable::check(&reach, findings);
         one_way_trap::check(&reach, findings);

@@ -71,3 +71,19 @@ fn the_games_own_code_may_lead_anywhere() {
     let maps = [(".>.", r#"Warp(at: (2, 0), to: "sea:0,0")"#), (".", "")];
     assert_eq!(findings(r#"conventions: (external: ["sea"])"#, &maps, &[]), NOTHING);
 }
+
+#[test]
+fn a_patrol_is_judged_by_the_way_that_it_really_takes() {
+    let patrol = |points: &str, rest: &str| {
+        let npc = format!("Npc(at: (0, 1), patrol: (points: [{points}], speed: 2, radius: 5, {rest}))");
+        of(&[("...../..#../...../.....", &npc)])
+    };
+    assert_eq!(patrol("(128, 32)", ""), ["map::patrol-blocked a.map.ron:2"]);
+    assert_eq!(patrol("(0, 96), (128, 96), (128, 32)", "turn: 0.5"), NOTHING);
+    assert_eq!(
+        patrol("(0, 96), (128, 96), (128, 32), (0, 32)", "turn: 0.5, looping: true"),
+        ["map::patrol-blocked a.map.ron:2"]
+    );
+    assert_eq!(patrol("(0, 62)", "turn: 0.05"), ["map::patrol-orbit a.map.ron:2"]);
+    assert_eq!(patrol("(0, 32), (1, 32)", "looping: true"), NOTHING);
+}
