@@ -47,6 +47,12 @@ pub fn entity(object: &Object, level: &Level, context: &Context, findings: &mut 
     let size = |text: &str| pair(text).filter(|&(width, height)| width > 0 && height > 0);
     (area.width, area.height) =
         fields.parsed("size", "a size in tiles, such as `2,1`", size).unwrap_or((area.width, area.height));
+    if let EntityKind::Building(Building { door: Some(door), .. }) = &kind
+        && !area.contains(door.value)
+    {
+        let wanted = format!("a tile of the building, which is {}x{} tiles from {}", area.width, area.height, area.at);
+        fields.fault(door.span, "door", &door.value.to_string(), &wanted);
+    }
     let own_name = (!object.name.is_empty()).then(|| Spanned { value: object.name.clone(), span: object.span });
     Some(Entity {
         id: fields.string("id").or(own_name).map(|id| id.map(|id| normalized(&id).into_owned())),

@@ -32,7 +32,7 @@ fn an_object_with_other_properties_is_the_games_own() {
 fn values_of_the_wrong_kind_and_repeated_ids_are_faults() {
     let objects = [
         object(r#"type="Thing" name="x""#, &[("solid", "maybe")]),
-        object(r#"type="Building""#, &[("quality", "21")]),
+        object(r#"type="Building""#, &[("door", "1,1")]),
         object(r#"type="Npc""#, &[("patrol", "(points: [], sped: 1)")]),
         object(r#"type="Spot" name="x""#, &[]),
     ];
