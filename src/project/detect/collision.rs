@@ -142,7 +142,7 @@ fn exceptions<'a>(objects: impl Iterator<Item = &'a Object>) -> Globs {
     globs(uses.into_iter().filter(|&(_, count)| 4 * count < total).map(|(name, _)| name))
 }
 
-/// The values that are named like walls; failing those, the first, if the layer is.
+/// The values that are named like walls; failing those, the lowest, if the layer is.
 fn int_grid(layer: &str, names: &[(u32, String)], words: &[&str]) -> Option<CollisionSource> {
     let is_named = sounds_like(layer, words);
     let is_wall =
@@ -152,7 +152,7 @@ fn int_grid(layer: &str, names: &[(u32, String)], words: &[&str]) -> Option<Coll
         _ if !walls.is_empty() => Some(walls),
         _ if !is_named => return None,
         [] | [_] => None,
-        [(first, _), ..] => Some(vec![(*first).into()]),
+        _ => names.iter().map(|(value, _)| *value).min().map(|lowest| vec![lowest.into()]),
     };
     Some(CollisionSource::IntGrid { layer: globs([layer]), values })
 }

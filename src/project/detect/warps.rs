@@ -37,7 +37,7 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
     };
     proposals.sort_by_key(|((_, read), (count, _))| (!lands(read), std::cmp::Reverse(*count)));
     for ((class, read), (count, spots)) in proposals.into_iter().take(MOST_TRIED) {
-        let mut warp = in_its_unit(survey, rule(&class, &read));
+        let warp = in_its_unit(survey, rule(&class, &read));
         let trials = survey.trials(&warp, &conventions.warps);
         // Any object may share a spot's name by chance.
         let spots = spots.iter().filter(|&(_, uses)| 10 * uses > count);
@@ -46,7 +46,6 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
         if sound == 0 || 2 * sound < trials.len() {
             continue;
         }
-        warp.unless = globs(switches(&trials));
         notes.push(format!("warps: {}, which fits {}", manifest::rule(&warp), counted(trials.len(), "object")));
         conventions.warps.push(warp);
         for spot in spots {
@@ -114,12 +113,15 @@ fn switches<'a>(trials: &[Trial<'a>]) -> BTreeSet<&'a str> {
     names
 }
 
-/// Adds what only the walls can tell.
+/// Adds what only the walls, or all of the rules together, can tell.
 pub fn refine(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
     let grids: Vec<Grid<Terrain>> =
         survey.levels.par_iter().map(|level| terrain(level, &conventions.collision).0).collect();
     let is_open = |level: usize, tile: Tile| grids[level].get(tile) == Some(Terrain::Floor);
     for rule in &mut conventions.warps {
+        // Only now, or a later rule would take up the objects that an earlier one exempts.
+        rule.unless = globs(switches(&survey.trials(rule, &[])));
+        notes.extend(rule.unless.patterns().map(|name| format!("a warp with the property `{name}` is switched off")));
         let trials = survey.trials(rule, &[]);
         let landings: Vec<_> = trials.iter().filter_map(|trial| survey.landing(trial)).collect();
         rule.anywhere = [Tile::new(0, 0), Tile::new(-1, -1)].into_iter().find(|&corner| {

@@ -68,3 +68,9 @@ fn spots_are_found_and_chance_names_are_not_warps() {
     objects.extend(["cave", "forest"].map(|tune| object(r#"type="Sound""#, &[("music", tune)])));
     assert_eq!(after_init(&objects, ""), ["warp::unknown-spot town.tmx:5"]);
 }
+
+#[test]
+fn a_warp_that_is_switched_off_is_left_out() {
+    let off = object(r#"type="warp""#, &[("map", "gone"), ("x", "0"), ("y", "0"), ("disabled", "true")]);
+    assert_eq!(after_init(&[warp("cave", 0, 1), warp("cave", 2, 1), off], ""), crate::support::NOTHING);
+}
