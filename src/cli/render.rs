@@ -11,11 +11,9 @@ use crate::rules::Checks;
 
 /// Draw a map, with its collision, entities, cut-off areas and numbered faults
 #[derive(clap::Args)]
-#[command(
-    after_help = "Walls are red, holes blue, hazards orange and ledges yellow; what the player cannot reach is hatched.\n\
-    A green ring is a landing. Entities: Spot, Warp, Pickup, Chest, Door, Npc, Building and Thing\n\
-    by their first letters, and = for a Bridge."
-)]
+#[command(after_help = "Walls are red, holes blue, hazards orange and ledges yellow. What the player cannot \
+    reach is hatched, and a green ring is a landing. Entities go by their first letters (Spot, Warp, Pickup, Chest, \
+    Door, Npc, Building, Thing), and a Bridge by =.")]
 pub struct Args {
     /// A map's file, or its id in the current project
     map: PathBuf,

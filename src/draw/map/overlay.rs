@@ -103,6 +103,6 @@ fn number(image: &mut RgbaImage, view: View, map: &Map, faults: &[(usize, Tile)]
         ring(image, centre, radius - 1.0..radius + dot + 1.0, WHITE);
         ring(image, centre, radius..radius + dot, FAULT);
         let side = if centre.1 > radius + 2.0 * reach.1 { -1.0 } else { 1.0 };
-        label(image, within((centre.0, centre.1 + side * (radius + reach.1)), reach), &text, dot, WHITE, FAULT);
+        label(image, within((centre.0, centre.1 + side * (radius + reach.1)), reach), &text, dot, WHITE, BLACK);
     }
 }

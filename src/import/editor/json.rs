@@ -75,11 +75,13 @@ impl<'a> Json<'a> {
         self.inside().split(',').map(str::trim).filter(|item| !item.is_empty())
     }
 
-    /// Its first line, which is what a finding underlines.
+    /// What a finding marks: its first line, or its first few if that holds only a brace.
     pub fn head(&self, source: &SourceFile) -> Span {
         const LONGEST: usize = 120;
         let start = &self.written[..self.written.floor_char_boundary(LONGEST)];
-        source.span_of(start.lines().next().unwrap_or(start))
+        let lines = if start.lines().next().is_some_and(|line| line.trim_end().len() == 1) { 4 } else { 1 };
+        let end = start.match_indices('\n').take(lines).last().map_or(start.len(), |(end, _)| end);
+        source.span_of(start[..end].trim_end())
     }
 }
 
@@ -240,6 +242,7 @@ impl<'a> Parser<'a> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::diagnostic::Sources;
@@ -254,7 +257,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 4000, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 4000, ..ProptestConfig::default() })]
 
         #[test]
         fn accepts_what_serde_json_accepts(text in r#"([\[\]{},: ]|\[1|1|"é"|"\\|"a":|null){0,7}"#) {

@@ -1,8 +1,10 @@
 //! `warp::out-of-bounds` and `warp::blocked-landing`.
 
+use super::describe;
 use super::ground::{Ground, Obstacle, extent};
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Place, Tile};
+use crate::world::Site;
 
 rule! {
     /// A warp lands outside its target map.
@@ -22,7 +24,7 @@ rule! {
 }
 
 pub fn check(ground: &Ground, findings: &mut Findings) {
-    for (_, address) in ground.world.warps() {
+    for (site, address) in ground.world.warps() {
         let Some(place) = address.place().filter(|&place| !ground.is_stray_entity(place)) else { continue };
         let Some((id, area)) = ground.arrival(place) else { continue };
         let Some(obstacle) = ground.obstacle(id, area) else { continue };
@@ -49,8 +51,14 @@ pub fn check(ground: &Ground, findings: &mut Findings) {
                 ground.suggest(id, tile, "move the landing, or add a bridge"),
             ),
         };
-        let finding = findings.add(code, address.span, format!("this warp lands {fault} `{}`, at {tile}", map.id));
-        finding.help(help);
+        let warp = match site {
+            Site::Entity(entity) if ground.world.entities[entity].destination() == Some(address) => {
+                describe(&ground.world.entities[entity])
+            }
+            _ => "this warp".to_owned(),
+        };
+        let finding = findings.add(code, address.span, format!("{warp} lands {fault} `{}`, at {tile}", map.id));
+        finding.help(help).item(address.to_string());
         if let Place::Entity(entity) = place {
             finding.related(ground.world.entities[entity].span, "it lands here");
         }
