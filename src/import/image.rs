@@ -120,6 +120,16 @@ fn decode_png(image: &ImageFile, bytes: &[u8]) -> Result<RgbaImage, ImageError> 
     Ok(pixels)
 }
 
+/// A decoder's own words, less its dump of the chunk at fault.
+fn plainly(error: &ImageError) -> String {
+    let text = error.to_string();
+    match (text.contains("ChunkType"), text.contains("CRC")) {
+        (true, true) => "it is damaged, as its checksum does not match".to_owned(),
+        (true, false) => "it is damaged, as a chunk has a wrong name, length or place".to_owned(),
+        (false, _) => text,
+    }
+}
+
 fn fault(image: &ImageFile, head: &[u8], error: &ImageError) -> Box<Finding> {
     let restore = "export it again, or restore it from version control";
     let io_kind = if let ImageError::IoError(error) = error { Some(error.kind()) } else { None };
@@ -139,7 +149,7 @@ fn fault(image: &ImageFile, head: &[u8], error: &ImageError) -> Box<Finding> {
         Some(io::ErrorKind::UnexpectedEof) => {
             (Code::FileSyntax, "is truncated: it ends before its pixels do".to_owned(), restore)
         }
-        _ => (Code::FileSyntax, format!("cannot be read as an image: {error}"), restore),
+        _ => (Code::FileSyntax, format!("cannot be read as an image: {}", plainly(error)), restore),
     };
     let mut finding = Finding::new(code, Span::whole_file(image.file), format!("`{}` {cause}", image.name));
     finding.help(help);

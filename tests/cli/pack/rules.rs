@@ -77,9 +77,11 @@ fn an_image_that_does_not_decode_is_reported_once_with_its_cause() {
     let game = with_sprite(r#"cell: (8, 8), animations: {"x": (row: 0, count: 3)}"#);
     let whole = std::fs::read(game.path("a.png")).unwrap();
     let mut damaged = whole.clone();
-    damaged[50] ^= 0xff;
+    // The header's checksum.
+    damaged[30] ^= 0xff;
     let pointer = b"version https://git-lfs.github.com/spec/v1\n";
-    for (bytes, cause) in [(&whole[..60], "truncated"), (&damaged, "cannot be read"), (b"", "empty"), (pointer, "LFS")]
+    for (bytes, cause) in
+        [(&whole[..60], "truncated"), (&damaged, "checksum does not match"), (b"", "empty"), (pointer, "LFS")]
     {
         game.write("a.png", bytes).write("b.ase", "");
         for command in ["check", "pack -o out"] {
