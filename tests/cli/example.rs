@@ -54,3 +54,21 @@ fn init_never_overwrites() {
         assert!(!game.path("world.data.ron").exists());
     }
 }
+
+#[test]
+fn a_manifest_for_yarn_leaves_the_games_own_commands_alone() {
+    let game = Game::new(&[("talk.yarn", "title: Start\n---\n<<shake_camera 3>>\nHello.\n===\n")]);
+    assert_eq!(game.run("init").status, 0);
+    assert_eq!(game.findings("check"), NOTHING);
+}
+
+#[test]
+fn both_games_pass_every_command_with_no_warning() {
+    for game in [starter(), honeyford()] {
+        for command in ["check", "pack -o out", "simulate"] {
+            assert_eq!(game.findings(command), NOTHING, "{command}");
+            assert_eq!(game.run(command).status, 0, "{command}");
+        }
+        assert_eq!(game.json("simulate")["playthroughs"][0]["passed"], true);
+    }
+}

@@ -1,0 +1,143 @@
+//! `questwright simulate`.
+
+mod terminal;
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, value_parser};
+
+use super::options::{ProjectArgs, ReportArgs};
+use super::{Outcome, Status};
+use crate::diagnostic::format::Results;
+use crate::diagnostic::{Error, Findings, counted};
+use crate::draw::gif;
+use crate::engine::{Engine, Halt};
+use crate::play::coverage::Coverage;
+use crate::play::explore::{Exploration, explore};
+use crate::play::{Failure, Simulation, testplan};
+use crate::project::output::write_atomic;
+use crate::project::{Project, Request};
+use crate::rules::Checks;
+
+/// Play the game: by its playthroughs, at random, or yourself
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("prompt").multiple(true).conflicts_with_all(["gif", "coverage", "explore"]))]
+pub struct Args {
+    #[command(flatten)]
+    project: ProjectArgs,
+    /// Run this playthrough or Yarn test plan rather than all of the project's; may be given more than once
+    #[arg(long, value_name = "FILE")]
+    script: Vec<PathBuf>,
+    /// List the entities, nodes, choices and quest stages that were not touched
+    #[arg(long)]
+    coverage: bool,
+    /// The seed of --explore and --interactive; a playthrough has its own
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    /// Play in the terminal, or by commands from a pipe; with --script, from where that ends
+    #[arg(long, group = "prompt", help_heading = "Playing")]
+    interactive: bool,
+    /// Play only this conversation or Yarn node, with no map
+    #[arg(long, value_name = "ID", group = "prompt", conflicts_with = "script", help_heading = "Playing")]
+    talk: Option<String>,
+    /// Save what is played as a playthrough, as the `save` command does
+    #[arg(long, value_name = "FILE", requires = "interactive", conflicts_with = "talk", help_heading = "Playing")]
+    record: Option<PathBuf>,
+
+    /// Film the playthrough; of several, the longest
+    #[arg(long, value_name = "FILE", help_heading = "Watching")]
+    gif: Option<PathBuf>,
+    /// Enlarge the GIF so many times
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=8))]
+    #[arg(requires = "gif", help_heading = "Watching")]
+    zoom: u16,
+
+    /// Also take N random actions, to find loops that never end
+    #[arg(long, value_name = "N", help_heading = "Exploring")]
+    explore: Option<u64>,
+    /// Where --explore writes a playthrough for each such loop
+    #[arg(
+        short,
+        long,
+        value_name = "DIR",
+        default_value = "runaways",
+        requires = "explore",
+        help_heading = "Exploring"
+    )]
+    output: PathBuf,
+
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let request = Request { extra: args.script.clone(), ..args.project.request() };
+    let project = Project::open(&testplan::with_scripts(request))?;
+    if args.interactive || args.talk.is_some() {
+        return terminal::run(&project, &args);
+    }
+    let (engine, mut findings) = (Engine::new(project.world()), project.findings_of(Checks::Playable));
+    let mut simulation = Simulation::run(&project, &engine, &args.script, &mut findings)?;
+    let mut results = Results { lines: simulation.lines(), ..Results::default() };
+    results.json.insert("playthroughs".into(), serde_json::json!(simulation.outcomes));
+    let mut met_broken = simulation.met_broken();
+
+    if let Some(path) = &args.gif {
+        results.lines.push(film(&engine, &simulation, path, args.zoom)?);
+    }
+    match args.explore.map(|actions| explore(&engine, actions, args.seed)) {
+        Some(Ok(exploration)) => {
+            report_exploration(&project, &exploration, &args.output, &mut findings, &mut results)?;
+            simulation.touched.add(exploration.touched);
+        }
+        Some(Err(halt)) => met_broken |= report_no_start(&project, halt, &mut findings),
+        None => {}
+    }
+    if args.coverage {
+        let coverage = Coverage::of(&project, &simulation.touched);
+        results.lines.extend(coverage.lines());
+        results.json.insert("coverage".into(), serde_json::json!(coverage));
+    }
+    let status = args.report.finish(&project, findings, &results)?;
+    Ok(if met_broken { Status::Faults } else { status })
+}
+
+/// Says what was written.
+fn film(engine: &Engine, simulation: &Simulation, path: &Path, zoom: u16) -> Result<String, Error> {
+    let refusal = "`--gif` needs a playthrough: name one with `--script`, or record one with `--interactive`";
+    let playthrough = simulation.longest().ok_or_else(|| Error::Usage(refusal.into()))?;
+    let Some(gif::Gif { bytes, size: (width, height), speed }) = gif::film(engine, playthrough, zoom)? else {
+        return Ok(format!("Wrote no GIF: {} cannot start.", playthrough.path));
+    };
+    write_atomic(path, &bytes)?;
+    let hurry = if speed > 1 { format!(", at {speed} times its speed") } else { String::new() };
+    let kilobytes = bytes.len().div_ceil(1000);
+    Ok(format!("Wrote `{}`: {}{hurry} ({width}x{height}, {kilobytes} kB).", path.display(), playthrough.path))
+}
+
+fn report_exploration(
+    project: &Project,
+    exploration: &Exploration,
+    folder: &Path,
+    findings: &mut Findings,
+    results: &mut Results,
+) -> Result<(), Error> {
+    let summary = exploration.write(folder, findings)?;
+    results.lines.push(format!(
+        "Explored with {} and seed {}: {}; reached {}.",
+        counted(summary.actions as usize, "action"),
+        summary.seed,
+        counted(summary.scripts.len(), "runaway"),
+        Coverage::of(project, &exploration.touched).summary()
+    ));
+    results.json.insert("exploration".into(), serde_json::json!(summary));
+    Ok(())
+}
+
+/// Whether the cause is broken content, which has no finding of its own here.
+fn report_no_start(project: &Project, halt: Halt, findings: &mut Findings) -> bool {
+    let is_broken = halt == Halt::Broken;
+    findings.extend(Failure::Halted(halt).into_finding(project.world().settings.manifest.unwrap_or_default()));
+    is_broken
+}

@@ -1,0 +1,75 @@
+//! `simulate --interactive`: carries lines between the terminal, or a pipe, and the prompt.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+
+use super::{Args, report_no_start};
+use crate::cli::options::wants_colour;
+use crate::cli::{Outcome, Status, note};
+use crate::diagnostic::format::Results;
+use crate::diagnostic::{Error, printable};
+use crate::play::interactive::{Prompt, destination};
+use crate::play::select;
+use crate::project::Project;
+use crate::rules::Checks;
+
+/// In bytes. What follows is taken as the next line.
+const LONGEST_LINE: u64 = 1 << 16;
+
+pub fn run(project: &Project, args: &Args) -> Outcome {
+    if args.script.len() > 1 {
+        return Err(Error::Usage("`--interactive` can go on from one `--script` only".into()));
+    }
+    let recording = args.record.as_deref().map(destination).transpose()?;
+    let mut findings = project.findings_of(Checks::Playable);
+    let script = select(project, &args.script, &mut findings)?.into_iter().find(|_| !args.script.is_empty());
+    let started = match &args.talk {
+        Some(name) => Ok(Prompt::conversation(project, name, args.seed, wants_colour())),
+        None => Prompt::game(project, script, args.seed, wants_colour()).map(Ok),
+    };
+    let prompt = started.map_err(|halt| report_no_start(project, halt, &mut findings)).ok();
+    // The faults come first, and the parts of the game that are sound can still be played.
+    let status =
+        if findings.is_empty() { Status::Clean } else { args.report.finish(project, findings, &Results::default())? };
+    let Some(mut prompt) = prompt.transpose()? else { return Ok(Status::Faults) };
+
+    prompt.recording.clone_from(&recording);
+    let outcome = converse(&mut prompt);
+    if let Some(path) = recording {
+        prompt.save(&path)?;
+        note(&format!("Wrote `{}`.", path.display()));
+    }
+    outcome.map(|()| if prompt.met_fault { Status::Faults } else { status })
+}
+
+/// Until `quit`, the end of the input, or the end of its reader.
+fn converse(prompt: &mut Prompt) -> Result<(), Error> {
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let is_typed = input.is_terminal();
+    while !prompt.has_quit && show(&(prompt.output() + "> "))? {
+        line.clear();
+        let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+        if read.map_err(Error::io("read", Path::new("standard input")))? == 0 {
+            return show("\n").map(drop);
+        }
+        let text = String::from_utf8_lossy(&line);
+        if !is_typed {
+            show(&format!("{}\n", printable(text.trim_end())))?;
+        }
+        prompt.enter(&text);
+        // Ctrl-C must not lose what was played.
+        if let Some(path) = prompt.recording.clone().filter(|_| is_typed) {
+            prompt.save(&path)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether anyone is still reading.
+fn show(text: &str) -> Result<bool, Error> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).map_err(Error::io("write", Path::new("standard output"))),
+    }
+}

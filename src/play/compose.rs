@@ -1,0 +1,32 @@
+//! Makes steps that mean the same once they are written to a playthrough and read back.
+
+use crate::diagnostic::Span;
+use crate::engine::Game;
+use crate::script::{Address, Place};
+use crate::world::Step;
+
+/// The fullest address that leads back to a place on the player's map. Ids may repeat, and then a tile has to do.
+pub fn address(game: &Game, place: Place) -> Address {
+    let (world, here) = (game.world(), game.state.scene.map);
+    let tile = match place {
+        Place::Entity(entity) => game.area_of(entity).at,
+        Place::Tile(_, tile) => tile,
+        Place::Map(_) => game.state.scene.tile,
+    };
+    let full = Address::parse(&world.address_of(place), Span::NOWHERE);
+    let is_unnamed = matches!(place, Place::Entity(entity) if world.entities[entity].id.is_none());
+    match world.find_place(&full, None) {
+        Ok(found) if found == place || is_unnamed && found == Place::Tile(here, tile) => full.bind(found),
+        _ => return Address::parse(&tile.to_string(), Span::NOWHERE),
+    }
+    full
+}
+
+/// Takes the choice at this place among those on offer: by its text, unless another has the same.
+pub fn choice(game: &Game, index: usize) -> Step {
+    let choices = &game.state.choices;
+    match choices.get(index) {
+        Some(text) if choices.iter().filter(|other| *other == text).count() == 1 => Step::Choose(text.clone()),
+        _ => Step::ChooseNumber(index.wrapping_add(1)),
+    }
+}

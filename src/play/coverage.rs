@@ -1,0 +1,188 @@
+//! Which entities, nodes, choices and quest stages play has touched, and where the others are written.
+
+use rustc_hash::FxHashSet;
+
+use super::Watcher;
+use crate::diagnostic::{Sources, Span};
+use crate::engine::{Event, Game, QuestStatus};
+use crate::project::Project;
+use crate::script::{Dialect, EntityId, NodeId, Place, QuestId, StageId};
+use crate::world::{Entity, EntityKind, Instruction, Label, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Entity(EntityId),
+    Node(NodeId),
+    /// The choice at this index of the `Choose` at this label.
+    Choice(NodeId, Label, usize),
+    Stage(QuestId, StageId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Touched(FxHashSet<Part>);
+
+impl Touched {
+    pub fn note(&mut self, event: &Event) {
+        self.0.extend(match *event {
+            Event::Met(entity) => Some(Part::Entity(entity)),
+            Event::Entered(node) => Some(Part::Node(node)),
+            Event::Chose(node, label, index) => Some(Part::Choice(node, label, index)),
+            Event::Quest(quest, QuestStatus::Active(stage)) => Some(Part::Stage(quest, stage)),
+            _ => None,
+        });
+    }
+
+    pub fn has(&self, part: Part) -> bool {
+        self.0.contains(&part)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn add(&mut self, other: Touched) {
+        self.0.extend(other.0);
+    }
+}
+
+impl Watcher for Touched {
+    fn event(&mut self, _: &mut Game, event: &Event) {
+        self.note(event);
+    }
+}
+
+/// How much of the game was played.
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
+pub struct Coverage {
+    pub entities: Tally,
+    pub nodes: Tally,
+    pub choices: Tally,
+    pub stages: Tally,
+}
+
+#[derive(Clone, Debug, Default, serde::Serialize, schemars::JsonSchema)]
+pub struct Tally {
+    pub touched: usize,
+    pub total: usize,
+    /// By file and line.
+    pub untouched: Vec<Untouched>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema)]
+pub struct Untouched {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// An entity's address, a node's or stage's id after that of its owner, or a choice's text.
+    pub name: String,
+}
+
+impl Coverage {
+    pub fn of(project: &Project, touched: &Touched) -> Coverage {
+        let (world, sources) = (project.world(), project.files.sources());
+        let tally = |parts: &mut dyn Iterator<Item = Listed>| Tally::of(parts, sources, touched);
+        Coverage {
+            entities: tally(&mut entities(world)),
+            nodes: tally(&mut nodes(world)),
+            choices: tally(&mut choices(world)),
+            stages: tally(&mut stages(world)),
+        }
+    }
+
+    /// Each tally, with what one and several of its parts are called.
+    pub fn tallies(&self) -> [(&'static str, &'static str, &Tally); 4] {
+        [
+            ("entity", "entities", &self.entities),
+            ("node", "nodes", &self.nodes),
+            ("choice", "choices", &self.choices),
+            ("stage", "stages", &self.stages),
+        ]
+    }
+
+    /// Everything untouched, by file and line, with its kind.
+    pub fn untouched(&self) -> Vec<(&Untouched, &'static str)> {
+        let tallies = self.tallies().into_iter();
+        let mut all: Vec<_> =
+            tallies.flat_map(|(kind, _, tally)| tally.untouched.iter().map(move |part| (part, kind))).collect();
+        all.sort();
+        all
+    }
+
+    /// "3 of 4 entities, 2 of 2 nodes, …"
+    pub fn summary(&self) -> String {
+        self.tallies().map(|(_, kinds, tally)| format!("{} of {} {kinds}", tally.touched, tally.total)).join(", ")
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let line = |(Untouched { file, line, column, name }, kind): (&Untouched, &str)| {
+            format!("{file}:{line}:{column}: untouched {kind} `{name}`")
+        };
+        self.untouched().into_iter().map(line).chain([format!("Covered {}.", self.summary())])
+    }
+}
+
+/// A part, where it is written, and its name.
+type Listed = (Part, Span, String);
+
+impl Tally {
+    fn of(parts: &mut dyn Iterator<Item = Listed>, sources: &Sources, touched: &Touched) -> Tally {
+        let mut tally = Tally::default();
+        for (part, span, name) in parts {
+            tally.total += 1;
+            if touched.has(part) {
+                tally.touched += 1;
+            } else if let Some(source) = sources.get(span.file) {
+                let (line, column) = source.position(span.start as usize);
+                tally.untouched.push(Untouched { file: source.path.clone(), line, column, name });
+            }
+        }
+        tally.untouched.sort();
+        tally
+    }
+}
+
+/// Whether it only names a place or is only scenery, so that there is nothing about it to test.
+pub fn is_inert(entity: &Entity) -> bool {
+    entity.info.is_none()
+        && match &entity.kind {
+            EntityKind::Spot => true,
+            EntityKind::Thing(_) => entity.effects().next().is_none(),
+            EntityKind::Building(building) => building.door.is_none(),
+            _ => false,
+        }
+}
+
+fn entities(world: &World) -> impl Iterator<Item = Listed> {
+    let entities = world.entities.iter().filter(|(_, entity)| !is_inert(entity));
+    entities.map(|(id, entity)| (Part::Entity(id), entity.span, world.address_of(Place::Entity(id))))
+}
+
+fn nodes(world: &World) -> impl Iterator<Item = Listed> {
+    world.nodes.iter().filter_map(|(id, node)| {
+        let conversation = &world.conversations[node.conversation];
+        let name = match conversation.dialect {
+            Dialect::Native => format!("{}/{}", conversation.id, node.id),
+            // It holds only declarations, which need no visit.
+            _ if node.code.is_empty() => return None,
+            _ => node.id.clone(),
+        };
+        Some((Part::Node(id), node.span, name))
+    })
+}
+
+fn choices(world: &World) -> impl Iterator<Item = Listed> {
+    let code = world.nodes.iter().flat_map(|(id, node)| node.code.iter().enumerate().map(move |entry| (id, entry)));
+    code.flat_map(|(node, (label, instruction))| {
+        let choices = if let Instruction::Choose(choices) = instruction { &choices[..] } else { &[] };
+        choices.iter().enumerate().map(move |(index, choice)| {
+            (Part::Choice(node, label, index), choice.line.text.span, choice.line.text.outline().trim().to_owned())
+        })
+    })
+}
+
+fn stages(world: &World) -> impl Iterator<Item = Listed> {
+    world.quests.iter().flat_map(|(id, quest)| {
+        let stages = quest.stages.iter();
+        stages.map(move |(index, stage)| (Part::Stage(id, index), stage.span, format!("{}/{}", quest.id, stage.id)))
+    })
+}

@@ -1,0 +1,188 @@
+//! What can be typed at the prompt.
+
+use crate::diagnostic::did_you_mean;
+use crate::engine::TICKS_A_SECOND;
+use crate::world::{Direction, Step, Verb};
+
+#[derive(Clone, Debug)]
+pub enum Command<'a> {
+    /// Those that need nothing looked up.
+    Steps(Vec<Step>),
+    Go(&'a str),
+    /// With no name, on what is within reach.
+    Use(Verb, &'a str),
+    /// A number, or the start of a choice's text.
+    Choose(&'a str),
+    Expect(&'a str),
+    Set(&'a str, &'a str),
+    Save(&'a str),
+    Again,
+    Undo,
+    Map,
+    Near,
+    Journal,
+    Items,
+    Help,
+    Quit,
+}
+
+/// Where a command is of use.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Game,
+    Conversation,
+    Both,
+}
+
+const HELP: &[(Scope, &str, &str)] = &[
+    (Scope::Game, "w a s d", "step up, left, down or right; `ddw` or the arrow keys take several steps"),
+    (Scope::Game, "right 5", "so many steps; also `up`, `down` and `left`"),
+    (Scope::Game, "go PLACE", "walk to an entity, a tile (`4,7`), a map, or `map:entity`"),
+    (Scope::Game, "talk [WHO]", "also `grab` and `steal`; walks there first if need be"),
+    (Scope::Game, "look WHAT", "describe an entity or a tile"),
+    (Scope::Both, "1, 2, ...", "take that choice; so does `choose TEXT`"),
+    (Scope::Conversation, "again", "open the conversation anew, keeping all that it changed"),
+    (Scope::Conversation, "set NAME VALUE", "change a $variable, an item's count, or a quest's stage (or `done`)"),
+    (Scope::Game, "wait [TICKS]", "let time pass; `hold down right 30` does so with keys held"),
+    (Scope::Game, "map, near", "show the map; list all that is on it"),
+    (Scope::Both, "journal, items", "show the quests; show health, items and variables"),
+    (Scope::Both, "expect CONDITION", "check something, such as `has('key')`"),
+    (Scope::Both, "roll N", "fix what the next chance call gives"),
+    (Scope::Game, "set NAME VALUE", "change an input that the game's own code provides"),
+    (Scope::Both, "undo", "take the last command back"),
+    (Scope::Game, "save NAME", "write what was played to NAME.play.ron, as a test"),
+    (Scope::Both, "help, quit", "show this; leave"),
+];
+
+const WORDS: &str = "up down left right go talk grab steal look choose again set wait hold map near journal items \
+                     expect roll undo save help quit";
+
+pub fn help(scope: Scope) -> impl Iterator<Item = String> {
+    let entries = HELP.iter().filter(move |entry| [scope, Scope::Both].contains(&entry.0));
+    entries.map(|(_, form, meaning)| format!("  {form:<18}{meaning}"))
+}
+
+/// `Err` says what to type instead.
+pub fn parse(line: &str) -> Result<Command<'_>, String> {
+    if let Some(steps) = keys(line) {
+        return Ok(Command::Steps(steps.into_iter().map(|direction| Step::Move(direction, 1)).collect()));
+    }
+    let (word, rest) = split(line);
+    let step = |step| Command::Steps(vec![step]);
+    let needing = |what: &str| if rest.is_empty() { Err(format!("`{word}` needs {what}")) } else { Ok(rest) };
+    Ok(match word.to_lowercase().as_str() {
+        _ if line.bytes().all(|byte| byte.is_ascii_digit()) => Command::Choose(line),
+        "up" | "down" | "left" | "right" => step(walk(line)?),
+        "move" => step(walk(rest)?),
+        "hold" => directions_and_count(rest).map(|(keys, ticks)| step(Step::Hold(keys, ticks)))?,
+        "wait" => step(Step::Wait(if rest.is_empty() { TICKS_A_SECOND } else { number(rest)? })),
+        "roll" => match needing("a number")?.parse::<f32>() {
+            Ok(value) if value.is_finite() => step(Step::Roll(value)),
+            _ => return Err(format!("`{rest}` is not a number")),
+        },
+        "go" | "goto" | "walk" | "walkto" => Command::Go(needing("a place")?),
+        "talk" | "t" => Command::Use(Verb::Talk, rest),
+        "grab" | "g" | "take" | "open" => Command::Use(Verb::Grab, rest),
+        "steal" => Command::Use(Verb::Steal, rest),
+        "look" | "l" | "info" if !rest.is_empty() => Command::Use(Verb::Info, rest),
+        "map" | "m" | "look" | "l" | "info" => Command::Map,
+        "choose" | "choosenumber" => Command::Choose(needing("a choice's number or text")?),
+        "expect" => Command::Expect(needing("a condition")?),
+        "set" => {
+            let (name, value) =
+                rest.rsplit_once('=').or(rest.split_once(' ')).ok_or("`set` needs a name and a value")?;
+            Command::Set(name.trim(), value.trim())
+        }
+        "save" => Command::Save(rest),
+        "again" => Command::Again,
+        "undo" | "u" => Command::Undo,
+        "near" => Command::Near,
+        "journal" | "j" | "quests" => Command::Journal,
+        "items" | "i" | "inventory" | "status" => Command::Items,
+        "help" | "h" | "?" => Command::Help,
+        "quit" | "q" | "exit" => Command::Quit,
+        _ => {
+            let advice = did_you_mean(word, WORDS.split_whitespace(), "type `help` for the list");
+            return Err(format!("there is no command `{word}`: {advice}"));
+        }
+    })
+}
+
+/// The first word and the rest. A step as a playthrough writes it, such as `Talk("maud")`, splits the same way.
+fn split(line: &str) -> (&str, &str) {
+    let (word, rest) = line.split_at(line.find([' ', '\t', '(']).unwrap_or(line.len()));
+    let rest =
+        rest.strip_prefix('(').and_then(|rest| rest.trim_end_matches(',').strip_suffix(')')).unwrap_or(rest).trim();
+    let unquoted = rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|inner| !inner.contains('"'));
+    (word, unquoted.unwrap_or(rest))
+}
+
+/// A line of nothing but `w`, `a`, `s`, `d` and what a terminal sends for the arrow keys.
+fn keys(line: &str) -> Option<Vec<Direction>> {
+    const KEYS: [(Direction, [&str; 3]); 4] = [
+        (Direction::Up, ["w", "\x1b[A", "\x1bOA"]),
+        (Direction::Down, ["s", "\x1b[B", "\x1bOB"]),
+        (Direction::Right, ["d", "\x1b[C", "\x1bOC"]),
+        (Direction::Left, ["a", "\x1b[D", "\x1bOD"]),
+    ];
+    let (mut rest, mut pressed) = (line, Vec::new());
+    while !rest.is_empty() {
+        let (direction, after) = KEYS.iter().find_map(|(direction, signs)| {
+            Some((*direction, signs.iter().find_map(|sign| rest.strip_prefix(sign))?))
+        })?;
+        pressed.push(direction);
+        rest = after.trim_start();
+    }
+    Some(pressed)
+}
+
+fn walk(text: &str) -> Result<Step, String> {
+    let (directions, steps) = directions_and_count(text)?;
+    let [direction] = directions[..] else { return Err("name one direction".to_owned()) };
+    Ok(Step::Move(direction, steps))
+}
+
+/// The count is 1 if it is left out.
+fn directions_and_count(text: &str) -> Result<(Vec<Direction>, u32), String> {
+    let (mut directions, mut count) = (Vec::new(), 1);
+    for word in text.split([' ', ',', '[', ']']).filter(|word| !word.is_empty()) {
+        match Direction::ALL.into_iter().find(|direction| direction.name().eq_ignore_ascii_case(word)) {
+            Some(direction) => directions.push(direction),
+            None => count = number(word)?,
+        }
+    }
+    Ok((directions, count))
+}
+
+fn number(word: &str) -> Result<u32, String> {
+    word.parse().map_err(|_| format!("expected a count such as 3, but found `{word}`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(line: &str) -> String {
+        parse(line).map_or_else(|advice| advice, |command| format!("{command:?}"))
+    }
+
+    #[test]
+    fn moves_come_in_several_forms() {
+        assert_eq!(parsed("d \x1b[A"), "Steps([Move(Right, 1), Move(Up, 1)])");
+        assert_eq!(parsed("Right 3"), parsed("Move(Right, 3),"));
+        assert_eq!(parsed("hold down right 9"), parsed("Hold([Down, Right], 9)"));
+    }
+
+    #[test]
+    fn the_rest_of_the_line_is_kept_whole() {
+        assert_eq!(parsed(r#"Talk("old man")"#), r#"Use(Talk, "old man")"#);
+        assert_eq!(parsed("expect (1 < 2) and has('a')"), r#"Expect("(1 < 2) and has('a')")"#);
+    }
+
+    #[test]
+    fn mistakes_get_advice() {
+        assert_eq!(parsed("jornal"), "there is no command `jornal`: did you mean `journal`?");
+        assert_eq!(parsed("left -1"), "expected a count such as 3, but found `-1`");
+        assert_eq!(parsed("roll nan"), "`nan` is not a number");
+    }
+}

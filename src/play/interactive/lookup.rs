@@ -1,0 +1,152 @@
+//! Turns the names that were typed into steps, conditions and values.
+
+use crate::diagnostic::{Findings, Span, Spanned, did_you_mean, listed};
+use crate::engine::{Game, QuestStatus};
+use crate::play::route::{Destination, plan};
+use crate::play::{Failure, compose};
+use crate::project::link_step;
+use crate::script::{Address, ConversationId, Dialect, EntityId, Place, Snippet, Value, normalized, parse_expr};
+use crate::world::{EntityKind, Step, Verb, World};
+
+/// Binds a step's names, as loading does for a playthrough's.
+fn linked(world: &World, step: Step, mut findings: Findings) -> Result<Step, Failure> {
+    link_step(world, &step, &mut findings);
+    match findings.into_iter().next() {
+        Some(fault) => Err(Failure::Unmet { message: fault.message, help: fault.help, related: None }),
+        None => Ok(step),
+    }
+}
+
+pub fn expectation(world: &World, condition: &str) -> Result<Step, Failure> {
+    let mut findings = Findings::default();
+    let condition = parse_expr(&Snippet::opaque(condition, Span::NOWHERE), Dialect::Native, &mut findings);
+    linked(world, Step::Expect(condition), findings)
+}
+
+/// An address, or else the name by which the player knows an entity of this map.
+fn address(game: &mut Game, text: &str) -> Result<Address, Failure> {
+    let (world, address) = (game.world(), Address::parse(text, Span::NOWHERE));
+    if world.find_place(&address, Some(game.state.scene.map)).is_err() {
+        let is_called = |&id: &EntityId| game.engine.name_of(id).to_lowercase() == text.to_lowercase();
+        if let Some(entity) = game.map().entities.iter().find(is_called) {
+            return Ok(compose::address(game, Place::Entity(entity)));
+        }
+    }
+    let step = linked(world, Step::WalkTo(address.clone()), Findings::default()).map_err(|failure| match failure {
+        Failure::Unmet { message, help, .. } if !help.as_ref().is_some_and(|help| help.starts_with("did you mean")) => {
+            Failure::with_help(message, "`near` lists what is on this map")
+        }
+        _ => failure,
+    })?;
+    Ok(if let Step::WalkTo(bound) = step { bound } else { address })
+}
+
+pub fn walk(game: &mut Game, text: &str) -> Result<Vec<Step>, Failure> {
+    Ok(vec![Step::WalkTo(address(game, text)?)])
+}
+
+/// With a walk before it, if the entity is out of reach.
+pub fn use_of(game: &mut Game, verb: Verb, text: &str) -> Result<Vec<Step>, Failure> {
+    let address = if text.is_empty() { only_one_in_reach(game, verb)? } else { address(game, text)? };
+    let entity = match game.ask(|machine| machine.place(&address))? {
+        Place::Entity(entity) => Some(entity),
+        Place::Tile(map, tile) if map == game.state.scene.map => game.entity_for(verb, tile),
+        Place::Tile(..) | Place::Map(_) => None,
+    };
+    let far = entity.filter(|&entity| game.is_present(entity) && !game.reaches(verb, entity));
+    let Some(entity) = far else { return Ok(vec![Step::Use(verb, address)]) };
+    let kind = &game.world().entities[entity].kind;
+    Ok(match (kind, approach(game, entity, &address)) {
+        // Walking onto a pickup takes it.
+        (EntityKind::Pickup { .. }, walk) if verb == Verb::Grab => vec![walk],
+        (_, walk) => vec![walk, Step::Use(verb, address)],
+    })
+}
+
+/// A walk to the tile of a solid entity with no id would find no route, so it goes to a free tile beside it.
+fn approach(game: &mut Game, entity: EntityId, address: &Address) -> Step {
+    let names_entity = matches!(game.ask(|machine| machine.place(address)), Ok(Place::Entity(_)));
+    let destination = Destination::of(game, Place::Entity(entity));
+    let route = (!names_entity).then(|| plan(game, &destination).ok().flatten()).flatten();
+    let end = route.map(|route| route.steps.iter().fold(game.state.scene.tile, |tile, step| step.from(tile)));
+    match end.filter(|&tile| destination.holds_at(game.state.scene.map, tile)) {
+        Some(tile) => Step::WalkTo(compose::address(game, Place::Tile(destination.map, tile))),
+        None => Step::WalkTo(address.clone()),
+    }
+}
+
+fn only_one_in_reach(game: &mut Game, verb: Verb) -> Result<Address, Failure> {
+    let mut found: Vec<_> = game.map().entities.iter().collect();
+    found.retain(|&id| game.world().entities[id].answers_to(verb) && game.reaches(verb, id) && game.is_present(id));
+    let mut addresses: Vec<_> = found.into_iter().map(|id| compose::address(game, Place::Entity(id))).collect();
+    match addresses.len() {
+        0 => Err(Failure::with_help("nothing like that is within reach".into(), "name it, and the player walks there")),
+        1 => Ok(addresses.remove(0)),
+        _ => Err(Failure::with_help("several are within reach".into(), format!("name {}", listed(addresses, "or")))),
+    }
+}
+
+pub fn choice(game: &Game, text: &str) -> Step {
+    match text.parse::<usize>() {
+        Ok(number) => compose::choice(game, number.wrapping_sub(1)),
+        Err(_) => Step::Choose(text.to_owned()),
+    }
+}
+
+pub fn host_input(name: &str, text: &str) -> Step {
+    Step::Host(Spanned { value: name.to_owned(), span: Span::NOWHERE }, value(text))
+}
+
+fn value(text: &str) -> Value {
+    let number = text.parse().ok().filter(|number: &f32| number.is_finite()).map(Value::Number);
+    number.or(text.parse().ok().map(Value::Bool)).unwrap_or_else(|| Value::Text(text.trim_matches(['"', '\'']).into()))
+}
+
+/// Whether a name of the world's is `name`, but for the prefix of its Yarn project.
+fn goes_by(id: &str, name: &str) -> bool {
+    id == name || id.strip_suffix(name).is_some_and(|project| project.ends_with(':'))
+}
+
+/// Changes a variable, an item's count or a quest's stage outright. `false` if the name is none of them.
+pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure> {
+    let (world, facts, wanted) = (game.world(), &mut game.state.facts, value(text));
+    let refusal =
+        |takes: String| Failure::with_help(format!("`{name}` cannot be `{text}`"), format!("it takes {takes}"));
+    let variables: Vec<_> = world.variables.iter().filter(|(_, variable)| goes_by(&variable.id, name)).collect();
+    if let Some((_, first)) = variables.first() {
+        let fitting: Vec<_> = variables.iter().filter(|(_, variable)| variable.kind == wanted.kind()).collect();
+        if fitting.is_empty() {
+            return Err(refusal(format!("a value such as {}", first.initial.literal())));
+        }
+        fitting.iter().for_each(|(id, _)| facts.variables[*id] = wanted.clone());
+    } else if let Some((item, count)) = world.items.find(name).zip(text.parse::<u32>().ok()) {
+        facts.items[item] = count.min(world.items[item].max).try_into().unwrap_or(i32::MAX);
+    } else if let Some(id) = world.quests.find(name) {
+        let stages = world.quests[id].stages.values().map(|stage| stage.id.as_str());
+        facts.quests[id] = match (world.quests[id].find_stage(text), text) {
+            (Some(stage), _) => QuestStatus::Active(stage),
+            (None, "done") => QuestStatus::Done,
+            (None, "failed") => QuestStatus::Failed,
+            _ => return Err(refusal(listed(stages.chain(["done", "failed"]), "or"))),
+        };
+    } else if world.items.find(name).is_some() {
+        return Err(refusal("a count".into()));
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
+/// `Err` says what to name instead.
+pub fn conversation(world: &World, name: &str) -> Result<ConversationId, String> {
+    let name = normalized(name);
+    let ids = || world.conversations.values().map(|conversation| conversation.id.as_str());
+    let found = world.conversations.iter().find(|(_, conversation)| goes_by(&conversation.id, &name));
+    world.conversations.find(&name).or(found.map(|(id, _)| id)).ok_or_else(|| {
+        let advice = match ids().next() {
+            Some(_) => format!("name {}", listed(ids(), "or")),
+            None => "no `*.talk.ron` or `*.yarn` file was found".to_owned(),
+        };
+        format!("there is no conversation `{name}`: {}", did_you_mean(&name, ids(), advice))
+    })
+}

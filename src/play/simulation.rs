@@ -1,0 +1,60 @@
+//! Runs a project's playthroughs and test plans together, as `simulate` and `report` do.
+
+use std::path::PathBuf;
+
+use super::coverage::Touched;
+use super::{Outcome, run_all, select, testplan};
+use crate::diagnostic::{Error, Findings, counted};
+use crate::engine::Engine;
+use crate::project::Project;
+use crate::world::Playthrough;
+
+pub struct Simulation<'p> {
+    playthroughs: Vec<&'p Playthrough>,
+    /// Those of the playthroughs, and then of the test plans.
+    pub outcomes: Vec<Outcome>,
+    pub touched: Touched,
+}
+
+impl<'p> Simulation<'p> {
+    /// Of the `scripts`, or with none of all that the command is about. Adds their failures to `findings`.
+    pub fn run(
+        project: &'p Project,
+        engine: &Engine,
+        scripts: &[PathBuf],
+        findings: &mut Findings,
+    ) -> Result<Simulation<'p>, Error> {
+        let playthroughs = select(project, scripts, findings)?;
+        let (mut outcomes, mut touched) = (Vec::new(), Touched::default());
+        for (outcome, own) in run_all(engine, &playthroughs) {
+            outcomes.push(outcome);
+            touched.add(own);
+        }
+        outcomes.extend(testplan::run_all(project, engine, scripts, findings));
+        findings.extend(outcomes.iter().filter_map(|outcome| outcome.finding.clone()));
+        Ok(Simulation { playthroughs, outcomes, touched })
+    }
+
+    /// The playthrough that played for the most ticks; of equals, the one with the most steps.
+    pub fn longest(&self) -> Option<&'p Playthrough> {
+        let played = self.playthroughs.iter().zip(&self.outcomes);
+        played.max_by_key(|(playthrough, outcome)| (outcome.ticks, playthrough.steps.len())).map(|entry| *entry.0)
+    }
+
+    /// Whether one ran into broken content, and so failed with no finding of its own.
+    pub fn met_broken(&self) -> bool {
+        self.outcomes.iter().any(|outcome| !outcome.passed && outcome.finding.is_none())
+    }
+
+    pub fn passed(&self) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.passed).count()
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let summary = match self.outcomes.len() {
+            0 => "There are no playthroughs: `simulate --interactive` can record one.".to_owned(),
+            count => format!("{} of {} passed.", self.passed(), counted(count, "playthrough")),
+        };
+        self.outcomes.iter().map(Outcome::to_string).chain([summary]).collect()
+    }
+}
