@@ -42,7 +42,11 @@ fn of<T: JsonSchema>() -> Schema {
 /// With the keys that only some commands add.
 fn report() -> Schema {
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
-    let added = [("playthroughs", generator.subschema_for::<Vec<play::Outcome>>())];
+    let added = [
+        ("playthroughs", generator.subschema_for::<Vec<play::Outcome>>()),
+        ("coverage", generator.subschema_for::<play::coverage::Coverage>()),
+        ("exploration", generator.subschema_for::<play::explore::Summary>()),
+    ];
     let mut schema = generator.into_root_schema_for::<JsonReport>();
     if let Some(serde_json::Value::Object(properties)) = schema.get_mut("properties") {
         properties.extend(added.map(|(key, schema)| (key.to_owned(), schema.to_value())));

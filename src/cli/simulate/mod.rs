@@ -12,6 +12,7 @@ use crate::diagnostic::format::Results;
 use crate::diagnostic::{Error, Findings, counted};
 use crate::draw::gif;
 use crate::engine::{Engine, Halt};
+use crate::package;
 use crate::play::coverage::Coverage;
 use crate::play::explore::{Exploration, explore};
 use crate::play::{Failure, Simulation, testplan};
@@ -71,10 +72,30 @@ pub struct Args {
     report: ReportArgs,
 }
 
+impl Args {
+    fn is_interactive(&self) -> bool {
+        self.interactive || self.talk.is_some()
+    }
+
+    fn check_against_package(&self) -> Result<(), Error> {
+        let refusal = match self {
+            _ if !self.project.path.as_deref().is_some_and(package::is_package) => return Ok(()),
+            Args { gif: Some(_), .. } => "`--gif` needs the project's own art: name its folder, not a package",
+            Args { coverage: true, .. } | Args { explore: Some(_), .. } => {
+                "`--coverage` and `--explore` point into the sources: name the project's folder, not a package"
+            }
+            _ if self.is_interactive() || !self.script.is_empty() => return Ok(()),
+            _ => "a package holds no playthroughs: name one with `--script`, or play with `--interactive`",
+        };
+        Err(Error::Usage(refusal.into()))
+    }
+}
+
 pub fn run(args: Args) -> Outcome {
     let request = Request { extra: args.script.clone(), ..args.project.request() };
-    let project = Project::open(&testplan::with_scripts(request))?;
-    if args.interactive || args.talk.is_some() {
+    args.check_against_package()?;
+    let project = package::open_or_load(&testplan::with_scripts(request))?;
+    if args.is_interactive() {
         return terminal::run(&project, &args);
     }
     let (engine, mut findings) = (Engine::new(project.world()), project.findings_of(Checks::Playable));
