@@ -90,6 +90,6 @@ impl ReportArgs {
     }
 }
 
-fn wants_colour() -> bool {
+pub fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
