@@ -11,8 +11,15 @@ const FORMATS: [&str; 6] = ["human", "short", "json", "github", "sarif", "junit"
 fn a_closed_pipe_is_a_quiet_exit_with_the_usual_status() {
     let game = faulty_game();
     let checks = FORMATS.map(|format| (format!("check --format {format}"), 1));
-    let others =
-        [("check --watch", 1), ("rules", 0), ("explain play::failed", 0), ("completions bash", 0), ("--help", 0)];
+    let others = [
+        ("check --watch", 1),
+        ("rules", 0),
+        ("schema report", 0),
+        ("simulate", 1),
+        ("explain play::failed", 0),
+        ("completions bash", 0),
+        ("--help", 0),
+    ];
     for (arguments, status) in
         checks.into_iter().chain(others.map(|(arguments, status)| (arguments.to_owned(), status)))
     {
@@ -47,6 +54,8 @@ fn control_characters_in_content_never_reach_the_terminal() {
             assert!(!output.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{output:?}");
         }
     };
+    assert_clean("simulate");
+    assert_clean("build -o out");
     game.write("u.talk.ron", with_controls(r#"(nodes: {"start": (text: "@", next: "@"), "@x": (), "@x": ()})"#));
     assert_clean("check");
     game.write("known.json", with_controls(r#"{"format": 1, "faults": "\u001b[2J"}"#));
