@@ -215,7 +215,7 @@ fn no_edit_to_a_package_panics_the_engine() {
             serde_json::Value::Number(_) => json!([0, 1, i32::MIN, i32::MAX, u32::MAX, 1e30]),
             serde_json::Value::Bool(value) => json!([!value]),
             serde_json::Value::String(_) => json!([""]),
-            serde_json::Value::Array(values) => json!([[], [&values[..], &values[..]].concat()]),
+            serde_json::Value::Array(values) => json!([[], ([&values[..], &values[..]].concat())]),
             serde_json::Value::Object(fields) if fields.len() == 1 => {
                 json!([null, {"outside": "x"}, {"value": "x"}, {"map": {"map": 0}}])
             }
