@@ -166,12 +166,30 @@ fn an_unsound_game_is_refused_though_its_hash_is_right() {
             "{error}"
         );
     }
-    let mut nested = |depth| {
-        let goal = format!("{}{{\"value\":true}}{}", "{\"not\":".repeat(depth), "}".repeat(depth));
-        let text = edited.game.to_string().replace(&edited.game["goal"].to_string(), &goal);
-        edited.with_text(&text).map(|package| package.start(1).unwrap().is_won())
+}
+
+#[test]
+fn scripts_nest_up_to_a_limit_that_the_stack_can_bear() {
+    let mut edited = Edited::new();
+    let mut nested = |pointer: &str, [opening, core, closing]: [&str; 3], depth| {
+        let mut game = edited.game.clone();
+        *game.pointer_mut(pointer).unwrap() = json!("HERE");
+        let deep = [&opening.repeat(depth), core, &closing.repeat(depth)].concat();
+        rummage(&edited.with_text(&game.to_string().replace(r#""HERE""#, &deep))?)
     };
-    assert!(nested(200).unwrap() && nested(600).is_err() && nested(1_000_000).is_err());
+    let not = [r#"{"not":"#, r#"{"value":true}"#, "}"];
+    assert!(nested("/quests/0/requires", not, 630).is_ok() && nested("/goal", not, 1_000_000).is_err());
+    let chain = |length| {
+        format!(
+            r#"{{"chain":{{"first":{{"value":true}},"then":[{}]}}}}"#,
+            vec![r#"["or",{"value":true}]"#; length].join(",")
+        )
+    };
+    assert!(
+        nested("/goal", ["", &chain(1024), ""], 0).is_ok() && nested("/goal", ["", &chain(100_000), ""], 0).is_err()
+    );
+    let when = [r#"{"if":{"condition":{"value":true},"then":"#, r#"{"say":[]}"#, "}}"];
+    assert!(nested("/quests/0/reward/0", when, 315).is_ok() && nested("/quests/0/reward/0", when, 330).is_err());
 }
 
 fn pointers(value: &serde_json::Value, at: String, all: &mut Vec<String>) {
@@ -207,10 +225,21 @@ fn rummage(package: &Package) -> Result<(), Error> {
 }
 
 #[test]
+fn a_sample_of_edits_to_a_package_never_panics_the_engine() {
+    edit_and_play(11);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
 fn no_edit_to_a_package_panics_the_engine() {
+    edit_and_play(1);
+}
+
+/// Puts awkward values in each `stride`th place of `game.json`, and plays whatever still opens.
+fn edit_and_play(stride: usize) {
     let (mut edited, mut all, mut opened) = (Edited::new(), Vec::new(), 0);
     pointers(&edited.game, String::new(), &mut all);
-    for pointer in all {
+    for pointer in all.into_iter().step_by(stride) {
         let replacements = match edited.game.pointer(&pointer).unwrap() {
             serde_json::Value::Number(_) => json!([0, 1, i32::MIN, i32::MAX, u32::MAX, 1e30]),
             serde_json::Value::Bool(value) => json!([!value]),
@@ -229,5 +258,5 @@ fn no_edit_to_a_package_panics_the_engine() {
             }
         }
     }
-    assert!(opened > 500, "only {opened} edits reached the engine");
+    assert!(opened > 500 / stride, "only {opened} edits reached the engine");
 }

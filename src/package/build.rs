@@ -10,7 +10,7 @@ use super::compile::{self, art::Gallery};
 use super::contents::{Contents, index_of};
 use super::{Package, archive, form};
 use crate::atlas::{self, Atlas, Options};
-use crate::diagnostic::{Code, Error, Finding, Findings, Report, Severity};
+use crate::diagnostic::{Code, Error, Finding, Findings, Report, Severity, Span};
 use crate::engine::Engine;
 use crate::import::files::read_limited;
 use crate::play::{self, Outcome};
@@ -77,22 +77,40 @@ impl<'p> Trial<'p> {
     /// Rules, comments and baselines can excuse a fault, but a package cannot hold a broken file or an
     /// unknown name. If nothing else stops the build, those faults come back as errors.
     pub fn with_obstacles(&self, report: Report) -> Report {
+        let obstacles = if report.has_errors() { Vec::new() } else { self.obstacles() };
+        if obstacles.is_empty() {
+            return report;
+        }
+        let errors = obstacles.into_iter().map(|finding| (finding, Severity::Error));
+        Report::new(errors, Arc::clone(&report.sources), report.files)
+    }
+
+    fn obstacles(&self) -> Vec<Finding> {
         let is_obstacle = |finding: &Finding| {
-            let is_game =
-                self.project.world.playthroughs.iter().all(|playthrough| playthrough.span.file != finding.span.file);
+            let is_game = self.project.world.playthroughs.iter().all(|each| each.span.file != finding.span.file);
             let leaves_a_gap = finding.code.family() != "warp" && finding.code != Code::MapLayerSize;
             is_game && leaves_a_gap && finding.code.severity() == Severity::Error
         };
-        let mut obstacles = self.project.findings_of(Checks::Playable);
-        obstacles.retain(is_obstacle);
-        if report.has_errors() || obstacles.is_empty() {
-            return report;
-        }
-        let restore = |mut finding: Finding| {
-            finding.details("A package cannot hold this fault, even where it is allowed or in a baseline.");
-            (finding, Severity::Error)
-        };
-        Report::new(obstacles.into_iter().map(restore), Arc::clone(&report.sources), report.files)
+        let details = Some("A package cannot hold this fault, even where it is allowed or in a baseline.".to_owned());
+        let gaps = self.project.findings_of(Checks::Playable).into_iter().filter(is_obstacle);
+        let gaps: Vec<_> = gaps.map(|finding| Finding { details: details.clone(), ..finding }).collect();
+        if gaps.is_empty() { self.stopped_short().collect() } else { gaps }
+    }
+
+    /// A playthrough that runs into a fault has no finding of its own, and that fault's may be excused.
+    fn stopped_short(&self) -> impl Iterator<Item = Finding> {
+        let stopped = self.outcomes.iter().filter(|outcome| !outcome.passed && outcome.finding.is_none());
+        stopped.map(|outcome| {
+            let file = self.project.files.sources().all().into_iter().find(|source| source.path == outcome.file);
+            let span = file.map_or(Span::NOWHERE, |file| Span::whole_file(file.id));
+            let mut finding = Finding::new(
+                Code::PlayFailed,
+                span,
+                "this playthrough runs into a fault that is allowed or in a baseline",
+            );
+            finding.help("mend that fault, or keep the playthrough away from it");
+            finding
+        })
     }
 
     /// `zip` asks for an archive even where `output` is a folder. Gives the number of files in the package.

@@ -14,7 +14,7 @@ use crate::project::output::OutputFile;
 
 /// The most bytes that a package's files may have together, as an archive may swell.
 const LARGEST_PACKAGE: u64 = 2 << 30;
-/// Each level of a script is two levels of JSON, and an effect's own nesting comes on top.
+/// Each level of a script is up to four levels of JSON, and the file's own come on top.
 const DEEPEST_JSON: usize = 5 * crate::script::DEEPEST_NESTING;
 
 /// Every file that the index lists, each checked against its hash.

@@ -43,11 +43,20 @@ impl Compiler<'_> {
             ExprKind::Name(name) => form::Expr::NameOf(name.to_string()),
             ExprKind::Not(operand) => form::Expr::Not(self.expression(operand).into()),
             ExprKind::Negate(operand) => form::Expr::Negate(self.expression(operand).into()),
-            ExprKind::Binary(sign, left, right) => {
-                form::Expr::Binary((operator(*sign), self.expression(left), self.expression(right)).into())
-            }
+            ExprKind::Binary(..) => self.chain(expression),
             ExprKind::Call(call) => self.call(call),
         }
+    }
+
+    /// `a and b and c …` is as deep a tree as it is long, and JSON readers limit depth.
+    fn chain(&self, mut first: &Expr) -> form::Expr {
+        let mut then = Vec::new();
+        while let ExprKind::Binary(sign, left, right) = &first.kind {
+            then.push((operator(*sign), self.expression(right)));
+            first = left;
+        }
+        then.reverse();
+        form::Expr::Chain { first: self.expression(first).into(), then }
     }
 
     /// A Yarn project's own variable may have another id than the name in its scripts.

@@ -33,7 +33,8 @@ form! {
         NameOf(String),
         Not(Box<Expr>),
         Negate(Box<Expr>),
-        Binary(Box<(Operator, Expr, Expr)>),
+        /// Each operator in turn takes the value so far on its left, and its own operand on its right.
+        Chain { first: Box<Expr>, then: Vec<(Operator, Expr)> },
         /// One of Yarn's built-in functions, or `lookup`.
         Builtin { name: String, arguments: Vec<Expr> },
         /// `dice`, `random`, `random_range` or `random_range_float`.

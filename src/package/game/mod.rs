@@ -162,7 +162,7 @@ impl<'p> Game<'p> {
     }
 
     /// The player's animation (`up`, `down`, `left` or `right`), and the place in it from 0.
-    pub fn animation(&self) -> (&str, usize) {
+    pub fn animation(&self) -> (&'p str, usize) {
         self.inner.player_frame()
     }
 

@@ -5,6 +5,9 @@ use crate::package::compile::OPERATORS;
 use crate::package::form::script as form;
 use crate::script::*;
 
+/// The linker and the engine recurse. No reader makes a deeper tree, even with Yarn's formulas written out.
+const DEEPEST_TREE: usize = 1200;
+
 pub fn value(value: &form::Value) -> Value {
     match value {
         form::Value::Bool(value) => Value::Bool(*value),
@@ -49,7 +52,13 @@ impl Lowering<'_> {
     }
 
     pub fn expression(&self, expression: &form::Expr) -> Lowered<Expr> {
-        let inner = |operand| self.expression(operand).map(Box::new);
+        self.part(expression, 0)
+    }
+
+    /// `depth` counts the operators and calls around it.
+    fn part(&self, expression: &form::Expr, depth: usize) -> Lowered<Expr> {
+        require(depth <= DEEPEST_TREE, "an expression is too long")?;
+        let inner = |operand| self.part(operand, depth + 1).map(Box::new);
         let kind = match expression {
             form::Expr::Value(literal) => ExprKind::Literal(value(literal)),
             form::Expr::Variable(id) => ExprKind::Variable(self.name(id)),
@@ -58,10 +67,10 @@ impl Lowering<'_> {
             }
             form::Expr::Not(operand) => ExprKind::Not(inner(operand)?),
             form::Expr::Negate(operand) => ExprKind::Negate(inner(operand)?),
-            form::Expr::Binary(parts) => ExprKind::Binary(operator(parts.0), inner(&parts.1)?, inner(&parts.2)?),
-            form::Expr::Builtin { name, arguments } => self.builtin(name, arguments)?,
+            form::Expr::Chain { first, then } => return self.chain(first, then, depth),
+            form::Expr::Builtin { name, arguments } => self.builtin(name, arguments, depth)?,
             form::Expr::Chance { name, arguments } | form::Expr::Host { name, arguments } => {
-                ExprKind::Call(self.call(name, arguments)?)
+                ExprKind::Call(self.call(name, arguments, depth)?)
             }
             form::Expr::Has(id) => self.query("has", id),
             form::Expr::Count(id) => self.query("count", id),
@@ -74,21 +83,30 @@ impl Lowering<'_> {
             form::Expr::Attribute(name) => self.query("attribute", name),
             form::Expr::At(place) => self.place_query("at", self.address(place)?, Query::At),
             form::Expr::Gone(place) => self.place_query("gone", self.entity_address(place)?, Query::Gone),
-            form::Expr::Health {} => ExprKind::Call(self.call("health", &[])?),
+            form::Expr::Health {} => ExprKind::Call(self.call("health", &[], depth)?),
         };
         Ok(Expr::new(kind, self.span))
     }
 
-    fn call(&self, name: &str, arguments: &[form::Expr]) -> Lowered<Box<Call>> {
-        Ok(Call::new(name, self.span, each(arguments, |argument| self.expression(argument))?).into())
+    fn chain(&self, first: &form::Expr, then: &[(form::Operator, form::Expr)], depth: usize) -> Lowered<Expr> {
+        let mut whole = self.part(first, depth + then.len())?;
+        for (index, (sign, operand)) in then.iter().enumerate() {
+            let operand = self.part(operand, depth + then.len() - index)?;
+            whole = Expr::new(ExprKind::Binary(operator(*sign), whole.into(), operand.into()), self.span);
+        }
+        Ok(whole)
     }
 
-    fn builtin(&self, name: &str, arguments: &[form::Expr]) -> Lowered<ExprKind> {
+    fn call(&self, name: &str, arguments: &[form::Expr], depth: usize) -> Lowered<Box<Call>> {
+        Ok(Call::new(name, self.span, each(arguments, |argument| self.part(argument, depth + 1))?).into())
+    }
+
+    fn builtin(&self, name: &str, arguments: &[form::Expr], depth: usize) -> Lowered<ExprKind> {
         let mut known = Builtin::NAMES.iter().map(|entry| entry.1).chain([Builtin::Lookup]);
         let builtin =
             known.find(|builtin| builtin.name() == name).ok_or_else(|| format!("`{name}` is not built in"))?;
         require(builtin != Builtin::Lookup || arguments.len() >= 2, "`lookup` needs a key and a default")?;
-        let call = self.call(name, arguments)?;
+        let call = self.call(name, arguments, depth)?;
         call.bind(Callee::Builtin(builtin));
         Ok(ExprKind::Call(call))
     }

@@ -110,6 +110,8 @@ fn an_excused_fault_is_built_only_if_a_package_can_hold_it() {
         read_json(&game, "out/game.json")["maps"][0]["entities"][0]["kind"]["warp"]["to"],
         json!({"outside": "later:1,1"})
     );
+    let run = game.write("a.play.ron", r#"(start: "a:0,0", steps: [Move(Right, 1)])"#).run("build -o again");
+    assert!(run.status == 1 && run.stdout.contains("play::failed") && !game.path("again").exists());
 }
 
 #[test]
@@ -132,7 +134,7 @@ fn a_part_of_a_project_is_not_built() {
 #[test]
 fn scripts_as_deep_as_the_limit_fit_in_a_package() {
     let goal = format!("{}true", "not ".repeat(120));
-    let game = Game::new(&[("questwright.ron", &format!("(goal: \"{goal} and {}true\")", "true and ".repeat(5)))]);
+    let game = Game::new(&[("questwright.ron", &format!("(goal: \"{goal} and {}true\")", "true and ".repeat(1000)))]);
     build(&game, "-o out");
 }
 
