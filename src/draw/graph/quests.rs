@@ -1,5 +1,6 @@
 //! The quests, with the items and flags that link them and whatever gives, takes and sets those.
 
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::{Builder, Territories, shortened};
@@ -30,14 +31,17 @@ pub fn quests(world: &World, report: &Report) -> Graph {
     let mut used_at = FxHashMap::default();
     for subject in quests.iter().copied().chain(things.filter(is_link)) {
         let thing = vertex(world, subject, &mut graph);
+        let mut deeds: IndexMap<_, IndexSet<&str>> = IndexMap::new();
         for found in ledger.uses(subject) {
             used_at.insert(found.span, subject);
             let Some(actor) = actor(world, found.site).filter(|&actor| actor != subject) else { continue };
             let actor = vertex(world, actor, &mut graph);
-            match wording(found.deed) {
-                (verb, EdgeKind::Aside) => graph.edge(thing, actor, EdgeKind::Aside, verb),
-                (verb, kind) => graph.edge(actor, thing, kind, verb),
-            }
+            let (verb, kind) = wording(found.deed);
+            let ends = if kind == EdgeKind::Aside { (thing, actor) } else { (actor, thing) };
+            deeds.entry((ends, kind)).or_default().insert(verb);
+        }
+        for (((from, to), kind), verbs) in deeds {
+            graph.edge(from, to, kind, Vec::from_iter(verbs).join(", "));
         }
     }
     let nodes = world.nodes.values().map(|node| (node.span, Subject::Conversation(node.conversation)));
@@ -89,9 +93,9 @@ fn vertex(world: &World, subject: Subject, graph: &mut Builder<Subject>) -> usiz
 
 fn wording(deed: Deed) -> (&'static str, EdgeKind) {
     match deed {
-        Deed::Tests | Deed::Reads => ("tested by", EdgeKind::Aside),
-        Deed::Needs => ("needed by", EdgeKind::Aside),
-        Deed::Takes => ("taken by", EdgeKind::Aside),
+        Deed::Tests | Deed::Reads => ("tested", EdgeKind::Aside),
+        Deed::Needs => ("needed", EdgeKind::Aside),
+        Deed::Takes => ("taken", EdgeKind::Aside),
         Deed::Sets => ("sets", EdgeKind::Leads),
         Deed::Gives => ("gives", EdgeKind::Leads),
         Deed::Starts => ("starts", EdgeKind::Leads),

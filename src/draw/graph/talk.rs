@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::builder::{Builder, Territories, shortened};
 use super::{EdgeKind, Graph, VertexKind};
 use crate::diagnostic::{Report, Span};
+use crate::rules::story::analysis::{Flow, Story, Way};
 use crate::script::{ConversationId, Effect, EffectKind, NodeId, Ref};
 use crate::world::{Instruction, Label, Line, World};
 
@@ -49,11 +52,13 @@ pub fn conversation(world: &World, id: ConversationId, report: &Report) -> Graph
     let start = drawing.target(&conversation.start);
     drawing.graph.get(start).is_start = true;
     conversation.nodes.iter().for_each(|node| _ = drawing.passage(node, 0));
-    let mut joins = rustc_hash::FxHashMap::default();
-    while let Some((node, label)) = drawing.pending.pop_front() {
-        let joins = joins.entry(node).or_insert_with(|| find_joins(&world.nodes[node].code));
-        drawing.draw_passage(node, label, joins);
-    }
+    let mut joins = FxHashMap::default();
+    Story::with(world, |story| {
+        while let Some((node, label)) = drawing.pending.pop_front() {
+            let joins = joins.entry(node).or_insert_with(|| find_joins(story.flow, node, &world.nodes[node].code));
+            drawing.draw_passage(story.flow, node, label, joins);
+        }
+    });
     drawing.finish(&conversation.id)
 }
 
@@ -120,7 +125,7 @@ impl<'w> Drawing<'w> {
         }
     }
 
-    fn draw_passage(&mut self, node: NodeId, start: Label, joins: &[bool]) {
+    fn draw_passage(&mut self, flow: &Flow, node: NodeId, start: Label, joins: &[bool]) {
         let code = &self.world.nodes[node].code;
         let (from, mut at, mut lines) = (self.passage(node, start), start, Vec::new());
         while at == start || !joins[at] {
@@ -148,15 +153,23 @@ impl<'w> Drawing<'w> {
             let to = if is_passage {
                 Some(self.passage(node, trail.at))
             } else {
-                self.follow(node, from, &trail, &mut trails)
+                self.follow(flow, node, from, &trail, &mut trails)
             };
             to.into_iter().for_each(|to| self.graph.edge(from, to, trail.kind, trail.steps.join("\n")));
         }
     }
 
     /// Gives the vertex at which the trail ends, or else adds the trails that it goes on as.
-    fn follow(&mut self, node: NodeId, from: usize, trail: &Trail, trails: &mut Vec<Trail>) -> Option<usize> {
+    fn follow(
+        &mut self,
+        flow: &Flow,
+        node: NodeId,
+        from: usize,
+        trail: &Trail,
+        trails: &mut Vec<Trail>,
+    ) -> Option<usize> {
         let (next, first_added) = (trail.at + 1, trails.len());
+        let may_be_empty = flow.out_of(flow.point(node, trail.at)).iter().any(|edge| edge.to == edge.from + 1);
         let test = |when: &crate::script::Expr| format!("if {}", self.written(when.span));
         match self.world.nodes[node].code.get(trail.at) {
             None | Some(Instruction::Stop) => return Some(self.graph.vertex(Key::End(node), VertexKind::End, "end")),
@@ -186,12 +199,10 @@ impl<'w> Drawing<'w> {
                         Trail { kind: EdgeKind::Choice, ..trail.then(choice.body, Some(spoken(&choice.line))) };
                     trails.push(chosen.then(choice.body, choice.when.as_ref().map(test)));
                 }
-                let may_be_empty = choices.iter().all(|choice| choice.when.is_some());
                 trails.extend(may_be_empty.then(|| trail.then(next, Some("with no choice".into()))));
             }
             Some(Instruction::Pick(candidates)) => {
                 trails.extend(candidates.iter().map(|each| trail.then(each.body, each.when.as_ref().map(test))));
-                let may_be_empty = candidates.iter().all(|each| each.when.is_some());
                 trails.extend(may_be_empty.then(|| trail.then(next, Some("otherwise".into()))));
             }
         }
@@ -205,27 +216,15 @@ fn spoken(line: &Line) -> String {
     shortened(&speaker.chain([line.text.outline()]).collect::<String>())
 }
 
-/// For each label, whether several ways meet there and more than a jump or an end follows.
-fn find_joins(code: &[Instruction]) -> Vec<bool> {
+/// For each label of a node, whether several ways meet there and more than a jump or an end follows.
+fn find_joins(flow: &Flow, node: NodeId, code: &[Instruction]) -> Vec<bool> {
+    let first = flow.point(node, 0);
     let mut ways_in = vec![0_usize; code.len() + 1];
     ways_in[0] = 1;
     for (label, instruction) in code.iter().enumerate() {
-        let (ways, next) = (ways_in[label], label + 1);
-        let mut lead = |to: Label| ways_in[to] += ways.min(1);
-        match instruction {
-            Instruction::Goto(to) => ways_in[*to] += ways,
-            Instruction::Test { otherwise, .. } => [next, *otherwise].into_iter().for_each(lead),
-            Instruction::Choose(choices) => {
-                let empty = choices.iter().all(|choice| choice.when.is_some()).then_some(next);
-                choices.iter().map(|choice| choice.body).chain(empty).for_each(lead);
-            }
-            Instruction::Pick(candidates) => {
-                let empty = candidates.iter().all(|each| each.when.is_some()).then_some(next);
-                candidates.iter().map(|each| each.body).chain(empty).for_each(lead);
-            }
-            Instruction::Jump(_) | Instruction::Stop | Instruction::Computed { returns: false, .. } => {}
-            _ => lead(next),
-        }
+        let ways = if matches!(instruction, Instruction::Goto(_)) { ways_in[label] } else { ways_in[label].min(1) };
+        let inside = flow.out_of(first + label).iter().filter(|edge| !matches!(edge.way, Way::Jump | Way::Call));
+        inside.for_each(|edge| ways_in[edge.to - first] += ways);
     }
     let only_leaves =
         |label| matches!(code.get(label), None | Some(Instruction::Goto(_) | Instruction::Jump(_) | Instruction::Stop));
