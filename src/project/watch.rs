@@ -11,6 +11,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::diagnostic::Error;
 use crate::import::FileKind;
+use crate::import::files::read_limited;
 use crate::project::{MANIFEST, Project};
 
 /// Editors save in several steps, and a checkout changes many files: one run follows them all.
@@ -101,26 +102,27 @@ impl Watch {
     }
 
     fn matters(&self, event: &Event) -> bool {
-        let is_input = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            // A new tileset or template may be what a map was missing.
-            let is_part = ["tsx", "tsj", "tx", "tj", "ldtkl"]
-                .iter()
-                .any(|end| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(end)));
-            let is_new = FileKind::of(&name).is_some() || is_part || path.is_dir();
-            let is_known = self.files.contains(path) || self.folders.contains(path);
-            is_known || name == MANIFEST || name == ".gitignore" || is_new && !name.starts_with('.') && !is_report(path)
-        };
+        let is_input = |path: &PathBuf| self.files.contains(path) || self.folders.contains(path) || may_be_read(path);
         let only_reads =
             matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
         event.need_rescan() || !only_reads && event.paths.iter().any(is_input)
     }
 }
 
-/// Whether this is where the command's own output goes, which must not set off another run.
-fn is_report(path: &Path) -> bool {
-    let output = Path::new("/dev/stdout").canonicalize();
-    output.is_ok_and(|output| output == path)
+/// Whether the next run may read a file or folder that the last one did not.
+fn may_be_read(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    // A new tileset, template or level may be what a map was missing.
+    let is_part = |ending: &str| ["tsx", "tsj", "tx", "tj", "ldtkl"].contains(&ending.to_ascii_lowercase().as_str());
+    match FileKind::of(&name) {
+        _ if name.starts_with('.') => name == ".gitignore",
+        // Only Tiled's own: the command's report may go to a `.json` file, and would set off one run after another.
+        Some((FileKind::Json, _)) => {
+            read_limited(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\"tilewidth\"").is_some())
+        }
+        Some(_) => true,
+        None => name == MANIFEST || path.is_dir() || name.rsplit('.').next().is_some_and(is_part),
+    }
 }
 
 fn failure(path: &Path) -> impl FnOnce(notify::Error) -> Error {

@@ -68,3 +68,20 @@ fn a_misspelt_code_is_pointed_out() {
     let note = "note: a.talk.ron:1: no code matches `ref::unkown`: did you mean `ref::unknown`?";
     assert!(game.run("check").stdout.contains(note));
 }
+
+#[test]
+fn comments_work_in_xml_and_yarn_too() {
+    let map = r#"<?xml version="1.0"?>
+        <map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+          <!-- HERE --><properties/>
+        </map>"#;
+    let yarn = "title: Loud\n---\nHello.\n===\n// HERE\ntitle: Quiet\n---\nHello.\n===\n";
+    let findings = |comment| {
+        let game =
+            Game::new(&[("questwright.ron", r#"(player: (start: "a:0,0"))"#), ("a.map.ron", r#"(collision: ["."])"#)]);
+        game.write("b.tmx", map.replace("HERE", comment)).write("c.yarn", yarn.replace("HERE", comment));
+        game.findings("check").iter().map(|finding| finding.split(' ').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(findings(""), ["map::unreachable-map", "talk::unused", "talk::unused"]);
+    assert_eq!(findings("questwright: allow(map::unreachable-map, talk::*)"), ["talk::unused"]);
+}

@@ -46,15 +46,22 @@ fn control_characters_in_content_never_reach_the_terminal() {
     ] {
         game.write(&with_controls(name), with_controls(text));
     }
+    let is_clean = |output: &str| !output.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}');
     let assert_clean = |command: &str| {
         for format in FORMATS {
             let run = game.run(&format!("{command} --format {format}"));
             let output = run.stdout + &run.stderr;
             assert!(output.contains("[2J"), "`{command}` shows none of the text as {format}: {output}");
-            assert!(!output.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{output:?}");
+            assert!(is_clean(&output), "{output:?}");
         }
     };
     assert_clean("simulate");
+    for command in
+        ["graph", "graph --format mermaid", "simulate --coverage", "simulate --interactive", "prove -o proofs"]
+    {
+        let run = game.run_with_input(command, "talk n\ninfo n\n1\n");
+        assert!(is_clean(&(run.stdout + &run.stderr)), "{command}");
+    }
     assert_clean("build -o out");
     game.write("u.talk.ron", with_controls(r#"(nodes: {"start": (text: "@", next: "@"), "@x": (), "@x": ()})"#));
     assert_clean("check");
