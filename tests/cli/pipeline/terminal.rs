@@ -56,9 +56,13 @@ fn control_characters_in_content_never_reach_the_terminal() {
         }
     };
     assert_clean("simulate");
-    for command in
-        ["graph", "graph --format mermaid", "simulate --coverage", "simulate --interactive", "prove -o proofs"]
-    {
+    for command in [
+        "graph --talk t",
+        "graph --talk t --format mermaid",
+        "simulate --coverage",
+        "simulate --interactive",
+        "prove -o proofs",
+    ] {
         let run = game.run_with_input(command, "talk n\ninfo n\n1\n");
         assert!(is_clean(&(run.stdout + &run.stderr)), "{command}");
     }
