@@ -6,6 +6,9 @@ use crate::world::EntityKind;
 
 impl Machine<'_, '_> {
     pub fn holds(&mut self, condition: &Expr) -> Result<bool, Halt> {
+        if let Some(known) = self.medium.decide(condition) {
+            return Ok(known);
+        }
         self.evaluate(condition)?.as_bool().ok_or_else(|| mistyped(condition))
     }
 

@@ -69,7 +69,7 @@ impl<'p> Trial<'p> {
         let engine = Engine::new(project.world());
         let mut outcomes: Vec<_> =
             play::run_all::<()>(&engine, &playthroughs).into_iter().map(|(outcome, ())| outcome).collect();
-        outcomes.extend(play::testplan::run_all(project, &engine, &[], &mut findings));
+        outcomes.extend(play::testplan::run_all(project, &engine, &[], &mut findings).into_iter().map(|run| run.0));
         findings.extend(atlas.findings.iter().chain(outcomes.iter().flat_map(|outcome| &outcome.finding)).cloned());
         Ok(Trial { project, atlas, findings, outcomes })
     }

@@ -30,7 +30,10 @@ impl<'p> Simulation<'p> {
             outcomes.push(outcome);
             touched.add(own);
         }
-        outcomes.extend(testplan::run_all(project, engine, scripts, findings));
+        for (outcome, own) in testplan::run_all(project, engine, scripts, findings) {
+            outcomes.push(outcome);
+            touched.add(own);
+        }
         findings.extend(outcomes.iter().filter_map(|outcome| outcome.finding.clone()));
         Ok(Simulation { playthroughs, outcomes, touched })
     }

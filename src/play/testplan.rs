@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::coverage::Touched;
 use super::{Failure, Outcome};
 use crate::diagnostic::{FileId, Findings, Severity, Span, Spanned, did_you_mean, listed};
 use crate::engine::{Action, Agenda, Engine, Event, Game, Halt, RUNAWAY};
@@ -32,7 +33,12 @@ pub fn with_scripts(mut request: Request) -> Request {
 }
 
 /// Runs the plans among `scripts`; with no scripts named, all that the command is about.
-pub fn run_all(project: &Project, engine: &Engine, scripts: &[PathBuf], findings: &mut Findings) -> Vec<Outcome> {
+pub fn run_all(
+    project: &Project,
+    engine: &Engine,
+    scripts: &[PathBuf],
+    findings: &mut Findings,
+) -> Vec<(Outcome, Touched)> {
     let world = project.world();
     let named: Vec<String> = scripts.iter().filter_map(|script| project.name_of(script).ok()).collect();
     let is_chosen = |plan: &&TestPlan| match &project.focus {
@@ -51,10 +57,11 @@ pub fn run_all(project: &Project, engine: &Engine, scripts: &[PathBuf], findings
     let faulty: FxHashSet<FileId> = errors.map(|finding| finding.span.file).collect();
     let run_one = |plan: &&TestPlan| {
         let namespace = plan.namespace.filter(|_| !files_of(world, plan).any(|file| faulty.contains(&file)));
-        let result = namespace.map(|namespace| Run::new(engine, namespace, plan.is_yarn2).play(plan));
+        let mut run = namespace.map(|namespace| Run::new(engine, namespace, plan.is_yarn2));
+        let result = run.as_mut().map(|run| run.play(plan));
         let passed = matches!(result, Some(Ok(())));
         let finding = result.and_then(Result::err).and_then(|failure| failure.value.into_finding(failure.span));
-        Outcome { file: plan.path.clone(), passed, ticks: 0, finding }
+        (Outcome { file: plan.path.clone(), passed, ticks: 0, finding }, run.map(|run| run.touched).unwrap_or_default())
     };
     chosen.par_iter().map(run_one).collect()
 }
@@ -103,6 +110,7 @@ struct Run<'w> {
     shown_at: Option<Span>,
     nodes_since_choice: u32,
     options: Vec<(Option<&'w str>, bool)>,
+    touched: Touched,
 }
 
 impl<'w> Run<'w> {
@@ -117,10 +125,11 @@ impl<'w> Run<'w> {
             shown_at: None,
             nodes_since_choice: 0,
             options: Vec::new(),
+            touched: Touched::default(),
         }
     }
 
-    fn play(mut self, plan: &'w TestPlan) -> Result<(), Box<Spanned<Failure>>> {
+    fn play(&mut self, plan: &'w TestPlan) -> Result<(), Box<Spanned<Failure>>> {
         let at = |span| move |failure| Box::new(Spanned { value: failure, span });
         let has_start = self.namespace.titles.contains_key(TestPlan::START);
         if !has_start && plan.entries().count() == 1 {
@@ -260,6 +269,7 @@ impl<'w> Run<'w> {
         })?;
         let mut offered_texts = Vec::new();
         for event in std::mem::take(&mut self.game.events) {
+            self.touched.note(&event);
             match event {
                 Event::Line(line) => self.shown.push_back(Shown::Line(line.to_string())),
                 Event::Command(command) => self.shown.push_back(Shown::Command(command)),

@@ -119,14 +119,20 @@ impl EffectParser<'_> {
         let words: Vec<&str> = std::iter::successors(split_word(snippet.text), |(_, rest)| split_word(rest))
             .map(|(word, _)| word)
             .collect();
-        let meaning = self.host.aliases.iter().find_map(|alias| alias.expand(&words)).map(|meaning| {
+        let aliased = self.host.aliases.iter().find_map(|alias| Some((alias, alias.expand(&words)?)));
+        let meaning = aliased.map(|(alias, meaning)| {
+            let mut faults = Findings::default();
             // With no host, an alias cannot name another and so cannot loop.
-            Box::new(parse_effect(
+            let effect = parse_effect(
                 &Snippet::opaque(&meaning, snippet.span()),
                 Dialect::Native,
                 &Host::default(),
-                self.findings,
-            ))
+                &mut faults,
+            );
+            for fault in faults {
+                self.findings.push(fault).related(alias.span, format!("this alias makes it `{meaning}`"));
+            }
+            Box::new(effect)
         });
         EffectKind::Host { command, meaning: meaning.filter(|meaning| !names_by_expression(meaning)) }
     }

@@ -86,7 +86,7 @@ impl World {
     /// Whether every script of the game could be read. Only then can a rule say that nothing does something.
     pub fn has_all_scripts(&self) -> bool {
         !(self.gaps.settings || self.gaps.maps || self.gaps.conversations)
-            && self.maps.values().all(|map| !map.broken)
+            && self.maps.values().all(|map| !(map.broken || map.objects_unsure))
             && self.conversations.values().all(|conversation| !conversation.broken)
             && self.quests.values().all(|quest| !quest.broken)
     }

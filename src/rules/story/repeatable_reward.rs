@@ -24,6 +24,8 @@ rule! {
 
 /// How many points on each side of a gift are searched for what closes its guard.
 const NEIGHBOURHOOD: usize = 256;
+/// Most guards are closed this near, which spares the wider search.
+const NEXT_DOOR: usize = 8;
 
 pub fn check(story: &Story, findings: &mut Findings) {
     let Story { world, ledger, flow, .. } = story;
@@ -36,7 +38,9 @@ pub fn check(story: &Story, findings: &mut Findings) {
             if let (Site::Node(node, label), Some(effect)) = (gift.site, gift.effect)
                 && matches!(action(effect), EffectKind::Give { .. })
                 && flow.live[flow.point(node, label)]
-                && Gift::new(story, flow.point(node, label)).is_endless(effect)
+                && [NEXT_DOOR, NEIGHBOURHOOD]
+                    .into_iter()
+                    .all(|reach| Gift::new(story, flow.point(node, label), reach).is_endless(effect))
             {
                 findings
                     .add(
@@ -61,14 +65,15 @@ struct Gift<'a, 'w> {
 }
 
 impl<'a, 'w> Gift<'a, 'w> {
-    fn new(story: &'a Story<'w>, point: Point) -> Gift<'a, 'w> {
+    fn new(story: &'a Story<'w>, point: Point, reach: usize) -> Gift<'a, 'w> {
         let mut gift = Gift { story, point, nearby: FxHashMap::default(), is_partial: false };
-        gift.look_around(true);
-        gift.look_around(false);
+        gift.look_around(true, reach);
+        gift.look_around(false, reach);
+        gift.is_partial &= reach == NEIGHBOURHOOD;
         gift
     }
 
-    fn look_around(&mut self, ahead: bool) {
+    fn look_around(&mut self, ahead: bool, reach: usize) {
         let Story { world, flow, ledger, .. } = self.story;
         let (mut pending, mut seen) = (VecDeque::from([self.point]), FxHashSet::from_iter([self.point]));
         while let Some(point) = pending.pop_front() {
@@ -83,7 +88,7 @@ impl<'a, 'w> Gift<'a, 'w> {
                     .for_each(|subject| self.nearby.entry(subject).or_default().push(effect));
             }
             for edge in if ahead { flow.out_of(point) } else { flow.leading_to(point) } {
-                if seen.len() >= NEIGHBOURHOOD {
+                if seen.len() >= reach {
                     self.is_partial = true;
                     break;
                 }
