@@ -13,7 +13,7 @@ use crate::atlas::{self, Atlas, Options};
 use crate::diagnostic::{Code, Error, Finding, Findings, Report, Severity, Span};
 use crate::engine::Engine;
 use crate::import::files::read_limited;
-use crate::play::{self, Outcome};
+use crate::play::{Outcome, Simulation};
 use crate::project::Project;
 use crate::project::output::{OutputFile, Written, write_atomic, write_folder};
 use crate::rules::{Checks, sprite};
@@ -65,13 +65,9 @@ impl<'p> Trial<'p> {
             return Err(Error::Usage(format!("only a whole project can be built: name its folder, `{root}`")));
         }
         let mut findings = project.findings_of(Checks::All);
-        let playthroughs = play::select(project, &[], &mut findings)?;
-        let engine = Engine::new(project.world());
-        let mut outcomes: Vec<_> =
-            play::run_all::<()>(&engine, &playthroughs).into_iter().map(|(outcome, ())| outcome).collect();
-        outcomes.extend(play::testplan::run_all(project, &engine, &[], &mut findings).into_iter().map(|run| run.0));
-        findings.extend(atlas.findings.iter().chain(outcomes.iter().flat_map(|outcome| &outcome.finding)).cloned());
-        Ok(Trial { project, atlas, findings, outcomes })
+        findings.extend(atlas.findings.iter().cloned());
+        let simulation = Simulation::run(project, &Engine::new(project.world()), &[], &mut findings)?;
+        Ok(Trial { project, atlas, findings, outcomes: simulation.outcomes })
     }
 
     /// Rules, comments and baselines can excuse a fault, but a package cannot hold a broken file or an

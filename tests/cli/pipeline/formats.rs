@@ -52,7 +52,7 @@ fn junit(game: &Game, arguments: &str) -> Vec<String> {
             _ => continue,
         };
         let attribute =
-            ["failures", "file", "message"].iter().find_map(|name| element.try_get_attribute(*name).unwrap());
+            ["failures", "file", "message"].iter().find_map(|name| element.try_get_attribute(name).unwrap());
         let value = attribute.map(|attribute| quick_xml::escape::unescape(&attribute.value).unwrap().into_owned());
         elements
             .push(format!("{} {}", element.name().as_ref() as &str, value.unwrap_or_default()).trim_end().to_owned());

@@ -67,7 +67,7 @@ fn the_outputs_satisfy_them() {
     game.write("content/b.play.ron", r#"(steps: [Expect("has('key')")])"#);
     for command in [
         "check faulty",
-        "simulate content",
+        "simulate content --coverage --explore 50",
         "pack content -o new/atlas",
         "build content -o new/package --baseline new/baseline.json --update-baseline",
     ] {
