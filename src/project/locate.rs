@@ -42,13 +42,21 @@ fn resolved(path: &Path) -> Result<PathBuf, Error> {
     resolve().map_err(Error::io("open", path))
 }
 
+fn kind_of(path: &Path) -> Option<FileKind> {
+    FileKind::of(&path.to_string_lossy()).map(|(kind, _)| kind)
+}
+
+fn has_yarn_project(folder: &Path) -> bool {
+    folder.read_dir().into_iter().flatten().flatten().any(|entry| kind_of(&entry.path()) == Some(FileKind::YarnProject))
+}
+
 impl Request {
     pub(super) fn locate(&self) -> Result<Location, Error> {
         let path = resolved(self.path.as_deref().unwrap_or(Path::new(".")))?;
         let is_file = !path.is_dir();
         let folder = if is_file { path.parent().unwrap_or(&path) } else { &path };
         let is_manifest = is_file && path.ends_with(MANIFEST);
-        if is_file && !is_manifest && FileKind::of(&path.to_string_lossy()).is_none() {
+        if is_file && !is_manifest && kind_of(&path).is_none() {
             let message = format!(
                 "`{}` is not a content file: name a project folder, or a map, sprite or script in one",
                 path.display()
@@ -60,14 +68,18 @@ impl Request {
             .ancestors()
             .take(if stays { 1 } else { usize::MAX })
             .find(|folder| folder.join(MANIFEST).symlink_metadata().is_ok());
-        let root = nearest.unwrap_or(folder).to_owned();
+        // A Yarn script shares its names with the rest of its Yarn project.
+        let is_script = is_file && !stays && kind_of(&path) == Some(FileKind::Yarn);
+        let yarn_project = || folder.ancestors().take_while(|_| is_script).find(|folder| has_yarn_project(folder));
+        let home = nearest.or_else(yarn_project);
+        let root = home.unwrap_or(folder).to_owned();
         let manifest = match &self.config {
             Some(config) => Some(relative(&root, &resolved(config)?)),
             None => nearest.map(|_| MANIFEST.to_owned()),
         };
         Ok(Location {
             part: (self.path.is_some() && path != root && !is_manifest).then(|| relative(&root, &path)),
-            shallow: is_file && manifest.is_none(),
+            shallow: is_file && manifest.is_none() && home.is_none(),
             extra: self.extra.iter().map(|path| Ok(relative(&root, &resolved(path)?))).collect::<Result<_, Error>>()?,
             manifest,
             root,

@@ -180,3 +180,14 @@ fn scripts_that_nest_or_multiply_without_bound_hit_a_limit() {
         assert!(findings.iter().any(|finding| finding.starts_with("file::limit")), "{findings:?}");
     }
 }
+
+#[test]
+fn one_script_is_linted_with_the_rest_of_its_project() {
+    let game = Game::new(&[
+        ("game.yarnproject", "{}"),
+        ("act1/a.yarn", &start("{$name}\n<<jump B>>")),
+        ("act2/b.yarn", "title: B\n---\n<<declare $name = \"Al\">>\n<<jump Lost>>\n==="),
+    ]);
+    assert_eq!(game.findings("lint act1/a.yarn"), NOTHING);
+    assert_eq!(game.findings("lint act2/b.yarn"), ["talk::unknown-node act2/b.yarn:4"]);
+}

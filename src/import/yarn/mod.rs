@@ -61,8 +61,8 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
         }
     }
 
-    let mut content = Content::default();
-    content.test_plans = plans.iter().map(|plan| test_plan(plan, &files, &mut namespaces, findings)).collect();
+    let test_plans = plans.iter().map(|plan| test_plan(plan, &files, &mut namespaces, findings)).collect();
+    let mut content = Content { test_plans, ..Content::default() };
     let mut uses = vec![0; files.len()];
     namespaces.iter().flat_map(|(_, members)| members).for_each(|&member| uses[member] += 1);
     for (mut namespace, members) in namespaces {
