@@ -75,13 +75,11 @@ impl<'a> Json<'a> {
         self.inside().split(',').map(str::trim).filter(|item| !item.is_empty())
     }
 
-    /// What a finding marks: its first line, or its first few if that holds only a brace.
+    /// Its first line, which is what a finding underlines.
     pub fn head(&self, source: &SourceFile) -> Span {
         const LONGEST: usize = 120;
         let start = &self.written[..self.written.floor_char_boundary(LONGEST)];
-        let lines = if start.lines().next().is_some_and(|line| line.trim_end().len() == 1) { 4 } else { 1 };
-        let end = start.match_indices('\n').take(lines).last().map_or(start.len(), |(end, _)| end);
-        source.span_of(start[..end].trim_end())
+        source.span_of(start.lines().next().unwrap_or(start))
     }
 }
 
