@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import Cost, median
+from measure import Command, Cost, once
 
 NODES_A_FILE = 50
 WORDS = "the old ferry never runs after dark unless you bring oil for its lamp and a coin for me".split()
@@ -65,12 +65,18 @@ def write_project(folder: Path, lines: int) -> list[Path]:
     return scripts
 
 
-def lint(binary: Path, folder: Path, runs: int) -> Cost:
+def lint_command(binary: Path, folder: Path) -> Command:
     command = [binary, "lint", folder, "--format", "json"]
     report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     if report["diagnostics"]:
         sys.exit(f"the generated project is sound, yet lint reports: {report['diagnostics'][0]}")
-    return median(command, runs, statuses=[0])
+    return command
+
+
+def in_turns(commands: list[Command], runs: int) -> list[Cost]:
+    """The median cost of each. They take turns, so that a busy spell of the machine slows all alike."""
+    rounds = [[once(command, statuses=[0]) for command in commands] for _ in range(runs)]
+    return [sorted(costs, key=lambda cost: cost.seconds)[runs // 2] for costs in zip(*rounds)]
 
 
 def main() -> None:
@@ -82,8 +88,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         sizes = [10_000, 100_000, 1_000_000]
         scripts = {lines: write_project(Path(scratch, str(lines)), lines) for lines in sizes}
-        ours = {lines: lint(args.binary, Path(scratch, str(lines)), args.runs) for lines in sizes}
-        peer = median([args.peer, *scripts[10_000]], min(args.runs, 3), statuses=[0])
+        commands = [lint_command(args.binary, Path(scratch, str(lines))) for lines in sizes]
+        *costs, peer = in_turns([*commands, [args.peer, *scripts[10_000]]], args.runs)
+    ours = dict(zip(sizes, costs))
     print(f"yarnspinner compiles {10_000:>9,} lines: {peer}")
     for lines, cost in ours.items():
         print(f"questwright lints    {lines:>9,} lines: {cost}")
