@@ -1,11 +1,54 @@
 //! `questwright prove`.
 
-use super::Outcome;
-use crate::diagnostic::Error;
+use std::path::PathBuf;
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::options::{ProjectArgs, ReportArgs};
+use super::{Outcome, Status};
+use crate::diagnostic::format::Results;
+use crate::project::output::write_folder;
+use crate::prove::{DEFAULT_BUDGET, prove};
+
+/// Prove that the game and its quests can always still be finished, or show how the player gets stuck
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    project: ProjectArgs,
+    /// Write the playthroughs that bear out the verdicts to this folder
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Give up, with the verdict `unknown`, after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_BUDGET.as_secs_f64(), value_parser = seconds)]
+    budget: f64,
+    #[command(flatten)]
+    report: ReportArgs,
+}
 
-pub fn run(_: Args) -> Outcome {
-    Err(Error::Usage("`prove` is not built yet".into()))
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&seconds| Duration::try_from_secs_f64(seconds).is_ok())
+        .ok_or("expected a number of seconds, 0 or more")
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut project = args.project.load()?;
+    // A verdict is about the whole game, whichever of its files was named.
+    project.focus = None;
+    // The spinner hides itself unless standard error is a terminal.
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let spinner = ProgressBar::new_spinner().with_style(style);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let proof = prove(&project, Duration::from_secs_f64(args.budget), &|doing| spinner.set_message(doing.to_owned()));
+    spinner.finish_and_clear();
+
+    let folder = args.output.as_deref();
+    folder.map(|folder| write_folder(folder, "prove", &proof.scripts)).transpose()?;
+    let json = serde_json::json!(proof.summary(folder)).as_object().cloned().unwrap_or_default();
+    let results = Results { lines: proof.lines(folder), json };
+    let status = args.report.finish(&project, proof.findings.clone(), &results)?;
+    Ok(if status == Status::Clean && proof.is_undecided() { Status::Undecided } else { status })
 }

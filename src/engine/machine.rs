@@ -76,6 +76,11 @@ pub struct Agenda<'w> {
 }
 
 impl Agenda<'_> {
+    /// The quest that settling last looked at.
+    pub fn settling(&self) -> Option<QuestId> {
+        self.settled_up_to
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tasks.is_empty() && self.opening.is_none() && self.unsettled.is_empty()
     }

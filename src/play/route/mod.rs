@@ -70,6 +70,11 @@ pub fn plan(game: &mut Game, destination: &Destination) -> Result<Option<Route>,
     }
 }
 
+/// A shortest route on which nothing changes but the player's place.
+pub fn quiet(game: &Game, destination: &Destination) -> Option<Route> {
+    search(&mut Flood::new(game, destination), 1, false)
+}
+
 /// Floods from the start, then from the end of each loud step, and so on, with fewer than `limit` of them.
 /// Unless it is `exact`, a tile that was reached once is not flooded again in other circumstances.
 fn search(flood: &mut Flood, limit: usize, exact: bool) -> Option<Route> {

@@ -1,0 +1,88 @@
+//! What happens in no state of the game, and actions that never come to rest.
+
+use rustc_hash::FxHashSet;
+
+use super::diagram::Set;
+use super::model::{Point, Sight};
+use super::search::{Search, Stop};
+use crate::diagnostic::Span;
+use crate::script::{EntityId, Place};
+use crate::world::{EntityKind, Verb};
+
+/// An entity, node or stage that no play reaches.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Never {
+    pub kind: &'static str,
+    pub name: String,
+    pub span: Span,
+}
+
+impl Search<'_, '_> {
+    /// Nothing that can happen is listed. Nodes, and entities that their `when` hides, are only known from a search that keeps sights.
+    pub fn never(&mut self) -> Result<Vec<Never>, Stop> {
+        if self.halt().is_some() {
+            return Ok(Vec::new());
+        }
+        let (engine, world, mut seen) = (self.sketch.engine(), self.sketch.engine().world, FxHashSet::default());
+        for &(point, relation, sight) in &self.model.sights {
+            if !seen.contains(&sight) && !self.diagram.image(self.reach[point], relation).is_empty() {
+                seen.insert(sight);
+            }
+        }
+        let zone = |(_, point): (_, &Point)| {
+            if let Point::Rest(scene) = point {
+                self.sketch.zones.zone_at(engine, (scene.map, scene.tile))
+            } else {
+                None
+            }
+        };
+        let zones: FxHashSet<_> = self.reached().filter_map(zone).collect();
+        let is_unmet = |id: EntityId| {
+            let entity = &world.entities[id];
+            let answers = [Verb::Talk, Verb::Grab, Verb::Steal].into_iter().any(|verb| entity.answers_to(verb));
+            let is_hidden = self.sketch.keeps_sights && answers && !seen.contains(&Sight::Entity(id));
+            let acts = answers
+                || entity.destination().is_some()
+                || matches!(&entity.kind, EntityKind::Thing(thing) if !thing.touch.is_empty());
+            acts && (is_hidden && entity.when.is_some()
+                || !self.sketch.zones.beside(engine, id).iter().any(|(zone, _)| zones.contains(zone)))
+        };
+        let entities = world.entities.iter().filter(|(id, _)| is_unmet(*id));
+        let mut never: Vec<Never> = entities
+            .map(|(id, entity)| Never { kind: "entity", name: world.address_of(Place::Entity(id)), span: entity.span })
+            .collect();
+        if self.sketch.keeps_sights {
+            for (_, node) in world.nodes.iter().filter(|(id, _)| !seen.contains(&Sight::Node(*id))) {
+                never.push(Never {
+                    kind: "node",
+                    name: format!("{}:{}", world.conversations[node.conversation].id, node.id),
+                    span: node.span,
+                });
+            }
+            for (id, quest) in world.quests.iter() {
+                let unseen = quest.stages.iter().filter(|(stage, _)| !seen.contains(&Sight::Stage(id, *stage)));
+                never.extend(unseen.map(|(_, stage)| Never {
+                    kind: "stage",
+                    name: format!("{}:{}", quest.id, stage.id),
+                    span: stage.span,
+                }));
+            }
+        }
+        self.check().map(|()| never)
+    }
+
+    /// A node or quest through which some action surely loops for ever.
+    pub fn runaway(&mut self) -> Result<Option<Span>, Stop> {
+        if !self.model.doubts.is_empty() || !self.model.may_loop() {
+            return Ok(None);
+        }
+        let ends = self.select(Set::ALL, |point| !matches!(point, Point::Within(_)));
+        let ending = self.may_reach(&ends)?;
+        let world = self.sketch.engine().world;
+        let endless = self
+            .reached()
+            .filter(|&(id, _)| self.reach[id] != ending[id])
+            .filter_map(|(_, point)| if let Point::Within(control) = point { Some(control) } else { None });
+        Ok(endless.last().map(|control| control.span(world)))
+    }
+}

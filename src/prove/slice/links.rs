@@ -1,0 +1,388 @@
+//! Which part of a game can influence which.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Unknowable;
+use super::talks::{self, Forks};
+use crate::diagnostic::Span;
+use crate::engine::{Cell, Engine};
+use crate::prove::safeguard::Safeguard;
+use crate::script::*;
+use crate::world::{Entity, EntityKind, Instruction, Node, Terrain, VariableRole};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Part {
+    /// Matters to every target: the goal, and where the player can go.
+    Always,
+    Everything,
+    Cell(Cell),
+    /// What touching it, or using a verb on it, does.
+    Entity(EntityId),
+    Conversation(ConversationId),
+    /// All `talk` effects together, as one is ignored while another's conversation is open.
+    Talks,
+    Place(Place),
+    Expression(usize),
+    Effect(usize),
+    Unknowable(usize),
+}
+
+/// Something whose cells change together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Entity(EntityId),
+    Node(NodeId),
+    Quest(QuestId),
+    Game,
+}
+
+pub struct Links<'w> {
+    pub engine: Engine<'w>,
+    /// If the key matters, so do its values.
+    needs: FxHashMap<Part, Vec<Part>>,
+    written: FxHashSet<Cell>,
+    named: FxHashSet<EntityId>,
+    /// The cells that each owner reads or writes.
+    mentions: IndexMap<Owner, Vec<Cell>>,
+    pub(super) expressions: Vec<&'w Expr>,
+    pub(super) effects: Vec<&'w Effect>,
+    pub(super) unknowables: Vec<Unknowable>,
+    /// The owner of the scripts that are being linked.
+    owner: Owner,
+}
+
+impl<'w> Links<'w> {
+    pub fn new(engine: &Engine<'w>) -> Links<'w> {
+        let (needs, written, named, mentions) = Default::default();
+        let (expressions, effects, unknowables) = Default::default();
+        let mut links = Links {
+            engine: engine.clone(),
+            needs,
+            written,
+            named,
+            mentions,
+            expressions,
+            effects,
+            unknowables,
+            owner: Owner::Game,
+        };
+        links.link_game();
+        links.link_quests();
+        links.link_conversations();
+        // These come last, as they ask which entities a script removes.
+        engine.world.entities.iter().for_each(|(id, entity)| links.link_entity(id, entity));
+        engine.world.entities.iter().for_each(|(id, entity)| links.link_presence(id, entity));
+        links
+    }
+
+    pub(super) fn needs(&self, part: Part) -> &[Part] {
+        self.needs.get(&part).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn varies(&self, cell: Cell) -> bool {
+        self.written.contains(&cell)
+    }
+
+    pub(super) fn is_named(&self, entity: EntityId) -> bool {
+        self.named.contains(&entity)
+    }
+
+    pub fn owners(&self) -> impl Iterator<Item = (Owner, &[Cell])> {
+        self.mentions.iter().map(|(owner, cells)| (*owner, cells.as_slice()))
+    }
+
+    /// The cells that an entity reads or writes, itself or in its conversations.
+    pub fn cells_of(&self, entity: EntityId) -> impl Iterator<Item = Cell> {
+        let world = self.engine.world;
+        let talks = world.entities[entity].npc().into_iter().flat_map(|npc| &npc.talk).filter_map(Ref::id);
+        let owners =
+            talks.flat_map(|talk| world.conversations[talk].nodes).map(Owner::Node).chain([Owner::Entity(entity)]);
+        owners.flat_map(|owner| self.mentions.get(&owner).into_iter().flatten().copied())
+    }
+
+    fn link(&mut self, part: Part, needed: Part) {
+        self.needs.entry(part).or_default().push(needed);
+    }
+
+    fn tie(&mut self, a: Part, b: Part) {
+        self.link(a, b);
+        self.link(b, a);
+    }
+
+    fn mention(&mut self, cell: Cell) -> Part {
+        self.mentions.entry(self.owner).or_default().push(cell);
+        Part::Cell(cell)
+    }
+
+    fn reads(&mut self, reader: Part, cell: Cell) {
+        let cell = self.mention(cell);
+        self.link(reader, cell);
+    }
+
+    fn writes(&mut self, writer: Part, cell: Cell) {
+        self.written.insert(cell);
+        let cell = self.mention(cell);
+        self.link(cell, writer);
+    }
+
+    fn hangs_on(&mut self, part: Part, span: Span, what: String) {
+        self.unknowables.push(Unknowable { span, what });
+        self.link(part, Part::Unknowable(self.unknowables.len() - 1));
+    }
+
+    fn link_game(&mut self) {
+        let world = self.engine.world;
+        self.evaluates(Part::Always, &world.settings.goal);
+        let has_hazards = |map: &crate::world::Map| {
+            (0..map.terrain.len()).any(|index| map.terrain.get(map.terrain.tile(index)) == Some(Terrain::Hazard))
+        };
+        if world.maps.values().any(has_hazards) {
+            self.written.insert(Cell::Health);
+        }
+        self.link(Part::Always, Part::Cell(Cell::Health));
+        self.written.extend((0..self.engine.inputs().len()).map(Cell::Input));
+        let formulas = self.engine.actor().into_iter().flat_map(|actor| &actor.formulas).enumerate();
+        self.written.extend(
+            formulas
+                .filter(|(_, (name, formula))| name != "health" && formula.die > 1)
+                .map(|(index, _)| Cell::Formula(index)),
+        );
+        for (id, variable) in world.variables.iter().filter(|(_, variable)| variable.role == VariableRole::Host) {
+            self.written.insert(Cell::Variable(id));
+            if variable.kind != Type::Bool {
+                self.hangs_on(
+                    Part::Cell(Cell::Variable(id)),
+                    variable.span,
+                    format!("`{}`, which the game's own code sets", variable.id),
+                );
+            }
+        }
+        for (id, item) in world.items.iter().filter(|(_, item)| world.settings.host.items.matches(&item.id)) {
+            self.hangs_on(
+                Part::Cell(Cell::Item(id)),
+                item.span,
+                format!("`{}`, which the game's own code gives", item.id),
+            );
+        }
+    }
+
+    fn link_quests(&mut self) {
+        for (id, quest) in self.engine.world.quests.iter() {
+            self.owner = Owner::Quest(id);
+            let status = self.mention(Cell::Quest(id));
+            self.link(Part::Everything, status);
+            self.evaluates(
+                status,
+                quest
+                    .requires
+                    .iter()
+                    .chain(&quest.fail_when)
+                    .chain(quest.stages.values().flat_map(|stage| &stage.until)),
+            );
+            quest
+                .stages
+                .values()
+                .flat_map(|stage| &stage.run)
+                .chain(&quest.reward)
+                .for_each(|effect| self.runs(status, effect));
+        }
+    }
+
+    fn link_conversations(&mut self) {
+        let world = self.engine.world;
+        let (forks, trapping) = (Forks::new(world), talks::may_trap(world));
+        for (id, conversation) in world.conversations.iter() {
+            let part = Part::Conversation(id);
+            self.link(Part::Everything, part);
+            if world.settings.host.conversations.matches(&conversation.id) {
+                self.hangs_on(
+                    part,
+                    conversation.span,
+                    format!("the conversation `{}`, which the game's own code opens", conversation.id),
+                );
+            }
+            for node in conversation.nodes {
+                if trapping[node] && Safeguard::Exits.holds() {
+                    self.link(Part::Always, part);
+                }
+                self.link_node(node, &world.nodes[node], &forks);
+            }
+        }
+    }
+
+    fn link_node(&mut self, id: NodeId, node: &'w Node, forks: &Forks) {
+        let (world, part) = (self.engine.world, Part::Conversation(node.conversation));
+        self.owner = Owner::Node(id);
+        let is_wording = |cell| matches!(cell, Some(Cell::Variable(variable)) if world.variables[variable].role == VariableRole::Wording);
+        for (label, instruction) in node.code.iter().enumerate() {
+            match instruction {
+                Instruction::Run(effect) => self.runs(part, effect),
+                Instruction::Test { condition, .. } => {
+                    self.evaluates(if forks.matters(id, label) { part } else { Part::Everything }, [condition])
+                }
+                Instruction::Choose(choices) => self.evaluates(part, choices.iter().flat_map(|choice| &choice.when)),
+                Instruction::Pick(candidates) => {
+                    let reader = if forks.matters(id, label) { part } else { Part::Everything };
+                    let views: Vec<_> = candidates
+                        .iter()
+                        .flat_map(|candidate| &candidate.views)
+                        .filter(|views| !is_wording(self.engine.cell_read_by(views)))
+                        .collect();
+                    self.evaluates(reader, candidates.iter().flat_map(|candidate| &candidate.when).chain(views));
+                }
+                Instruction::Jump(target) | Instruction::Detour(target) => {
+                    target.id().inspect(|&target| self.tie(part, Part::Conversation(world.nodes[target].conversation)));
+                }
+                Instruction::Computed { title, .. } => {
+                    self.evaluates(part, [title]);
+                    let namespace = world.conversations[node.conversation].namespace;
+                    let others = world.conversations.iter().filter(|(_, other)| other.namespace == namespace);
+                    others.for_each(|(other, _)| self.tie(part, Part::Conversation(other)));
+                }
+                Instruction::Line(_) | Instruction::Evaluate(_) | Instruction::Goto(_) | Instruction::Stop => {}
+            }
+        }
+        node.leave.iter().for_each(|effect| self.runs(part, effect));
+    }
+
+    fn link_entity(&mut self, id: EntityId, entity: &'w Entity) {
+        let (world, part, mark) = (self.engine.world, Part::Entity(id), Cell::Entity(id));
+        self.owner = Owner::Entity(id);
+        self.link(Part::Everything, part);
+        self.reads(part, mark);
+        self.evaluates(part, &entity.when);
+        entity.effects().for_each(|effect| self.runs(part, effect));
+        match &entity.kind {
+            EntityKind::Pickup { item, .. } => {
+                item.id().into_iter().map(Cell::Item).chain([mark]).for_each(|cell| self.writes(part, cell))
+            }
+            EntityKind::Chest(lock) | EntityKind::Door(lock) => {
+                let key = lock.key.as_ref().and_then(Ref::id);
+                key.inspect(|&key| self.reads(part, Cell::Item(key)));
+                let items = lock.items.iter().filter_map(|entry| entry.item.id()).chain(key.filter(|_| !lock.keep_key));
+                items.map(Cell::Item).chain([mark]).for_each(|cell| self.writes(part, cell));
+                self.evaluates(part, lock.pick.iter().chain(&lock.opens_when));
+            }
+            EntityKind::Npc(npc) => {
+                for conversation in npc.talk.iter().filter_map(Ref::id) {
+                    self.link(Part::Conversation(conversation), part);
+                    self.evaluates(part, &world.conversations[conversation].when);
+                }
+                if !npc.steal.is_empty() {
+                    self.writes(part, mark);
+                }
+            }
+            EntityKind::Thing(thing) if thing.once => self.writes(part, mark),
+            EntityKind::Warp { .. } | EntityKind::Building(_) => self.link(Part::Always, part),
+            EntityKind::Thing(_) | EntityKind::Spot | EntityKind::Bridge => {}
+        }
+    }
+
+    /// Whether something stands in the way, or bridges a hole, always matters.
+    fn link_presence(&mut self, id: EntityId, entity: &'w Entity) {
+        if entity.is_solid() || entity.kind == EntityKind::Bridge {
+            self.owner = Owner::Entity(id);
+            self.evaluates(Part::Always, &entity.when);
+            let leaves_by_itself =
+                matches!(&entity.kind, EntityKind::Door(_) | EntityKind::Thing(crate::world::Thing { once: true, .. }));
+            if leaves_by_itself || self.is_named(id) {
+                self.reads(Part::Always, Cell::Entity(id));
+            }
+        }
+    }
+
+    fn evaluates(&mut self, reader: Part, expressions: impl IntoIterator<Item = &'w Expr>) {
+        for expression in expressions {
+            let part = Part::Expression(self.expressions.len());
+            self.expressions.push(expression);
+            self.link(reader, part);
+            expression.walk(&mut |piece| self.link_piece(part, piece));
+        }
+    }
+
+    fn link_piece(&mut self, reader: Part, piece: &Expr) {
+        if let Some(cell) = self.engine.cell_read_by(piece) {
+            self.named.extend(if let Cell::Entity(entity) = cell { Some(entity) } else { None });
+            return self.reads(reader, cell);
+        }
+        let ExprKind::Call(call) = &piece.kind else { return };
+        let functions = &self.engine.world.settings.host.functions;
+        match call.callee() {
+            Some(Callee::Query(Query::At(address))) => {
+                address.place().into_iter().for_each(|place| self.link(reader, Part::Place(place)))
+            }
+            Some(Callee::Host(function))
+                if function.is_none_or(|function| functions[function.index()].values.len() > 1) =>
+            {
+                self.hangs_on(
+                    reader,
+                    piece.span,
+                    format!("this call of the host's `{}`, whose arguments are not written out", call.name),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// `cause` is what decides whether the effect runs.
+    fn runs(&mut self, cause: Part, effect: &'w Effect) {
+        let (world, part) = (self.engine.world, Part::Effect(self.effects.len()));
+        self.effects.push(effect);
+        self.link(part, cause);
+        let written: Vec<Option<Cell>> = match &effect.kind {
+            EffectKind::Say(_) | EffectKind::Invalid => return,
+            EffectKind::Host { meaning, .. } => return meaning.iter().for_each(|meaning| self.runs(part, meaning)),
+            EffectKind::If { condition, then } => {
+                self.evaluates(if Safeguard::Guards.holds() { part } else { Part::Everything }, [condition]);
+                return self.runs(part, then);
+            }
+            EffectKind::Give { item, .. } | EffectKind::Take { item, .. } => vec![item.id().map(Cell::Item)],
+            EffectKind::Buy { item, currency, .. } => {
+                let both = [item, currency].map(|item| item.id().map(Cell::Item));
+                both.iter().flatten().for_each(|&cell| self.reads(part, cell));
+                both.to_vec()
+            }
+            EffectKind::Set { variable, .. } => vec![variable.id().map(Cell::Variable)],
+            EffectKind::Start(quest)
+            | EffectKind::Complete(quest)
+            | EffectKind::Fail(quest)
+            | EffectKind::Advance { quest, .. } => {
+                // Only a quest that sends one back to a stage can keep settling from ending.
+                if matches!((&effect.kind, self.owner), (EffectKind::Advance { stage: Some(_), .. }, Owner::Quest(_))) {
+                    quest.id().inspect(|&quest| self.link(Part::Always, Part::Cell(Cell::Quest(quest))));
+                }
+                vec![quest.id().map(Cell::Quest)]
+            }
+            EffectKind::Remove(address) => {
+                self.named.extend(address.entity());
+                vec![address.entity().map(Cell::Entity)]
+            }
+            EffectKind::Hurt(_) => vec![Some(Cell::Health)],
+            EffectKind::Heal(amount) => {
+                // Where nothing hurts, healing changes nothing.
+                let heals = amount.as_literal().and_then(Value::as_number).is_some_and(|amount| amount >= 0.0);
+                self.link(Part::Cell(Cell::Health), part);
+                if heals { Vec::new() } else { vec![Some(Cell::Health)] }
+            }
+            EffectKind::Rep { faction, .. } => {
+                let others = faction
+                    .id()
+                    .into_iter()
+                    .flat_map(|id| world.factions[id].allies.iter().chain(&world.factions[id].enemies));
+                others.chain([faction]).map(|faction| faction.id().map(Cell::Rep)).collect()
+            }
+            EffectKind::Warp(_) => {
+                self.link(Part::Always, part);
+                Vec::new()
+            }
+            EffectKind::Talk(conversation) => {
+                self.link(Part::Talks, part);
+                conversation.id().inspect(|&conversation| self.tie(Part::Talks, Part::Conversation(conversation)));
+                Vec::new()
+            }
+        };
+        written.into_iter().flatten().for_each(|cell| self.writes(part, cell));
+        self.evaluates(part, effect.expressions());
+    }
+}

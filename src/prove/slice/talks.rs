@@ -1,0 +1,110 @@
+//! What the shape of a conversation says, whatever its conditions come to.
+
+use rustc_hash::FxHashMap;
+
+use crate::prove::safeguard::Safeguard;
+use crate::script::{Dialect, Effect, EffectKind, NodeId};
+use crate::world::{Instruction, Label, List, VariableRole, World};
+
+/// For each node, whether it is not sure that the player can leave the conversation from every point of it.
+pub fn may_trap(world: &World) -> List<NodeId, bool> {
+    let mut callers = world.nodes.map(|_| Vec::new());
+    for (id, node) in world.nodes.iter() {
+        for instruction in &node.code {
+            if let Instruction::Jump(target) | Instruction::Detour(target) = instruction {
+                target.id().inspect(|&target| callers[target].push(id));
+            }
+        }
+    }
+    let (mut ends, mut stack): (List<NodeId, bool>, Vec<NodeId>) =
+        (world.nodes.map(|_| false), world.nodes.ids().iter().collect());
+    while let Some(id) = stack.pop() {
+        if !ends[id] && ways_out(&world.nodes[id].code, &ends)[0] {
+            ends[id] = true;
+            stack.extend(&callers[id]);
+        }
+    }
+    world.nodes.map(|node| ways_out(&node.code, &ends).contains(&false))
+}
+
+/// For each label, whether the player can force an end from there, given the nodes that they can from the top.
+fn ways_out(code: &[Instruction], ends: &List<NodeId, bool>) -> Vec<bool> {
+    let mut out = vec![true; code.len() + 1];
+    // Labels only lead forward.
+    for (label, instruction) in code.iter().enumerate().rev() {
+        let next = out[label + 1];
+        out[label] = match instruction {
+            Instruction::Line(_) | Instruction::Run(_) | Instruction::Evaluate(_) => next,
+            Instruction::Goto(to) => out[*to],
+            Instruction::Test { otherwise, .. } => next && out[*otherwise],
+            Instruction::Pick(candidates) => next && candidates.iter().all(|candidate| out[candidate.body]),
+            Instruction::Choose(choices) => {
+                choices.iter().any(|choice| choice.when.is_none() && out[choice.body])
+                    || next && choices.iter().all(|choice| out[choice.body])
+            }
+            Instruction::Jump(target) => target.id().is_some_and(|target| ends[target]),
+            Instruction::Detour(target) => next && target.id().is_some_and(|target| ends[target]),
+            Instruction::Computed { .. } => false,
+            Instruction::Stop => true,
+        };
+    }
+    out
+}
+
+/// The first instruction from some point on that does more than show lines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Next {
+    At(NodeId, Label),
+    Stop,
+}
+
+/// Tells the forks of a conversation that only change its wording from those that change what happens.
+pub struct Forks {
+    next: FxHashMap<NodeId, Vec<Next>>,
+}
+
+impl Forks {
+    pub fn new(world: &World) -> Forks {
+        let mut forks = Forks { next: FxHashMap::default() };
+        // Jumps mostly lead to later nodes; one that does not simply counts as mattering.
+        for (id, node) in world.nodes.iter().rev() {
+            let mut next = vec![Next::At(id, node.code.len()); node.code.len() + 1];
+            // Leaving a Yarn node counts as a visit, and drops its callers.
+            let jumps_freely = world.conversations[node.conversation].dialect == Dialect::Native;
+            for (label, instruction) in node.code.iter().enumerate().rev() {
+                let (here, after) = (Next::At(id, label), next[label + 1]);
+                let rejoins = |others: &mut dyn Iterator<Item = Label>| {
+                    if others.map(|other| next[other]).any(|other| other != after) { here } else { after }
+                };
+                next[label] = match instruction {
+                    Instruction::Line(_) | Instruction::Evaluate(_) => after,
+                    Instruction::Run(effect) if only_shows(world, effect) => after,
+                    Instruction::Goto(to) => next[*to],
+                    Instruction::Test { otherwise, .. } => rejoins(&mut std::iter::once(*otherwise)),
+                    Instruction::Pick(candidates) => rejoins(&mut candidates.iter().map(|candidate| candidate.body)),
+                    Instruction::Jump(target) if jumps_freely => {
+                        target.id().and_then(|target| forks.next.get(&target)).map_or(here, |next| next[0])
+                    }
+                    Instruction::Stop => Next::Stop,
+                    _ => here,
+                };
+            }
+            forks.next.insert(id, next);
+        }
+        forks
+    }
+
+    pub fn matters(&self, node: NodeId, label: Label) -> bool {
+        self.next[&node][label] == Next::At(node, label) && Safeguard::Forks.holds()
+    }
+}
+
+fn only_shows(world: &World, effect: &Effect) -> bool {
+    match &effect.kind {
+        EffectKind::Say(_) | EffectKind::Host { meaning: None, .. } => true,
+        EffectKind::Set { variable, .. } => {
+            variable.id().is_some_and(|id| world.variables[id].role == VariableRole::Wording)
+        }
+        _ => false,
+    }
+}
