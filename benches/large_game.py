@@ -67,20 +67,23 @@ class Map:
     def free(self, columns: range = range(WIDTH), rows: range = range(HEIGHT)) -> list[Tile]:
         return [(x, y) for y in rows for x in columns if self.terrain[x, y] == "." and (x, y) not in self.taken]
 
-    def is_whole_without(self, blocked: set[Tile]) -> bool:
-        """Whether all floor hangs together, and each solid entity can still be walked up to."""
+    def hazards(self) -> set[Tile]:
+        return {tile for tile, sign in self.terrain.items() if sign == "!"}
+
+    def is_whole_without(self, blocked: set[Tile], hazards: set[Tile]) -> bool:
+        """Whether all floor hangs together, with some beside each solid entity and each hazard."""
         floor = {tile for tile, sign in self.terrain.items() if sign == "."} - blocked - self.solid
         reached, queue = {min(floor)}, [min(floor)]
         while queue:
             fresh = [tile for tile in neighbours(queue.pop()) if tile in floor and tile not in reached]
             reached.update(fresh)
             queue += fresh
-        return reached == floor and all(floor.intersection(neighbours(tile)) for tile in self.solid)
+        return reached == floor and all(floor.intersection(neighbours(tile)) for tile in self.solid | hazards)
 
     def add_solid(self, chance: random.Random, kind: str, **fields: object) -> None:
         spots = self.free()
         chance.shuffle(spots)
-        at = next(tile for tile in spots if self.is_whole_without({tile}))
+        at = next(tile for tile in spots if self.is_whole_without({tile}, self.hazards()))
         self.solid.add(at)
         self.add(kind, at, **fields)
 
@@ -90,7 +93,8 @@ class Map:
             x, y = chance.choice(self.free())
             patch = {(x + dx, y + dy) for dx in range(chance.randint(1, 4)) for dy in range(chance.randint(1, 3))}
             patch &= set(self.free())
-            if self.is_whole_without(patch):
+            # A hurt player could die on the way out of a hazard with no floor beside it.
+            if self.is_whole_without(patch, self.hazards() | (patch if sign == "!" else set())):
                 self.terrain.update(dict.fromkeys(patch, sign))
 
     def join(self, at: Tile, other: "Map", other_at: Tile) -> None:

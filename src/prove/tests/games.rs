@@ -217,7 +217,7 @@ impl Maker {
 
     fn map(&mut self, map: usize, entities: u64) -> String {
         let ((width, height), roughness) = (self.sizes[map], 4 + self.below(12));
-        let mut sign = |is_start| {
+        let mut sign = |is_start: bool| {
             if !is_start && self.one_in(roughness) { self.pick(&["#", "~", "!", "!", ">", ">", "v", "<"]) } else { "." }
         };
         let rows: Vec<String> = (0..height).map(|y| (0..width).map(|x| sign((x, y) == (0, 0))).collect()).collect();
@@ -277,7 +277,7 @@ impl Maker {
             *part = if index % 2 == 0 {
                 self.condition()
             } else {
-                std::iter::repeat_with(|| self.effect()).find(|effect| !effect.starts_with("if")).unwrap()
+                std::iter::repeat_with(|| self.effect()).find(|effect: &String| !effect.starts_with("if")).unwrap()
             };
         }
         let [test, first, offer, second, _, third] = parts.map(|part| part.replace('\'', "\""));
