@@ -7,8 +7,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::detect::{self, Guess};
-use super::{FileKind, MANIFEST, Project, Request};
+use super::{MANIFEST, Project, Request};
 use crate::diagnostic::{Error, listed};
+use crate::script::Value;
+use crate::world::World;
 
 macro_rules! embedded {
     ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("game/", $name))),)*] };
@@ -53,31 +55,40 @@ pub fn start(folder: &Path) -> Result<Started, Error> {
         return Err(Error::Usage(message));
     }
     fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-    let found = Project::open(&Request { path: Some(folder.to_owned()), folder_alone: true, ..Request::default() })?;
-    if found.content_files == 0 {
+    let Some(mut guess) = detect::guess(folder)? else {
         write_new(folder, GAME)?;
         return Ok(Started::Game { files: GAME.len() });
+    };
+    let project = Project::open(&Request { path: Some(folder.to_owned()), folder_alone: true, ..Request::default() })?;
+    if !project.world().namespaces.is_empty() {
+        add_host(&mut guess, project.world());
     }
-    let Guess { manifest, notes } = detect::guess(folder)?.unwrap_or_else(|| plain_manifest(&found));
-    write_new(folder, &[(MANIFEST, manifest.as_bytes())])?;
-    Ok(Started::Manifest { notes })
+    write_new(folder, &[(MANIFEST, guess.manifest.as_bytes())])?;
+    Ok(Started::Manifest { notes: guess.notes })
 }
 
-/// For content with no conventions to detect.
-fn plain_manifest(project: &Project) -> Guess {
-    if project.found_of(FileKind::Yarn).next().is_none() {
-        let notes = vec!["add `player: (start: \"MAP:SPOT\")` to simulate and prove the game".to_owned()];
-        return Guess { manifest: "(\n    format: 1,\n)\n".to_owned(), notes };
-    }
-    let manifest = r#"(
-    format: 1,
-    // What the game's own code provides. Put names in place of "*" to have misspelt ones reported.
-    host: (commands: ["*"], conversations: ["*"]),
-)
-"#;
-    let notes =
-        vec!["list the game's own Yarn functions under `host`, as in `functions: {\"is_night\": false}`".into()];
-    Guess { manifest: manifest.to_owned(), notes }
+/// With no manifest, whatever Yarn lacks is taken to be the game's own. A new manifest must not turn that into errors.
+fn add_host(guess: &mut Guess, world: &World) {
+    let called = world.namespaces.values().flat_map(|namespace| &namespace.functions);
+    let mut functions: Vec<_> = called.map(|(name, kind)| (name, kind.default_value())).collect();
+    functions.sort_by_key(|function| function.0);
+    functions.dedup_by_key(|function| function.0);
+    let entry = |(name, value): &(&String, Value)| match value {
+        Value::Text(_) => format!("            {name:?}: \"\",\n"),
+        _ => format!("            {name:?}: {},\n", value.literal()),
+    };
+    let entries: String = functions.iter().map(entry).collect();
+    let functions = if entries.is_empty() { entries } else { format!("        functions: {{\n{entries}        }},\n") };
+    let host = format!(
+        r#"    // What the game's own code provides to Yarn. Put names in place of "*" to have misspelt ones reported.
+    host: (
+        commands: ["*"],
+        conversations: ["*"],
+{functions}    ),
+"#
+    );
+    guess.manifest.insert_str(guess.manifest.rfind(')').unwrap_or(0), &host);
+    guess.notes.push("found Yarn scripts: `host` lists what the game's own code seems to provide to them".into());
 }
 
 fn exists(path: &Path) -> bool {
