@@ -1,11 +1,62 @@
 //! `questwright report`.
 
-use super::Outcome;
-use crate::diagnostic::Error;
+use std::path::PathBuf;
+use std::time::Duration;
 
+use super::options::{ProjectArgs, ReportArgs};
+use super::{Outcome, Status, print};
+use crate::diagnostic::format::Results;
+use crate::draw::report::{self, PAGE, Subject};
+use crate::engine::Engine;
+use crate::play::Simulation;
+use crate::play::coverage::Coverage;
+use crate::project::output::write_folder;
+use crate::prove::{DEFAULT_BUDGET, Proof, prove};
+use crate::rules::Checks;
+
+/// Write one offline HTML report: faults, maps, graphs, sprites, coverage and verdicts
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    project: ProjectArgs,
+    /// The folder for index.html and its pictures
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Give up proving, with the verdict `unknown`, after this many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_BUDGET.as_secs())]
+    budget: u64,
+    #[command(flatten)]
+    report: ReportArgs,
+}
 
-pub fn run(_: Args) -> Outcome {
-    Err(Error::Usage("`report` is not built yet".into()))
+pub fn run(args: Args) -> Outcome {
+    let mut project = args.project.load()?;
+    // The report is about the whole game, whichever of its files was named.
+    project.focus = None;
+    let (world, mut findings) = (project.world(), project.findings_of(Checks::All));
+    let simulation = Simulation::run(&project, &Engine::new(world), &[], &mut findings)?;
+    let coverage = Coverage::of(&project, &simulation.touched);
+    let has_claims =
+        world.settings.player.start.is_some() && (world.settings.goal.is_some() || !world.quests.is_empty());
+    let proof = has_claims.then(|| prove(&project, Duration::from_secs(args.budget), &|_| {}));
+    findings.extend(proof.iter().flat_map(|proof| proof.findings.iter().cloned()));
+
+    let mut results =
+        Results { lines: vec![format!("Wrote `{}`.", args.output.join(PAGE).display())], ..Results::default() };
+    results.json.insert("playthroughs".into(), serde_json::json!(simulation.outcomes));
+    let report = args.report.report(&project, findings, &results)?;
+    let subject = Subject {
+        project: &project,
+        report: &report,
+        simulation: &simulation,
+        coverage: &coverage,
+        proof: proof.as_ref(),
+    };
+    write_folder(&args.output, "report", &report::files(&subject)?)?;
+    print(|out| args.report.write(&project, &report, &results, out))?;
+    Ok(match args.report.status(&report) {
+        _ if simulation.met_broken() => Status::Faults,
+        Status::Clean if proof.as_ref().is_some_and(Proof::is_undecided) => Status::Undecided,
+        status => status,
+    })
 }

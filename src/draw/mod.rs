@@ -4,3 +4,4 @@ mod figures;
 pub mod gif;
 pub mod graph;
 pub mod map;
+pub mod report;

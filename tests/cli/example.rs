@@ -57,7 +57,10 @@ fn init_never_overwrites() {
 
 #[test]
 fn a_manifest_for_yarn_leaves_the_games_own_commands_alone() {
-    let game = Game::new(&[("talk.yarn", "title: Start\n---\n<<shake_camera 3>>\nHello.\n===\n")]);
+    let game = Game::new(&[(
+        "talk.yarn",
+        "title: Start\n---\n<<shake_camera 3>>\n<<if hour() > 20>>\nLate.\n<<endif>>\n===\n",
+    )]);
     assert_eq!(game.run("init").status, 0);
     assert_eq!(game.findings("check"), NOTHING);
 }
@@ -65,10 +68,11 @@ fn a_manifest_for_yarn_leaves_the_games_own_commands_alone() {
 #[test]
 fn both_games_pass_every_command_with_no_warning() {
     for game in [starter(), honeyford()] {
-        for command in ["check", "pack -o out", "simulate"] {
+        for command in ["check", "pack -o out", "simulate", "prove"] {
             assert_eq!(game.findings(command), NOTHING, "{command}");
             assert_eq!(game.run(command).status, 0, "{command}");
         }
         assert_eq!(game.json("simulate")["playthroughs"][0]["passed"], true);
+        assert_eq!(game.json("prove")["goal"]["verdict"], "proved");
     }
 }

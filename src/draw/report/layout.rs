@@ -51,10 +51,12 @@ struct Slot {
 /// `None` if the graph is too large to draw.
 pub fn arrange(boxes: &[Extent], links: &[Link]) -> Option<Layout> {
     let rank_of = ranks(boxes.len(), links);
-    if boxes.len() + links.iter().map(|link| rank_of[link.from].abs_diff(rank_of[link.to])).sum::<usize>() > MOST_SLOTS {
+    if boxes.len() + links.iter().map(|link| rank_of[link.from].abs_diff(rank_of[link.to])).sum::<usize>() > MOST_SLOTS
+    {
         return None;
     }
-    let mut slots: Vec<_> = boxes.iter().zip(rank_of).map(|(&size, rank)| Slot { rank, size, ..Slot::default() }).collect();
+    let mut slots: Vec<_> =
+        boxes.iter().zip(rank_of).map(|(&size, rank)| Slot { rank, size, ..Slot::default() }).collect();
     let chains: Vec<_> = links.iter().map(|link| thread(link, &mut slots)).collect();
     let mut rows = first_order(&slots);
     for sweep in 0..SWEEPS {

@@ -1,0 +1,74 @@
+//! The faults, by file, each with its line of the source.
+
+use super::html::{Html, html, prose};
+use super::{Section, badge, fault_badges};
+use crate::diagnostic::{Diagnostic, Report, SourceFile, Span};
+
+/// With more faults than this, each file starts folded.
+const MOST_UNFOLDED: usize = 30;
+/// The bytes shown to each side of a fault, and of the fault itself: a whole map may be one line.
+const CONTEXT: usize = 90;
+
+/// Faults are numbered from 1 throughout the report.
+pub fn section(report: &Report) -> Section {
+    let numbered: Vec<_> = (1..).zip(report.diagnostics()).collect();
+    let file = |faults: &[(usize, &Diagnostic)]| {
+        html!(
+            "<details class=\"card\"{}><summary>{}{}</summary>\n{}</details>\n",
+            if numbered.len() <= MOST_UNFOLDED { " open" } else { "" },
+            faults[0].1.file().unwrap_or("The project"),
+            fault_badges(faults.iter().map(|fault| fault.1.severity())),
+            faults.iter().map(|&(number, diagnostic)| fault(report, number, diagnostic)).collect::<Html>()
+        )
+    };
+    let mut body: Html = numbered.chunk_by(|a, b| a.1.file() == b.1.file()).map(file).collect();
+    if body.is_empty() {
+        body = html!(r#"<div class="card"><p>{} No rule found anything to mend.</p></div>"#, badge("good", "clean"));
+    }
+    Section { id: "faults", title: "Faults", body, ..Section::default() }
+}
+
+fn fault(report: &Report, number: usize, diagnostic: &Diagnostic) -> Html {
+    let finding = &diagnostic.finding;
+    let related = |(span, note): &(Span, String)| {
+        let source = report.sources.get(span.file);
+        let place = report.sources.describe(*span);
+        html!("<p><small>{}</small></p>{}", place, source.and_then(|source| excerpt(&source, *span, Some(note))))
+    };
+    html!(
+        "<article class=\"fault {0}\" id=\"fault-{1}\"><small>#{1}</small> {2} <small><code>{3}</code></small>\
+         <p>{4}</p>{5}{6}{7}{8}</article>\n",
+        diagnostic.severity(),
+        number,
+        badge(diagnostic.severity(), diagnostic.severity()),
+        diagnostic.code(),
+        prose(diagnostic.message()),
+        diagnostic.source.as_ref().and_then(|source| excerpt(source, finding.span, finding.label.as_ref())),
+        finding.related.iter().map(related).collect::<Html>(),
+        finding.details.as_ref().map(|details| html!("<pre>{}</pre>", details)),
+        diagnostic.help().map(|help| html!("<p><small>Help:</small> {}</p>", prose(help)))
+    )
+}
+
+/// The first line of a span; `None` for a file as a whole.
+fn excerpt(source: &SourceFile, span: Span, label: Option<&String>) -> Option<Html> {
+    if span.end == 0 || source.text.is_empty() {
+        return None;
+    }
+    let (text, number) = (&source.text, source.position(span.start as usize).0);
+    let line = source.line(number);
+    let at = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
+    let start = at(span.start as usize);
+    let end = at((span.end as usize).clamp(start, start + CONTEXT));
+    let (from, to) = (at(start.saturating_sub(CONTEXT)), at(end + CONTEXT));
+    Some(html!(
+        "<pre><span>{} │ {}</span>{}<mark>{}</mark>{}<span>{}</span>{}</pre>",
+        number,
+        if from > line.start { "…" } else { "" },
+        text[from..start].trim_start(),
+        &text[start..end],
+        &text[end..to],
+        if to < line.end { "…" } else { "" },
+        label.map(|label| html!("\n<i>{}↳ {}</i>", " ".repeat(number.to_string().len() + 3), label))
+    ))
+}
