@@ -1,4 +1,4 @@
-//! `report`. How the page behaves in a browser is tested by `tests/browser/report.py`.
+//! `report`. How the page behaves in a browser is tested by `tests/browser/run`.
 
 use crate::example::starter;
 use crate::support::{Game, NOTHING};
