@@ -40,6 +40,7 @@ pub fn film(engine: &Engine, playthrough: &Playthrough, zoom: u16) -> Result<Opt
         camera,
         painter: Painter::default(),
         cast: Cast::new(engine.world),
+        last_view: None,
         backdrop: None,
     };
     let encoded = Animation::new((width as u16, height as u16), zoom).and_then(|mut animation| {
@@ -55,30 +56,47 @@ struct Stage<'w> {
     camera: Camera,
     painter: Painter,
     cast: Cast<'w>,
-    /// The tiles of the last picture, which serve again until the camera moves.
+    last_view: Option<(MapId, View)>,
+    /// The tiles around the camera, which serve until it leaves them.
     backdrop: Option<(MapId, View, RgbaImage)>,
 }
 
 impl Stage<'_> {
+    fn tiles(&mut self, id: MapId, view: View) -> RgbaImage {
+        let (width, height) = view.size;
+        let corner_in = |wide: &View| {
+            let (x, y) = wide.project(view.origin);
+            ((0.0..=f64::from(width)).contains(&x) && (0.0..=f64::from(height)).contains(&y))
+                .then_some((x as u32, y as u32))
+        };
+        let kept = self.backdrop.take().filter(|(map, wide, _)| *map == id && corner_in(wide).is_some());
+        let (_, wide, tiles) = self.backdrop.insert(kept.unwrap_or_else(|| {
+            let origin = (view.origin.0 - f64::from(width / 2), view.origin.1 - f64::from(height / 2));
+            let wide = View { origin, size: (2 * width, 2 * height), ..view };
+            let mut tiles = RgbaImage::from_pixel(wide.size.0, wide.size.1, VOID.into());
+            imageops::overlay(&mut tiles, &self.painter.paint(&self.world.maps[id], wide), 0, 0);
+            (id, wide, tiles)
+        }));
+        let (left, top) = corner_in(wide).unwrap_or_default();
+        let mut picture = RgbaImage::new(width, height);
+        let length = width as usize * 4;
+        for (row, wide_row) in picture.chunks_mut(length).zip(tiles.chunks(2 * length).skip(top as usize)) {
+            row.copy_from_slice(&wide_row[left as usize * 4..][..length]);
+        }
+        picture
+    }
+
     fn picture(&mut self, shot: &Shot) -> RgbaImage {
         let map = &self.world.maps[shot.map];
         let player = shot.figures.last().map(|player| player.place(self.world, map).0).unwrap_or_default();
-        let before = self.backdrop.take().filter(|backdrop| backdrop.0 == shot.map);
-        let view = self.camera.follow(map, player, before.as_ref().map(|backdrop| backdrop.1));
-        let tiles = before.filter(|backdrop| backdrop.1.origin == view.origin).map(|backdrop| backdrop.2);
-        let tiles = tiles.unwrap_or_else(|| {
-            let mut tiles = RgbaImage::from_pixel(view.size.0, view.size.1, VOID.into());
-            imageops::overlay(&mut tiles, &self.painter.paint(map, view), 0, 0);
-            tiles
-        });
-        let mut picture = self.backdrop.insert((shot.map, view, tiles)).2.clone();
+        let view = self.camera.follow(map, player, self.last_view.filter(|last| last.0 == shot.map).map(|last| last.1));
+        self.last_view = Some((shot.map, view));
+        let mut picture = self.tiles(shot.map, view);
         self.cast.draw(&mut picture, view, map, &shot.figures, shot.time);
         // A conversation keeps to the bottom unless it would hide the player there.
         let is_low = view.project(player).1 > f64::from(view.size.1) * 0.62 && shot.dialogue.letters() > 0;
         shot.notices.draw(&mut picture, if is_low { Edge::Bottom } else { Edge::Top });
         shot.dialogue.draw(&mut picture, if is_low { Edge::Top } else { Edge::Bottom });
-        // Blending may round an opaque pixel's alpha down.
-        picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
         picture
     }
 }
