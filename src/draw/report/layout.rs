@@ -179,6 +179,10 @@ fn spread(rows: &[Vec<usize>], slots: &mut [Slot]) -> Extent {
         let depth = row.iter().map(|&slot| slots[slot].size.along).fold(0.0, f32::max);
         for &slot in row {
             let slot = &mut slots[slot];
+            // An edge runs straight through the whole rank, and only bends between ranks.
+            if slot.size == Extent::default() {
+                slot.size.along = depth;
+            }
             slot.centre = Extent { along: start + depth / 2.0, across: slot.centre.across - least };
             size.across = size.across.max(slot.centre.across + slot.size.across / 2.0);
         }
