@@ -205,7 +205,7 @@ fn route(chain: &[usize], slots: &[Slot]) -> Route {
 /// Where an edge leaves a slot for its neighbour. Those of a box fan out over its side.
 fn exit(slot: &Slot, toward: &Slot) -> Extent {
     let half = slot.size.along.copysign(toward.centre.along - slot.centre.along) / 2.0;
-    let room = if slot.rank % 2 == 0 { slot.size.across * 0.35 } else { 0.0 };
+    let room = if slot.rank.is_multiple_of(2) { slot.size.across * 0.35 } else { 0.0 };
     let lean = ((toward.centre.across - slot.centre.across) * 0.3).clamp(-room, room);
     Extent { along: slot.centre.along + half, across: slot.centre.across + lean }
 }
