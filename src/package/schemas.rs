@@ -9,7 +9,7 @@ use crate::diagnostic::format::JsonReport;
 use crate::engine::save::SaveFile;
 use crate::import::ron;
 use crate::project::output::OutputFile;
-use crate::{atlas, play};
+use crate::{atlas, play, prove};
 
 /// A format's name, and what makes its schema.
 pub type Entry = (&'static str, fn() -> Schema);
@@ -47,9 +47,11 @@ fn report() -> Schema {
         ("coverage", generator.subschema_for::<play::coverage::Coverage>()),
         ("exploration", generator.subschema_for::<play::explore::Summary>()),
     ];
+    let verdicts = prove::Summary::json_schema(&mut generator);
     let mut schema = generator.into_root_schema_for::<JsonReport>();
     if let Some(serde_json::Value::Object(properties)) = schema.get_mut("properties") {
         properties.extend(added.map(|(key, schema)| (key.to_owned(), schema.to_value())));
+        properties.extend(verdicts.get("properties").and_then(|keys| keys.as_object().cloned()).unwrap_or_default());
     }
     schema
 }

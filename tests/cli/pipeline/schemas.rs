@@ -68,6 +68,7 @@ fn the_outputs_satisfy_them() {
     for command in [
         "check faulty",
         "simulate content --coverage --explore 50",
+        "prove content --budget 5 -o proofs",
         "pack content -o new/atlas",
         "build content -o new/package --baseline new/baseline.json --update-baseline",
     ] {
@@ -83,6 +84,8 @@ fn they_refuse_what_is_wrong() {
     assert!(
         validate("report", &json!({"diagnostics": [], "summary": summary, "playthroughs": [{"file": 1}]})).is_err()
     );
+    let quests = json!({"q": {"verdict": "likely", "script": null}});
+    assert!(validate("report", &json!({"diagnostics": [], "summary": summary, "quests": quests})).is_err());
     assert!(validate("map", &Ron("(entities: [Warp(at: (1, 2))])").value()).is_err());
     assert!(validate("quest", &Ron(r#"(stages: [], titel: "x")"#).value()).is_err());
 }
