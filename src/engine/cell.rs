@@ -10,7 +10,7 @@ pub enum Cell {
     FullHealth,
     /// One of the player's formulas, as it was rolled at the start. It never changes.
     Formula(usize),
-    /// Which of its listed values one of the engine's [`HostInput`](super::HostInput)s has.
+    /// Which of its listed values one of the engine's [`inputs`](super::Engine::inputs) has.
     Input(usize),
     Item(ItemId),
     Rep(FactionId),

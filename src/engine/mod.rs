@@ -26,7 +26,7 @@ pub use cell::{Cell, Mark, Medium, QuestStatus};
 pub use dice::{Dice, Roll};
 pub use event::{Event, Halt, Line};
 pub use game::Game;
-pub use index::{Engine, HostInput};
+pub use index::Engine;
 pub use machine::{Action, Agenda, Machine, RUNAWAY};
 pub use mover::Mover;
 pub use state::{Facts, Scene, State};

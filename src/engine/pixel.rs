@@ -87,7 +87,7 @@ impl Game<'_> {
         let position = clamped(map, next);
         let tile = tile_under(map, position);
         let Overlap { blocked, mut entities } = self.overlap_at(next, pixel)?;
-        let stays = blocked || !self.may_cross_to(tile);
+        let stays = blocked || self.is_against_ledge(tile);
         let contacts = &mut self.state.body.contacts;
         if stays {
             entities.retain(|&(entity, _)| world.entities[entity].is_solid() || contacts.contains(&entity));
@@ -101,7 +101,7 @@ impl Game<'_> {
         if !stays {
             self.state.body.position = position;
         }
-        let entered = Some(tile).filter(|&tile| !stays && tile != self.state.scene.tile);
+        let entered = Some(tile).filter(|&tile| !stays && tile != self.state.scene.tile && self.has_room_on(tile));
         if entered.is_none() && begun.is_empty() {
             return Ok(());
         }
@@ -113,11 +113,16 @@ impl Game<'_> {
         })
     }
 
-    /// Ledges act on the centre. So do walls, which a small box or a high speed would otherwise slip into.
-    fn may_cross_to(&mut self, tile: Tile) -> bool {
+    /// A small box lets the centre lean over a wall or a solid entity. The player's tile is then still the one before.
+    fn has_room_on(&mut self, tile: Tile) -> bool {
+        self.ask(|machine| machine.overlap(Area::of(tile))).is_ok_and(|overlap| !overlap.blocked)
+    }
+
+    /// Ledges act on the centre.
+    fn is_against_ledge(&self, tile: Tile) -> bool {
         let (map, from) = (self.state.scene.map, self.state.scene.tile);
         if tile == from {
-            return true;
+            return false;
         }
         let moves = [
             (tile.x < from.x, Direction::Left),
@@ -129,8 +134,7 @@ impl Game<'_> {
         let is_against = |direction: Direction| {
             [from, tile].iter().any(|&tile| terrain.get(tile) == Some(Terrain::Ledge(direction.opposite())))
         };
-        !moves.into_iter().any(|(moves, direction)| moves && is_against(direction))
-            && !matches!(self.ask(|machine| machine.ground(tile)), Ok(None | Some(Terrain::Wall | Terrain::Hole)))
+        moves.into_iter().any(|(moves, direction)| moves && is_against(direction))
     }
 
     /// One tick of walking in a direction until the body is level with `tile` on that axis.

@@ -223,10 +223,12 @@ impl<'w> Machine<'_, 'w> {
                 self.set_mark(id, Mark::Used);
                 self.schedule(&npc.steal);
             }
-            (Verb::Steal, EntityKind::Chest(lock) | EntityKind::Door(lock)) if self.mark(id) == Mark::Fresh => {
-                if lock.pick.is_some() && self.holds_or_absent(lock.pick.as_ref())? {
-                    self.open_lock(id, lock);
-                }
+            (Verb::Steal, EntityKind::Chest(lock) | EntityKind::Door(lock))
+                if self.mark(id) == Mark::Fresh
+                    && lock.pick.is_some()
+                    && self.holds_or_absent(lock.pick.as_ref())? =>
+            {
+                self.open_lock(id, lock)
             }
             (Verb::Info, _) => self.say(|machine| match &world.entities[id].info {
                 Some(info) => machine.text(info),

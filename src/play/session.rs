@@ -85,7 +85,9 @@ impl<'a, 'w> Session<'a, 'w> {
             Step::Move(direction, steps) => self.move_by(*direction, within_limit(*steps, self.ticks_a_step())?),
             Step::Hold(keys, ticks) => {
                 let keys = Keys::held(keys);
-                self.begin_action();
+                if self.game.can_move() {
+                    self.begin_action();
+                }
                 (0..within_limit(*ticks, 1)?).try_for_each(|_| self.advance(|game| game.tick(keys)))
             }
             Step::Wait(ticks) => within_limit(*ticks, 1).map(|ticks| self.pass(ticks, None)),
@@ -160,7 +162,7 @@ impl<'a, 'w> Session<'a, 'w> {
         }
     }
 
-    fn ticks_a_step(&self) -> u32 {
+    pub(super) fn ticks_a_step(&self) -> u32 {
         match self.game.state.movement {
             Movement::Grid { delay } => delay.max(1),
             Movement::Pixel(pixel) => {
@@ -338,9 +340,12 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 }
 
-fn within_limit(count: u32, ticks_each: u32) -> Result<u32, Failure> {
+pub(super) fn within_limit(count: u32, ticks_each: u32) -> Result<u32, Failure> {
     if u64::from(count) * u64::from(ticks_each) <= MOST_TICKS {
         return Ok(count);
     }
     Err(Failure::with_help(format!("one step may last {MOST_TICKS} ticks at most"), "make it shorter"))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,7 @@
 //! The steps that move the player: `Move` and `WalkTo`, on the grid and in pixels.
 
 use super::route::{self, Destination};
+use super::session::within_limit;
 use super::{Failure, Session, obstacle};
 use crate::script::{Address, EntityId, Place};
 use crate::world::{Direction, Movement, Verb};
@@ -59,17 +60,25 @@ impl Session<'_, '_> {
         let place = self.place(address)?;
         self.begin_action();
         for _ in 0..MOST_PLANS {
-            if !self.has_arrived(place) {
-                self.square_up()?;
+            if self.has_arrived(place) {
+                return Ok(());
             }
+            within_limit(1, self.ticks_a_step())?;
+            self.square_up()?;
             let destination = Destination::of(&mut self.game, place);
             let route = route::plan(&mut self.game, &destination)?
                 .ok_or_else(|| obstacle::explain(&mut self.game, &destination, address))?;
+            let mut left = within_limit(route.steps.len() as u32, self.ticks_a_step())?;
             for &direction in &route.steps {
                 if !self.game.can_move() || self.has_arrived(place) && !route.ends_in_passing {
                     break;
                 }
                 self.take_step(direction)?;
+                left -= 1;
+            }
+            // In pixels, what stands at the end may speak up before the player is quite on its tile.
+            if left == 0 && self.game.state.scene.talk.is_some() {
+                return Ok(());
             }
             if let Place::Entity(entity) = place {
                 self.close_in(entity)?;

@@ -1,5 +1,7 @@
 //! A breadth-first search over the steps that change nothing but the player's place.
 
+use rustc_hash::FxHashSet;
+
 use super::overlay::{Changes, Overlay};
 use super::{Destination, Route};
 use crate::engine::{Action, Cell, Dice, Game, Halt, Machine, Medium, Scene};
@@ -27,11 +29,14 @@ struct Visit {
 }
 
 pub struct Flood<'a> {
-    game: &'a Game<'a>,
+    pub game: &'a Game<'a>,
     destination: &'a Destination,
     /// For each tile, the last round in which it was reached. A map's are made when it is entered.
     reached: List<MapId, Vec<u32>>,
     round: u32,
+    /// The circumstances of this flood, by number, if it is to share its marks with all others in the same ones.
+    pub circumstances: Option<usize>,
+    reached_in: FxHashSet<(usize, MapId, Tile)>,
     /// Tiles visited so far.
     pub effort: usize,
     pub met_broken: bool,
@@ -48,7 +53,17 @@ enum Stepped {
 impl<'a> Flood<'a> {
     pub fn new(game: &'a Game<'a>, destination: &'a Destination) -> Flood<'a> {
         let reached = game.world().maps.map(|_| Vec::new());
-        Flood { game, destination, reached, round: 0, effort: 0, met_broken: false, in_passing: None }
+        Flood {
+            game,
+            destination,
+            reached,
+            round: 0,
+            circumstances: None,
+            reached_in: FxHashSet::default(),
+            effort: 0,
+            met_broken: false,
+            in_passing: None,
+        }
     }
 
     pub fn first_start(&self) -> Start {
@@ -66,10 +81,14 @@ impl<'a> Flood<'a> {
 
     pub fn forget(&mut self) {
         self.round += 1;
+        self.circumstances = None;
     }
 
     /// Marks a tile, and says whether that is news.
     fn reach(&mut self, map: MapId, tile: Tile) -> bool {
+        if let Some(circumstances) = self.circumstances {
+            return self.reached_in.insert((circumstances, map, tile));
+        }
         let (terrain, reached) = (&self.game.world().maps[map].terrain, &mut self.reached[map]);
         if reached.is_empty() {
             *reached = vec![0; terrain.len()];
@@ -84,7 +103,7 @@ impl<'a> Flood<'a> {
         for index in 0.. {
             let &Visit { map, tile, .. } = visits.get(index)?;
             self.effort += 1;
-            if self.destination.holds_at(map, tile) {
+            if self.destination.holds_at(map, tile) || self.destination.is_in_earshot(self.game, map, tile) {
                 return Some(route_to(start, &visits, index, None));
             }
             for direction in Direction::ALL.into_iter().filter(|_| !start.held_up) {

@@ -5,18 +5,19 @@
 mod flood;
 mod overlay;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use flood::{Flood, Start};
 use overlay::Changes;
 
-use crate::engine::{Engine, Game, Halt};
+use crate::engine::{Cell, Engine, Game, Halt};
 use crate::script::{EntityId, MapId, Place, Tile};
-use crate::world::{Area, Direction};
+use crate::world::{Area, Direction, EntityKind, Movement};
 
-/// Tiles that the exact search may visit before the first route that was found has to do. The
+/// Tiles that a careful search may visit before the best route so far has to do. The exact
 /// search grows with each subset of the pickups on the way, so it cannot always finish.
-const EXACT_EFFORT: usize = 3_000_000;
+const MOST_EFFORT: usize = 3_000_000;
 
 /// The tiles on which a walk may end.
 pub struct Destination {
@@ -46,6 +47,20 @@ impl Destination {
     pub fn holds_at(&self, map: MapId, tile: Tile) -> bool {
         map == self.map && if self.beside { Engine::reaches(tile, self.area) } else { self.area.contains(tile) }
     }
+
+    /// In pixels, the talking radius may reach further than the next tile, as across a counter.
+    fn is_in_earshot(&self, game: &Game, map: MapId, tile: Tile) -> bool {
+        let (Movement::Pixel(pixel), area) = (game.state.movement, self.area) else { return false };
+        let (width, height) = game.world().maps[map].tile_size;
+        let apart = |from: i32, tiles: u32, to: i32, size: u32| {
+            (from as f32 + (tiles as f32 - 1.0) / 2.0 - to as f32) * size as f32
+        };
+        let distance =
+            || libm::hypotf(apart(area.at.x, area.width, tile.x, width), apart(area.at.y, area.height, tile.y, height));
+        // A patrol occupies no tile, and is seldom square on the one that it covers.
+        let stands_still = || !game.engine.occupants(map, area.at).is_empty();
+        self.beside && map == self.map && distance() < pixel.talk_radius && stands_still()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,11 +75,15 @@ pub struct Route {
 /// `None` if there is no route. `Err` if there is none, but content with an error might have given one.
 pub fn plan(game: &mut Game, destination: &Destination) -> Result<Option<Route>, Halt> {
     let mut flood = Flood::new(game, destination);
-    let first = search(&mut flood, usize::MAX, false);
-    // With at most one loud step the first search has tried everything.
-    let fewest = first.as_ref().map_or(usize::MAX, |route| route.loud_steps);
-    let better = if fewest > 1 { search(&mut flood, fewest, true) } else { None };
-    match better.or(first).or(flood.in_passing) {
+    let mut best: Option<Route> = None;
+    for care in [Care::Quick, Care::Keys, Care::Exact] {
+        // With at most one loud step there is nothing better to find.
+        let fewest = best.as_ref().or(flood.in_passing.as_ref()).map_or(usize::MAX, |route| route.loud_steps);
+        if fewest > 1 {
+            best = search(&mut flood, fewest, care).or(best);
+        }
+    }
+    match best.or(flood.in_passing) {
         None if flood.met_broken => Err(Halt::Broken),
         route => Ok(route),
     }
@@ -72,12 +91,23 @@ pub fn plan(game: &mut Game, destination: &Destination) -> Result<Option<Route>,
 
 /// A shortest route on which nothing changes but the player's place.
 pub fn quiet(game: &Game, destination: &Destination) -> Option<Route> {
-    search(&mut Flood::new(game, destination), 1, false)
+    search(&mut Flood::new(game, destination), 1, Care::Quick)
+}
+
+/// Which earlier changes make a loud step worth taking again.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    /// None, and no tile is flooded twice.
+    Quick,
+    /// Those that may open a way, so that a field of coins does not hide the way to a key and back.
+    Keys,
+    Exact,
 }
 
 /// Floods from the start, then from the end of each loud step, and so on, with fewer than `limit` of them.
-/// Unless it is `exact`, a tile that was reached once is not flooded again in other circumstances.
-fn search(flood: &mut Flood, limit: usize, exact: bool) -> Option<Route> {
+fn search(flood: &mut Flood, limit: usize, care: Care) -> Option<Route> {
+    let keys = if care == Care::Keys { keys(flood.game) } else { FxHashSet::default() };
+    let mut circumstances = IndexSet::new();
     let mut starts = vec![flood.first_start()];
     let mut seen: FxHashSet<(MapId, Tile, Changes)> = FxHashSet::default();
     flood.forget();
@@ -86,20 +116,22 @@ fn search(flood: &mut Flood, limit: usize, exact: bool) -> Option<Route> {
         let (mut best, mut next): (Option<Route>, Vec<Start>) = (None, Vec::new());
         starts.sort_by_key(|start| start.route.steps.len());
         for start in starts {
-            if exact && flood.effort > EXACT_EFFORT {
-                return best;
-            }
-            if exact {
-                flood.forget();
+            match care {
+                Care::Quick => {}
+                _ if flood.effort > MOST_EFFORT => return best,
+                Care::Keys => flood.circumstances = Some(circumstances.insert_full(start.changes.only(&keys)).0),
+                Care::Exact => flood.forget(),
             }
             let found = flood.run(&start, &mut next);
             best = best.into_iter().chain(found).min_by_key(|route| route.steps.len());
         }
         next.sort_by_key(|start| start.route.steps.len());
         next.retain(|start| {
-            // The quick search takes each loud step once, whatever went before.
-            let (key, tile) =
-                if exact { (start.changes.clone(), start.tile) } else { (Changes::default(), start.stepped_at) };
+            let (key, tile) = match care {
+                Care::Quick => (Changes::default(), start.stepped_at),
+                Care::Keys => (start.changes.only(&keys), start.stepped_at),
+                Care::Exact => (start.changes.clone(), start.tile),
+            };
             seen.insert((start.map, tile, key))
         });
         if best.is_some() || next.is_empty() {
@@ -108,4 +140,18 @@ fn search(flood: &mut Flood, limit: usize, exact: bool) -> Option<Route> {
         starts = next;
     }
     None
+}
+
+/// The cells that may open a way: doors, their keys, quests, and what the entities' conditions read.
+fn keys(game: &Game) -> FxHashSet<Cell> {
+    let mut keys: FxHashSet<Cell> = game.world().quests.iter().map(|(id, _)| Cell::Quest(id)).collect();
+    for (id, entity) in game.world().entities.iter() {
+        let lock = entity.lock();
+        keys.extend(lock.and_then(|lock| lock.key.as_ref()?.id()).map(Cell::Item));
+        keys.extend((entity.is_solid() && !matches!(entity.kind, EntityKind::Chest(_))).then_some(Cell::Entity(id)));
+        for condition in entity.when.iter().chain(lock.and_then(|lock| lock.opens_when.as_ref())) {
+            condition.walk(&mut |part| keys.extend(game.engine.cell_read_by(part)));
+        }
+    }
+    keys
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use crate::engine::{Cell, Dice, Game, Halt, Medium, Roll};
 use crate::script::{EntityId, Tile, Value, VariableId};
 
@@ -10,6 +12,15 @@ use crate::script::{EntityId, Tile, Value, VariableId};
 pub struct Changes {
     pub numbers: BTreeMap<Cell, i32>,
     variables: BTreeMap<VariableId, Value>,
+}
+
+impl Changes {
+    /// The variables, and the other cells that are `wanted`.
+    pub fn only(&self, wanted: &FxHashSet<Cell>) -> Changes {
+        let mut changes = self.clone();
+        changes.numbers.retain(|cell, _| wanted.contains(cell));
+        changes
+    }
 }
 
 pub struct Overlay<'a> {
