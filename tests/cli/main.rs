@@ -6,6 +6,7 @@ mod gif;
 mod graph;
 mod input;
 mod interactive;
+mod layers;
 mod maps;
 mod pack;
 mod pipeline;

@@ -1,0 +1,51 @@
+//! Steps that fail, and games that are broken.
+
+use super::game;
+
+#[test]
+fn a_failing_step_says_what_was_so() {
+    let game = game("", ".. ..", r#"Npc(id: "bo", at: (1, 1), patrol: (points: [(900, 32)]))"#);
+    for (step, words) in [
+        (r#"Expect("health() > 0 and count('gold') == 2")"#, "but `count('gold')` is 0 ("),
+        (r#"ExpectMessage("Hi.")"#, "no message is showing"),
+        (r#"ExpectPixel("player", 0.02, 0)"#, "found (0.00, 0.00)"),
+        (r#"ExpectWaypoint("bo", 1)"#, "it has reached 0"),
+        (r#"ExpectFrame("up", 0)"#, "frame 0 of `down`"),
+        (r#"Talk("bo")"#, "out of reach"),
+        (r#"Grab("1,0")"#, "there is nothing at"),
+        (r#"Save("one"), Load("onf")"#, "did you mean `one`?"),
+        ("Wait(4000000000)", "ticks at most"),
+    ] {
+        game.fails(step, words);
+    }
+    super::game("movement: Grid(delay: 4000000000)", "..", "").fails(r#"WalkTo("1,0")"#, "ticks at most");
+}
+
+#[test]
+fn a_playthrough_stops_at_its_first_failure() {
+    let game = game("", "..", r#"Pickup(at: (1, 0), item: "gold")"#);
+    game.write("a.play.ron", "(steps: [\nMove(Right, 1),\nExpect(\"has('key')\"),\nExpect(\"has('ruby')\")])");
+    assert_eq!(game.findings("simulate"), ["play::failed a.play.ron:3"]);
+    let run = game.run("simulate");
+    assert!(
+        run.status == 1 && run.stdout.contains("Picked up a gold coin.") && run.stdout.contains(".@"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn broken_content_fails_only_the_playthroughs_that_need_it() {
+    let game = game("", "..", r#"Warp(at: (1, 0), to: "cave:0,0")"#);
+    game.write("cave.map.ron", "(collision: [")
+        .write("a.play.ron", "(steps: [Move(Right, 1)])")
+        .write("b.play.ron", "(steps: [Wait(1)])");
+    assert_eq!(game.findings("simulate"), ["file::syntax cave.map.ron:1"]);
+    let report = game.json("simulate");
+    assert_eq!([0, 1].map(|index| report["playthroughs"][index]["passed"].as_bool()), [Some(false), Some(true)]);
+}
+
+#[test]
+fn a_game_needs_a_start() {
+    game("", ".", "").write("questwright.ron", "()").fails("Wait(1)", "nowhere to start");
+}
