@@ -40,11 +40,6 @@ impl Finding {
         self
     }
 
-    pub fn details(&mut self, text: impl Into<String>) -> &mut Finding {
-        self.details = Some(text.into());
-        self
-    }
-
     pub fn item(&mut self, name: impl Into<String>) -> &mut Finding {
         self.item = Some(name.into());
         self

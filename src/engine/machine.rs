@@ -68,14 +68,21 @@ pub struct Agenda<'w> {
     /// What a `talk` effect asked for.
     pub(super) opening: Option<ConversationId>,
     /// The quests that a change may have moved on, in order. Settling would leave all others as they are.
+    /// They stay until the last pass, so that the ways which an action can take lead to few different agendas.
     pub(super) unsettled: Vec<QuestId>,
     /// The last quest that this pass of settling looked at.
     pub(super) settled_up_to: Option<QuestId>,
+    /// This pass has changed something for a quest that it had already looked at.
+    pub(super) needs_another_pass: bool,
     /// The scene's `popup` before this action.
     pub(super) popup_shown: Option<EntityId>,
 }
 
 impl Agenda<'_> {
+    pub fn depth(&self) -> usize {
+        self.tasks.len()
+    }
+
     /// The quest that settling last looked at.
     pub fn settling(&self) -> Option<QuestId> {
         self.settled_up_to
@@ -185,6 +192,7 @@ impl<'a, 'w> Machine<'a, 'w> {
     }
 
     pub(super) fn unsettle(&mut self, quest: QuestId) {
+        self.agenda.needs_another_pass |= Some(quest) <= self.agenda.settled_up_to;
         if let Err(place) = self.agenda.unsettled.binary_search(&quest) {
             self.agenda.unsettled.insert(place, quest);
         }

@@ -19,6 +19,8 @@ impl Machine<'_, '_> {
         if quest.stages.is_empty() {
             return Err(Halt::Broken);
         }
+        // Whether or not it starts: then either way leaves the same agenda.
+        self.unsettle(id);
         if self.status(id) == QuestStatus::NotStarted && self.holds_or_absent(quest.requires.as_ref())? {
             self.enter_stage(id, StageId::new(0))?;
         }
@@ -59,9 +61,15 @@ impl Machine<'_, '_> {
         let agenda = &mut self.agenda;
         let ahead = agenda.unsettled.partition_point(|&quest| Some(quest) <= agenda.settled_up_to);
         let starts_pass = ahead == agenda.unsettled.len();
-        let id = agenda.unsettled.remove(if starts_pass { 0 } else { ahead });
+        if starts_pass && !std::mem::take(&mut agenda.needs_another_pass) {
+            (agenda.unsettled, agenda.settled_up_to) = (Vec::new(), None);
+            return Ok(());
+        }
+        let id = agenda.unsettled[if starts_pass { 0 } else { ahead }];
         agenda.settled_up_to = Some(id);
         let quest = &self.engine.world.quests[id];
+        // Passes have their own count. This one is for stages that enter one another with no pass between.
+        self.effort.stages = 0;
         if starts_pass {
             spend(&mut self.effort.passes, quest.span)?;
         }

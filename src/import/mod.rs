@@ -21,7 +21,7 @@ pub use text::syntax_fault;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Findings, SourceFile};
+use crate::diagnostic::SourceFile;
 use crate::world::*;
 
 /// What every reader is handed beside its file.

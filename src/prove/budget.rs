@@ -9,6 +9,8 @@ const BYTES_A_SEARCH: usize = 800 << 20;
 pub struct Budget {
     deadline: Option<Instant>,
     bytes: usize,
+    /// In operations on a diagram.
+    work: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +21,7 @@ pub enum Exhausted {
 
 impl Budget {
     pub fn new(time: Duration) -> Budget {
-        Budget { deadline: Instant::now().checked_add(time), bytes: BYTES_A_SEARCH }
+        Budget { deadline: Instant::now().checked_add(time), bytes: BYTES_A_SEARCH, work: u64::MAX }
     }
 
     #[cfg(test)]
@@ -27,9 +29,13 @@ impl Budget {
         Budget::new(Duration::MAX)
     }
 
-    /// For work that is only worth doing while it stays small. Unlike time, size is the same on every run.
-    pub fn within_bytes(self, bytes: usize) -> Budget {
-        Budget { bytes, ..self }
+    /// For a search that is only worth doing while it stays small. Unlike time, these are the same on every run.
+    pub fn small(self) -> Budget {
+        Budget { bytes: 32 << 20, work: 1 << 20, ..self }
+    }
+
+    pub fn allows(&self, work: u64, bytes: usize) -> bool {
+        work <= self.work && self.check(bytes).is_ok()
     }
 
     pub fn check(&self, bytes: usize) -> Result<(), Exhausted> {

@@ -6,6 +6,9 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -35,6 +38,14 @@ impl Relation {
     const SAME: Relation = Relation(0);
 }
 
+/// A moment in a diagram's life.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark(usize);
+
+/// Some of a diagram's levels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Levels(u32);
+
 /// What one transition asks of a level, and does to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
@@ -51,6 +62,7 @@ enum Operation {
     Difference,
     Image,
     Preimage,
+    Forget,
 }
 
 #[derive(Clone, Copy)]
@@ -71,15 +83,22 @@ pub struct Diagram<'b> {
     /// Results, each of which overwrites whatever shared its slot.
     cache: Vec<(u64, u32, Set)>,
     relations: IndexSet<RelationNode, FxBuildHasher>,
+    /// Each with the lowest of its levels.
+    level_sets: IndexSet<(Option<usize>, FixedBitSet), FxBuildHasher>,
     /// The children of the nodes that are being built, innermost last.
     scratch: Vec<Set>,
     budget: &'b Budget,
+    /// The nodes that the last sweep left.
+    swept: usize,
     work: u64,
     exhausted: bool,
 }
 
 const BOTTOM: Level = Level::MAX;
-const LARGEST_CACHE: usize = 1 << 21;
+/// A larger one is slower, as it no longer fits the processor's own.
+const LARGEST_CACHE: usize = 1 << 17;
+/// Fewer new nodes than this are not worth sweeping.
+const LEAST_GARBAGE: usize = 1 << 17;
 
 fn hash_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
@@ -95,8 +114,10 @@ impl<'b> Diagram<'b> {
             unique: vec![(0, 0); 1 << 8],
             cache: vec![(0, 0, Set::EMPTY); 1 << 8],
             relations: [(BOTTOM, Vec::new())].into_iter().collect(),
+            level_sets: IndexSet::default(),
             scratch: Vec::new(),
             budget,
+            swept: 0,
             work: 0,
             exhausted: false,
         }
@@ -117,46 +138,91 @@ impl<'b> Diagram<'b> {
         if node.level == level { self.children[node.children as usize + index] } else { set }
     }
 
-    /// The one node whose children are the scratch from `start` on.
-    fn node(&mut self, level: Level, start: usize) -> Set {
+    /// The one node whose children are the scratch from `start` on. It is often one of `likely`, which spares the table.
+    fn node(&mut self, level: Level, start: usize, likely: [Set; 2]) -> Set {
         let wanted = &self.scratch[start..];
-        let mut found = wanted[0];
-        if wanted.iter().any(|&child| child != found) {
-            let hash = hash_of((level, wanted)) as u32;
-            let is_wanted =
-                |node: Node| node.level == level && self.children[node.children as usize..][..wanted.len()] == *wanted;
-            let slot = probe(&self.unique, hash, |(id, other)| other == hash && is_wanted(self.nodes[id as usize]));
+        let is_wanted = |set: Set| self.level(set) == level && self.children_of(set) == wanted;
+        let is_skipped = wanted.iter().all(|&child| child == wanted[0]);
+        let found = is_skipped
+            .then_some(wanted[0])
+            .or_else(|| likely.into_iter().find(|&set| is_wanted(set)))
+            .ok_or_else(|| {
+                let hash = hash_of((level, wanted)) as u32;
+                (hash, probe(&self.unique, hash, |(id, other)| other == hash && is_wanted(Set(id))))
+            });
+        let found = found.unwrap_or_else(|(hash, slot)| {
             if self.unique[slot].0 == 0 {
                 self.unique[slot] = (self.nodes.len() as u32, hash);
                 self.nodes.push(Node { level, children: self.children.len() as u32 });
-                self.children.extend_from_slice(wanted);
+                self.children.extend_from_slice(&self.scratch[start..]);
             }
-            found = Set(self.unique[slot].0);
-            if self.nodes.len() * 3 > self.unique.len() * 2 {
-                self.grow();
-            }
-        }
+            Set(self.unique[slot].0)
+        });
         self.scratch.truncate(start);
+        if self.nodes.len() * 3 > self.unique.len() * 2 {
+            self.index(self.unique.len() * 2);
+        }
         found
     }
 
-    fn grow(&mut self) {
-        let mut unique = vec![(0, 0); self.unique.len() * 2];
-        for &entry in self.unique.iter().filter(|entry| entry.0 != 0) {
-            let slot = probe(&unique, entry.1, |_| false);
-            unique[slot] = entry;
+    /// Makes the table anew, with so many slots.
+    fn index(&mut self, slots: usize) {
+        self.unique.clear();
+        self.unique.resize(slots, (0, 0));
+        for set in (2..self.nodes.len() as u32).map(Set) {
+            let hash = hash_of((self.level(set), self.children_of(set))) as u32;
+            let slot = probe(&self.unique, hash, |_| false);
+            self.unique[slot] = (set.0, hash);
         }
-        self.unique = unique;
-        if self.cache.len() < LARGEST_CACHE {
-            self.cache = vec![(0, 0, Set::EMPTY); self.unique.len()];
+        self.cache.resize(slots.min(LARGEST_CACHE).max(self.cache.len()), (0, 0, Set::EMPTY));
+    }
+
+    /// The sets that exist now stay as they are through any sweep from this mark.
+    pub fn mark(&self) -> Mark {
+        Mark(self.nodes.len())
+    }
+
+    pub fn needs_sweep(&self) -> bool {
+        self.nodes.len() - self.swept > self.swept.max(LEAST_GARBAGE)
+    }
+
+    /// Drops every node made since `mark` but those of `kept`, which are renumbered. No other set from since then may be used again.
+    pub fn sweep(&mut self, Mark(first): Mark, mut kept: Vec<&mut Set>) {
+        let young = |set: &Set| (set.0 as usize).checked_sub(first);
+        let mut is_live = FixedBitSet::with_capacity(self.nodes.len() - first);
+        is_live.extend(kept.iter().filter_map(|set| young(set)));
+        // Children are older than their parents.
+        for id in (first..self.nodes.len()).rev() {
+            if is_live[id - first] {
+                is_live.extend(self.children_of(Set(id as u32)).iter().filter_map(young));
+            }
         }
+        let (mut moved, mut nodes) = (vec![Set::EMPTY; is_live.len()], first);
+        let mut children = self.nodes.get(first).map_or(self.children.len(), |node| node.children as usize);
+        for id in is_live.ones() {
+            let node = self.nodes[first + id];
+            self.nodes[nodes] = Node { children: children as u32, ..node };
+            for from in (node.children as usize..).take(self.widths[node.level as usize]) {
+                let child = self.children[from];
+                self.children[children] = young(&child).map_or(child, |child| moved[child]);
+                children += 1;
+            }
+            moved[id] = Set(nodes as u32);
+            nodes += 1;
+        }
+        kept.iter_mut().for_each(|set| **set = young(set).map_or(**set, |id| moved[id]));
+        self.nodes.truncate(nodes);
+        self.children.truncate(children);
+        self.swept = nodes;
+        self.cache.fill((0, 0, Set::EMPTY));
+        self.index((3 * nodes.max(LEAST_GARBAGE)).next_power_of_two().min(self.unique.len()));
     }
 
     /// Allows for the next doubling of the table.
     fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..])
             + size_of_val(&self.children[..])
-            + 3 * size_of_val(&self.unique[..])
+            + 2 * size_of_val(&self.unique[..])
             + size_of_val(&self.cache[..])
     }
 
@@ -169,7 +235,7 @@ impl<'b> Diagram<'b> {
         }
         self.work += 1;
         if self.work.is_multiple_of(1 << 12) {
-            self.exhausted |= self.budget.check(self.bytes()).is_err();
+            self.exhausted |= !self.budget.allows(self.work, self.bytes());
         }
         if self.exhausted {
             return Set::EMPTY;
@@ -212,6 +278,7 @@ impl<'b> Diagram<'b> {
             let level = this.level(a).min(this.level(b));
             this.build(
                 level,
+                [a, b],
                 |this, index| (this.child(a, level, index), this.child(b, level, index)),
                 |this, (a, b)| combine(this, a, b),
             )
@@ -222,6 +289,7 @@ impl<'b> Diagram<'b> {
     fn build<T: Copy + PartialEq>(
         &mut self,
         level: Level,
+        likely: [Set; 2],
         ask: impl Fn(&Self, usize) -> T,
         answer: impl Fn(&mut Self, T) -> Set,
     ) -> Set {
@@ -235,7 +303,7 @@ impl<'b> Diagram<'b> {
             last = Some((question, child));
             self.scratch.push(child);
         }
-        self.node(level, start)
+        self.node(level, start, likely)
     }
 
     /// The states that `relation` leads to from `set`.
@@ -257,6 +325,7 @@ impl<'b> Diagram<'b> {
             if top < level {
                 return this.build(
                     top,
+                    [set; 2],
                     |this, index| this.child(set, top, index),
                     |this, child| this.apply(way, child, relation),
                 );
@@ -270,7 +339,7 @@ impl<'b> Diagram<'b> {
                 let slot = start + usize::from(to);
                 this.scratch[slot] = this.union(this.scratch[slot], part);
             }
-            this.node(level, start)
+            this.node(level, start, [set; 2])
         })
     }
 
@@ -301,12 +370,55 @@ impl<'b> Diagram<'b> {
         Relation(self.relations.insert_full((level, arcs)).0 as u32)
     }
 
+    /// For each relation, the levels that it reads or writes.
+    pub fn supports(&self) -> impl Fn(Relation) -> Rc<FixedBitSet> + use<> {
+        let mut supports: Vec<Rc<FixedBitSet>> = Vec::new();
+        // A relation is made after all of those below it.
+        for (level, arcs) in &self.relations {
+            let mut support = FixedBitSet::with_capacity(self.widths.len());
+            support.extend((*level != BOTTOM).then_some(*level as usize));
+            arcs.chunk_by(|a, b| a.2 == b.2).for_each(|arcs| support.union_with(&supports[arcs[0].2.0 as usize]));
+            supports.push(Rc::new(support));
+        }
+        move |relation| Rc::clone(&supports[relation.0 as usize])
+    }
+
+    pub fn levels(&mut self, levels: FixedBitSet) -> Levels {
+        Levels(self.level_sets.insert_full((levels.maximum(), levels)).0 as u32)
+    }
+
+    /// The states that differ from one of `set` on these levels only.
+    pub fn forget(&mut self, set: Set, levels: Levels) -> Set {
+        let (top, (lowest, mask)) = (self.level(set), &self.level_sets[levels.0 as usize]);
+        if Some(top as usize) > *lowest {
+            return set;
+        }
+        let forgets_top = mask[top as usize];
+        self.cached(Operation::Forget, set.0, levels.0, |this| {
+            if !forgets_top {
+                return this.build(
+                    top,
+                    [set; 2],
+                    |this, index| this.child(set, top, index),
+                    |this, child| this.forget(child, levels),
+                );
+            }
+            let mut children = this.children_of(set).to_vec();
+            children.dedup();
+            children.into_iter().fold(Set::EMPTY, |all, child| {
+                let child = this.forget(child, levels);
+                this.union(all, child)
+            })
+        })
+    }
+
     /// The states in which each of these levels has one of its values.
     pub fn product(&mut self, mut terms: Vec<(Level, Vec<Index>)>) -> Set {
         terms.sort();
         terms.iter().rev().fold(Set::ALL, |below, (level, allowed)| {
             self.build(
                 *level,
+                [below; 2],
                 |_, index| allowed.contains(&(index as Index)),
                 |_, is_allowed| if is_allowed { below } else { Set::EMPTY },
             )
@@ -326,7 +438,7 @@ impl<'b> Diagram<'b> {
 
     /// The nodes of these sets, each once, children before parents.
     fn nodes_of(&self, sets: &[Set]) -> Vec<Set> {
-        let (mut seen, mut stack) = (fixedbitset::FixedBitSet::with_capacity(self.nodes.len()), sets.to_vec());
+        let (mut seen, mut stack) = (FixedBitSet::with_capacity(self.nodes.len()), sets.to_vec());
         while let Some(set) = stack.pop() {
             if self.level(set) != BOTTOM && !seen.put(set.0 as usize) {
                 stack.extend(self.children_of(set));

@@ -6,16 +6,13 @@ use super::budget::{Budget, Exhausted};
 use super::judge::{Ruling, Rulings, Target};
 use super::model::Point;
 use super::never::Never;
-use super::search::{Search, Stop, Widenings};
+use super::search::{Focus, Search, Stop, Widenings};
 use super::slice::{Links, Slice, Unknowable};
 use super::starts::{obstacle, starts};
 use crate::diagnostic::{Span, counted, listed};
 use crate::engine::Cell;
 use crate::script::{Place, QuestId};
 use crate::world::World;
-
-/// What the search for things that never happen may take. It tracks everything, and is no verdict.
-const SURVEY_BYTES: usize = 48 << 20;
 
 /// Why a target has no verdict.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +74,7 @@ impl Inquiry<'_, '_> {
         rulings: &mut Rulings,
         answers: &mut Answers,
     ) -> Result<(), Doubt> {
-        let mut widenings = Widenings::default();
+        let (mut widenings, mut focus) = (Widenings::default(), Focus::Blurred);
         loop {
             let open: Vec<Target> = targets.iter().copied().filter(|target| !rulings.of.contains_key(target)).collect();
             let (quests, world) = (quests_among(&open), self.links.engine.world);
@@ -88,10 +85,12 @@ impl Inquiry<'_, '_> {
             (self.progress)(&format!("{subject}: finding every state"));
             let slice = Slice::of(self.links, &quests);
             let starts = starts(&slice)?;
-            let mut search = Search::new(slice, &starts, &widenings, false, self.budget)
+            let mut search = Search::new(slice, &starts, &widenings, focus, self.budget)
                 .map_err(|stop| stopped(world, &stop, None))?;
             search.check().map_err(|stop| stopped(world, &stop, Some(&search)))?;
             if search.widen_overflows(&mut widenings) {
+                // Blurring may itself let a count grow without end.
+                focus = if widenings.values().any(|widening| widening.rounds > 2) { Focus::Sharp } else { focus };
                 continue;
             }
             (self.progress)(&format!("{subject}: working back from the end"));
@@ -103,24 +102,26 @@ impl Inquiry<'_, '_> {
             judged.map_err(|stop| stopped(world, &stop, Some(&search)))?;
             answers.never = search.never().unwrap_or_default();
             answers.runaway = search.runaway().unwrap_or_default().or(answers.runaway);
-            if open.iter().any(|target| !rulings.of.contains_key(target))
-                && (search.halt().is_some() || !search.widen_tails(&mut widenings))
-            {
+            let is_open = open.iter().any(|target| !rulings.of.contains_key(target));
+            if search.is_blurred() {
+                focus = Focus::Sharp;
+            } else if is_open && (search.halt().is_some() || !search.widen_tails(&mut widenings)) {
                 return Err(undecided(&search));
             }
         }
     }
 
-    /// What never happens, from a search that tracks everything; `None` if the game is too large for that.
-    pub fn survey(&self) -> Option<Vec<Never>> {
-        let (budget, mut widenings) = (self.budget.within_bytes(SURVEY_BYTES), Widenings::default());
+    /// What never happens, and any endless loop, from a search that tracks everything; `None` if the game is too large for that.
+    pub fn survey(&self) -> Option<(Vec<Never>, Option<Span>)> {
+        let (budget, mut widenings) = (self.budget.small(), Widenings::default());
         let starts =
             starts(&Slice::whole(self.links)).ok().filter(|_| obstacle(&Slice::whole(self.links)).is_none())?;
         // A count that grows without end would otherwise take the whole budget.
         for _ in 0..3 {
-            let mut search = Search::new(Slice::whole(self.links), &starts, &widenings, true, &budget).ok()?;
+            let mut search =
+                Search::new(Slice::whole(self.links), &starts, &widenings, Focus::Watchful, &budget).ok()?;
             if !search.widen_overflows(&mut widenings) {
-                return search.never().ok();
+                return search.never().ok().zip(search.runaway().ok());
             }
         }
         None

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::diagram::Set;
 use super::model::Point;
+use super::network::is_state;
 use super::script::Script;
 use super::search::{Plan, Search, Stop};
 use super::spread::Spread;
@@ -45,10 +46,6 @@ enum Safety<'a> {
     Safe,
     Trapped(Trap<'a>),
     Undecided,
-}
-
-fn is_state(point: &Point) -> bool {
-    matches!(point, Point::Rest(_) | Point::Won | Point::Dead)
 }
 
 /// A name as text in a condition.
@@ -207,7 +204,10 @@ impl<'a> Search<'a, '_> {
             let over = self.with_status(&quests, &OVER);
             let sure = self.can_reach(&over)?;
             let trap = match self.safety(&over, &sure)? {
-                Safety::Safe => return Ok(rulings.prove(&quests)),
+                Safety::Safe => {
+                    rulings.prove(&quests);
+                    return Ok(());
+                }
                 Safety::Undecided => break,
                 Safety::Trapped(trap) => trap,
             };

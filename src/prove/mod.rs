@@ -10,6 +10,7 @@ mod diagram;
 mod inquiry;
 mod judge;
 mod model;
+mod network;
 mod never;
 mod proof;
 mod safeguard;
@@ -65,7 +66,8 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
     let inquiry = Inquiry { links: &links, goal: &goal_text(project), budget: &budget, progress };
     let for_goal = || {
         let answers = inquiry.answer(&goal);
-        Answers { never: inquiry.survey().unwrap_or(answers.never), ..answers }
+        let (never, runaway) = inquiry.survey().unwrap_or((answers.never, None));
+        Answers { never, runaway: answers.runaway.or(runaway), ..answers }
     };
     let for_quests = || Answers { never: Vec::new(), ..inquiry.answer(&quests) };
     let answers = std::thread::scope(|scope| {

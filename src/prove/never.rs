@@ -73,7 +73,7 @@ impl Search<'_, '_> {
 
     /// A node or quest through which some action surely loops for ever.
     pub fn runaway(&mut self) -> Result<Option<Span>, Stop> {
-        if !self.model.doubts.is_empty() || !self.model.may_loop() {
+        if !self.model.doubts.is_empty() || self.is_blurred() || !self.model.may_loop() {
             return Ok(None);
         }
         let ends = self.select(Set::ALL, |point| !matches!(point, Point::Within(_)));

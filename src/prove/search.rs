@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::budget::{Budget, Exhausted};
 use super::diagram::{Diagram, Index, Set};
 use super::model::{DEAD, Deed, Model, Point, PointId, Sketch, WIDEST, WON, Widening};
+use super::network::Network;
 use super::slice::Slice;
 use super::spread::{Heading, Spread, spread};
 use super::starts::Start;
@@ -32,6 +33,17 @@ impl From<Exhausted> for Stop {
     }
 }
 
+/// How closely a search follows the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Focus {
+    /// After each action, health and money may be anything, and so may all that nothing ahead asks
+    /// about. That only adds states, and keeps the sets small. A game that can always be won even so is proved.
+    Blurred,
+    Sharp,
+    /// Sharp, and keeping what is seen on the way.
+    Watchful,
+}
+
 pub struct Search<'a, 'w> {
     pub sketch: Sketch<'a, 'w>,
     pub model: Model<'w>,
@@ -39,6 +51,7 @@ pub struct Search<'a, 'w> {
     pub starts: &'a [Start],
     /// For each point. With doubts it may hold states that no play reaches.
     pub reach: Vec<Set>,
+    network: Network,
     budget: &'a Budget,
 }
 
@@ -66,20 +79,21 @@ impl<'a, 'w> Search<'a, 'w> {
         slice: Slice<'a, 'w>,
         starts: &'a [Start],
         widenings: &Widenings,
-        keeps_sights: bool,
+        focus: Focus,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
         let facts: Vec<_> = starts.iter().map(|start| &start.position.facts).collect();
         let spot = (starts[0].position.scene.map, starts[0].position.scene.tile);
         let mut sketch = Sketch::new(slice, &facts, spot, widenings, budget)?;
-        sketch.keeps_sights = keeps_sights;
+        sketch.keeps_sights = focus == Focus::Watchful;
         if let Some(column) = sketch.layout.columns.iter().find(|column| column.domain.width() > WIDEST) {
             return Err(Stop::TooWide(column.cell));
         }
         let mut diagram =
             Diagram::new(sketch.layout.columns.iter().map(|column| column.domain.width()).collect(), budget);
         let model = Model::learn(&sketch, spot, &mut diagram, budget)?;
-        let mut search = Search { sketch, model, diagram, starts, reach: Vec::new(), budget };
+        let network = Network::new(&sketch, &model, &mut diagram, focus == Focus::Blurred);
+        let mut search = Search { sketch, model, diagram, starts, reach: Vec::new(), network, budget };
         search.reach = search.reach_from(starts.iter().map(|start| &start.position));
         Ok(search)
     }
@@ -94,7 +108,7 @@ impl<'a, 'w> Search<'a, 'w> {
             let single = self.diagram.single(&state);
             seeds[point] = self.diagram.union(seeds[point], single);
         }
-        spread(&self.model, &mut self.diagram, Heading::Forward, seeds, None).sets
+        spread(&self.model, &self.network, &mut self.diagram, Heading::Forward, seeds).sets
     }
 
     pub fn reached(&self) -> impl Iterator<Item = (PointId, &Point<'w>)> {
@@ -133,6 +147,10 @@ impl<'a, 'w> Search<'a, 'w> {
         })
     }
 
+    pub fn is_blurred(&self) -> bool {
+        self.network.blur.is_some()
+    }
+
     pub fn is_exact(&self) -> bool {
         self.model.doubts.is_empty() && self.halt().is_none()
     }
@@ -145,7 +163,8 @@ impl<'a, 'w> Search<'a, 'w> {
 
     /// The states from which the player can surely get into `target`.
     pub fn can_reach(&mut self, target: &[Set]) -> Result<Spread, Stop> {
-        let found = spread(&self.model, &mut self.diagram, Heading::CanReach, target.to_vec(), Some(&self.reach));
+        let found =
+            spread(&self.model, &self.network, &mut self.diagram, Heading::CanReach(&self.reach), target.to_vec());
         self.check().map(|()| found)
     }
 
@@ -153,7 +172,7 @@ impl<'a, 'w> Search<'a, 'w> {
     pub fn may_reach(&mut self, target: &[Set]) -> Result<Vec<Set>, Stop> {
         let halts = self.select(Set::ALL, |point| matches!(point, Point::Halted(..)));
         let seeds = target.iter().zip(halts).map(|(&set, halted)| self.diagram.union(set, halted)).collect();
-        let found = spread(&self.model, &mut self.diagram, Heading::MayReach, seeds, Some(&self.reach));
+        let found = spread(&self.model, &self.network, &mut self.diagram, Heading::MayReach(&self.reach), seeds);
         self.check().map(|()| found.sets)
     }
 

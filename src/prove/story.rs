@@ -58,14 +58,21 @@ pub fn tell(search: &Search, before: &Position, fatal: &Turn, rescue: &[Turn], h
             .any(|turn| subject_of(engine, turn) == subject && turn.deed.action == fatal.deed.action);
     let culprit = undone.or_else(|| losses.iter().find(|(_, cell, _)| needer(*cell).is_some())).or(losses.first());
 
+    let mut healed = fatal.after.clone();
+    healed.facts.health = healed.facts.full_health;
     let (loss, need) = match culprit.filter(|_| !is_only_early) {
         Some((rank, cell, lost)) => {
-            let need = needer(*cell).map(|needer| (needer.span, needer.noun)).or_else(|| quest_reading(search, *cell));
-            let verb = if *rank <= 1 { "needs it" } else { "depends on that" };
-            (
-                need.as_ref().map_or(lost.clone(), |(_, noun)| format!("{lost}, and {noun} {verb}")),
-                need.map(|(span, _)| span),
-            )
+            match needer(*cell).map(|needer| (needer.span, needer.noun)).or_else(|| quest_reading(search, *cell)) {
+                Some((span, noun)) if lost.starts_with(&noun) => (format!("{lost}, but is still needed"), Some(span)),
+                Some((span, noun)) => (
+                    format!("{lost}, and {noun} {}", if *rank == 0 { "needs it" } else { "depends on that" }),
+                    Some(span),
+                ),
+                None => (lost.clone(), None),
+            }
+        }
+        None if search.holds(hopeful, &healed) => {
+            (format!("{} health is too little for the way on from there", fatal.after.facts.health), None)
         }
         None => left_behind(search, before, rescue, &subject).map_or(("there is no way back".into(), None), |left| {
             (format!("there is no way back to {}, which is needed first", left.noun), Some(left.span))

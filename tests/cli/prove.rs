@@ -1,1 +1,116 @@
-//! Tests of prove.
+//! `prove`: its verdicts, its words and its playthroughs.
+
+use crate::support::{Game, NOTHING};
+
+const DATA: &str = r#"(items: {"key": (name: "rusty key"), "gold": ()}, variables: {"$luck": 0})"#;
+
+/// One row of tiles, to be walked to its last.
+fn corridor(row: &str, start: usize, entities: &str, settings: &str) -> Game {
+    let manifest =
+        format!(r#"(player: (start: "hall:{start},0"), goal: "at('hall:{},0')", {settings})"#, row.len() - 1);
+    let map = format!("(collision: [\"{row}\"], entities: [\n{entities}\n])");
+    Game::new(&[("questwright.ron", &manifest), ("hall.map.ron", &map), ("game.data.ron", DATA)])
+}
+
+/// The goal's verdict. Its playthrough, if it has one, must pass.
+fn verdict(game: &Game) -> String {
+    let goal = &game.json("prove -o proofs")["goal"];
+    if let Some(script) = goal["script"].as_str() {
+        assert_eq!(game.json(&format!("simulate --script {script}"))["playthroughs"][0]["passed"], true);
+    }
+    goal["verdict"].as_str().unwrap().to_owned()
+}
+
+const TWO_DOORS: &str = r#"Door(id: "shed", at: (0, 0), key: "key"),
+Pickup(at: (2, 0), item: "key"),
+Door(id: "tower", at: (3, 0), key: "key"),"#;
+
+#[test]
+fn a_softlock_names_the_step_the_loss_and_the_need() {
+    let game = corridor(".....", 1, TWO_DOORS, "");
+    assert_eq!(verdict(&game), "softlock");
+    assert_eq!(game.findings("prove"), ["prove::softlock hall.map.ron:2"]);
+    let told = "after opening the door `shed`, the game can no longer be won: \
+                the player's only rusty key is spent, and the door `tower` needs it";
+    assert!(game.messages("prove")[0].starts_with(told));
+    assert!(game.read("proofs/goal.play.ron").contains("// The step of no return: opening the door `shed`"));
+}
+
+#[test]
+fn a_ledge_strands_the_player_without_the_key() {
+    let game = corridor("..>...", 1, r#"Pickup(id: "key", at: (0, 0), item: "key"), Door(at: (4, 0), key: "key")"#, "");
+    assert_eq!(verdict(&game), "softlock");
+    assert!(game.messages("prove")[0].contains("there is no way back to the pickup `key`"));
+}
+
+#[test]
+fn an_unwinnable_game_lists_what_is_never_reached() {
+    let game = corridor(".....", 0, r#"Door(at: (1, 0), key: "key"), Pickup(id: "key", at: (3, 0), item: "key")"#, "");
+    assert_eq!(verdict(&game), "unwinnable");
+    assert_eq!(game.json("prove")["never"][0]["name"], "hall:key");
+}
+
+#[test]
+fn an_income_pays_any_fare_but_a_purse_can_be_wasted() {
+    let tolls = r#"Thing(at: (0, 0), grab: ["take gold 7"]), Door(at: (3, 0), opens_when: "count('gold') >= 500"),"#;
+    let with = |source: &str| verdict(&corridor(".....", 1, &format!("{tolls}{source}"), ""));
+    assert_eq!(with(r#"Thing(at: (2, 0), grab: ["give gold 3"])"#), "proved");
+    assert_eq!(with(r#"Pickup(at: (2, 0), item: "gold", count: 900)"#), "softlock");
+}
+
+#[test]
+fn every_roll_can_happen() {
+    let gate = |grab: &str, once: bool| {
+        let entities = format!(
+            r#"Thing(at: (0, 0), once: {once}, grab: ["{grab}"]), Door(at: (2, 0), opens_when: "$luck > 0.9")"#
+        );
+        verdict(&corridor("....", 1, &entities, ""))
+    };
+    assert_eq!(gate("set $luck = random()", false), "proved");
+    assert_eq!(gate("set $luck = random()", true), "softlock");
+    assert_eq!(gate("set $luck = random() * 2", true), "unknown");
+}
+
+#[test]
+fn the_hosts_values_are_enumerated_or_the_verdict_is_unknown() {
+    let host = r#"host: (variables: ["$hour"], functions: {"tide": ["high", "low"]})"#;
+    let gate = |condition: &str| corridor("...", 0, &format!(r#"Door(at: (1, 0), opens_when: "{condition}")"#), host);
+    assert_eq!(verdict(&gate("tide() == 'low'")), "proved");
+
+    let hourly = gate("$hour > 20");
+    assert_eq!(hourly.run("prove").status, 3);
+    assert!(hourly.messages("prove")[0].contains("it hangs on `$hour`"));
+}
+
+#[test]
+fn with_no_time_the_verdict_is_unknown() {
+    let game = corridor(".....", 1, TWO_DOORS, "");
+    assert_eq!(game.run("prove --budget 0").status, 3);
+    assert!(game.messages("prove --budget 0")[0].contains("the time ran out"));
+    assert_eq!(game.run("prove --budget -1").status, 2);
+}
+
+#[test]
+fn an_endless_action_is_reported() {
+    let game = corridor("...", 1, r#"Npc(at: (0, 0), talk: ["echo"])"#, "");
+    game.write("echo.talk.ron", r#"(nodes: {"start": (next: "start")})"#);
+    assert_eq!(game.findings("prove"), ["play::runaway echo.talk.ron:1"]);
+}
+
+#[test]
+fn broken_content_gets_its_own_finding_and_no_verdict() {
+    let game = corridor("...", 0, r#"Door(at: (1, 0), key: "kye")"#, "");
+    assert_eq!(verdict(&game), "unknown");
+    assert_eq!(game.findings("prove"), ["ref::unknown hall.map.ron:2"]);
+}
+
+#[test]
+fn a_quest_is_lost_unless_it_is_missable() {
+    let entities = r#"Thing(id: "bell", at: (0, 0), grab: ["start ring", "complete ring"])"#;
+    let game = corridor("..>..", 1, entities, "");
+    game.write("ring.quest.ron", r#"(stages: [(id: "go")])"#);
+    assert_eq!(game.json("prove")["quests"]["ring"]["verdict"], "softlock");
+    game.write("ring.quest.ron", r#"(stages: [(id: "go")], missable: true)"#);
+    assert_eq!(game.findings("prove -o proofs"), NOTHING);
+    assert_eq!(game.run("simulate --script proofs/quest-ring.play.ron").status, 0);
+}

@@ -1,8 +1,5 @@
 //! Gives each tracked cell a level of the diagram, and counts pickups that are all alike on one level.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -11,7 +8,7 @@ use super::zones::{Aim, Deed, Spot, ZoneId, Zones};
 use crate::engine::{Cell, Facts, Mark};
 use crate::prove::diagram::{Index, Level};
 use crate::prove::safeguard::Safeguard;
-use crate::prove::slice::{Counter, Owner, Slice};
+use crate::prove::slice::{Counter, Slice};
 use crate::script::EntityId;
 use crate::world::{EntityKind, Terrain, Verb};
 
@@ -25,6 +22,8 @@ pub struct Column {
 
 pub struct Layout {
     pub columns: Vec<Column>,
+    /// The first so many levels are health and the currencies, which nearly everything changes.
+    pub resources: Level,
     levels: FxHashMap<Cell, Level>,
 }
 
@@ -53,11 +52,15 @@ impl Layout {
                 }
             }
         };
-        let columns: Vec<Column> = order(&cells, &groups(slice, zones, start)).into_iter().map(column).collect();
-        Layout {
-            levels: columns.iter().enumerate().map(|(level, column)| (column.cell, level as Level)).collect(),
-            columns,
-        }
+        let is_currency =
+            |cell: &Cell| matches!(cell, Cell::Item(_)) && counters.get(cell).is_some_and(Counter::is_currency);
+        let (mut resources, others): (Vec<Cell>, Vec<Cell>) =
+            cells.iter().partition(|cell| **cell == Cell::Health || is_currency(cell));
+        resources.sort();
+        let others = super::order::order(slice, zones, start, &others.into_iter().collect());
+        let columns: Vec<Column> = resources.iter().copied().chain(others).map(column).collect();
+        let levels = columns.iter().enumerate().map(|(level, column)| (column.cell, level as Level)).collect();
+        Layout { columns, resources: resources.len() as Level, levels }
     }
 
     pub fn level_of(&self, cell: Cell) -> Option<Level> {
@@ -122,72 +125,4 @@ fn piles(slice: &Slice, zones: &mut Zones) -> IndexMap<Cell, Vec<(EntityId, Deed
         }
     }
     kinds.into_values().map(|pile| (Cell::Entity(pile[0].0), pile)).collect()
-}
-
-/// Groups of cells that depend on one another: those of one entity, node or quest, and those of an
-/// entity with those of the last gate on the way to it.
-fn groups(slice: &Slice, zones: &Zones, start: Spot) -> Vec<Vec<Cell>> {
-    let (links, engine) = (slice.links, &slice.links.engine);
-    let mut groups: Vec<Vec<Cell>> =
-        links.owners().filter(|(owner, _)| *owner != Owner::Game).map(|(_, cells)| cells.to_vec()).collect();
-    let mut gates = IndexMap::<ZoneId, Option<Cell>>::from_iter(zones.zone_at(engine, start).map(|zone| (zone, None)));
-    for index in 0.. {
-        let Some((&zone, &gate)) = gates.get_index(index) else { break };
-        for aim in zones.zones[zone].deeds.keys() {
-            let met = match *aim {
-                Aim::StepOnto((map, tile)) => engine.occupants(map, tile),
-                Aim::Use(_, ref entity) => std::slice::from_ref(entity),
-            };
-            let cells = || met.iter().flat_map(|&entity| links.cells_of(entity)).filter(|&cell| slice.tracks(cell));
-            groups.extend(gate.zip(cells().next()).map(|(gate, cell)| vec![gate, cell]));
-            let onward = met
-                .iter()
-                .filter_map(|&entity| engine.world.landing(engine.world.entities[entity].destination()?.place()?));
-            let is_gate =
-                met.iter().any(|&entity| !matches!(engine.world.entities[entity].kind, EntityKind::Pickup { .. }));
-            if let Aim::StepOnto(spot) = *aim {
-                for next in onward.chain([spot]).filter_map(|spot| zones.zone_at(engine, spot)) {
-                    gates.entry(next).or_insert(cells().next().filter(|_| is_gate).or(gate));
-                }
-            }
-        }
-        // What only an effect warps to comes next, behind no gate.
-        if index + 1 == gates.len() {
-            let unseen = (0..zones.zones.len())
-                .filter(|zone| !gates.contains_key(zone))
-                .max_by_key(|&zone| zones.zones[zone].deeds.len());
-            gates.extend(unseen.filter(|&zone| !zones.zones[zone].deeds.is_empty()).map(|zone| (zone, None)));
-        }
-    }
-    groups
-}
-
-/// The diagram stays small while cells that depend on one another stand close. This grows a spanning
-/// tree from the cell that most others depend on, always along the tightest and then the newest tie.
-fn order(cells: &IndexSet<Cell>, groups: &[Vec<Cell>]) -> Vec<Cell> {
-    let members =
-        |group: &Vec<Cell>| group.iter().filter_map(|cell| cells.get_index_of(cell)).collect::<IndexSet<usize>>();
-    let groups: Vec<IndexSet<usize>> = groups.iter().map(members).filter(|group| group.len() > 1).collect();
-    let mut groups_of = vec![Vec::new(); cells.len()];
-    groups.iter().for_each(|group| group.iter().for_each(|&cell| groups_of[cell].push(group)));
-    let mut roots: Vec<usize> = (0..cells.len()).collect();
-    roots.sort_by_key(|&cell| (cells[cell] != Cell::Health, Reverse(groups_of[cell].len()), cells[cell]));
-    let (mut placed, mut ties) = (IndexSet::new(), BinaryHeap::new());
-    let mut roots = roots.into_iter();
-    // Health is first by itself: it ties nothing together, and hazards change it everywhere.
-    placed.extend(cells.get_index_of(&Cell::Health));
-    while let Some(cell) = ties.pop().map(|(_, _, _, cell)| cell).or_else(|| roots.next()) {
-        if placed.insert(cell) {
-            for (rank, group) in groups_of[cell].iter().enumerate() {
-                let looseness = groups_of[cell].len() * group.len();
-                ties.extend(
-                    group
-                        .iter()
-                        .filter(|other| !placed.contains(*other))
-                        .map(|&other| (Reverse(looseness), placed.len(), Reverse(rank), other)),
-                );
-            }
-        }
-    }
-    placed.into_iter().map(|cell| cells[cell]).collect()
 }

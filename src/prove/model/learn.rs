@@ -13,6 +13,8 @@ use crate::prove::budget::{Budget, Exhausted};
 const BROADEST: usize = 6;
 /// A loop that reads nothing must be cut too.
 const MOST_STEPS: usize = 256;
+/// Effects or detours that nest without end would make points without end.
+const DEEPEST: usize = 512;
 
 /// The ways that one action, or the rest of one, can go.
 #[derive(Default)]
@@ -115,6 +117,10 @@ impl<'a, 'w> Learner<'a, 'w> {
                 Err(halt) => return Ok((probe.trace, Point::Halted(Default::default(), halt.to_string()))),
                 Ok(_) if probe.trace.has_died => return Ok((probe.trace, Point::Dead)),
                 Ok(Some(end)) => return Ok((probe.trace, end)),
+                Ok(None) if control.depth() > DEEPEST => {
+                    let reason = format!("effects or detours nest more than {DEEPEST} deep");
+                    return Ok((probe.trace, Point::Halted(control.span(sketch.engine().world), reason)));
+                }
                 Ok(None) => {}
             }
         }

@@ -4,6 +4,7 @@
 mod domain;
 mod layout;
 mod learn;
+mod order;
 mod probe;
 mod zones;
 
@@ -49,6 +50,10 @@ pub struct Control<'w> {
 }
 
 impl Control<'_> {
+    fn depth(&self) -> usize {
+        self.agenda.depth() + self.scene.talk.as_ref().map_or(0, |talk| talk.frames.len())
+    }
+
     /// The node or quest that it is in.
     pub fn span(&self, world: &World) -> Span {
         let node =
@@ -185,10 +190,7 @@ impl<'l, 'w> Sketch<'l, 'w> {
     }
 
     fn depth(&self, aim: &Aim) -> Option<u32> {
-        let met = match aim {
-            Aim::StepOnto((map, tile)) => self.engine().occupants(*map, *tile),
-            Aim::Use(_, entity) => std::slice::from_ref(entity),
-        };
+        let met = aim.entities(self.engine());
         met.iter()
             .flat_map(|&entity| self.slice.links.cells_of(entity))
             .filter_map(|cell| self.layout.level_of(cell))
@@ -250,8 +252,10 @@ impl<'w> Model<'w> {
         let (deeds, possible, certain, doubts, sights) = Default::default();
         let (mut model, mut learner) =
             (Model { points, deeds, possible, certain, doubts, sights }, Learner::new(sketch, budget));
+        let mut depths = 0;
         while let Some(point) = model.points.get_index(model.deeds.len()).cloned() {
-            budget.check(model.points.len() * BYTES_A_POINT + model.possible.len() * 256)?;
+            depths += if let Point::Within(control) = &point { control.depth() } else { 0 };
+            budget.check(model.points.len() * BYTES_A_POINT + depths * 64 + model.possible.len() * 256)?;
             let from = model.deeds.len();
             let (control, deeds) = match point {
                 Point::Rest(scene) => (
@@ -351,6 +355,11 @@ fn all_leaves<'a, 'w>(ways: &'a Ways<'w>, leaves: &mut Vec<&'a (probe::Trace, Po
 }
 
 impl Outcome {
+    pub fn relations(&self, found: &mut Vec<Relation>) {
+        found.extend(self.sure.iter().map(|&(_, relation)| relation));
+        self.doubts.iter().flatten().for_each(|alternative| alternative.relations(found));
+    }
+
     fn ends(&self, ends: &mut IndexSet<PointId>) {
         ends.extend(self.sure.iter().map(|&(to, _)| to));
         self.doubts.iter().flatten().for_each(|alternative| alternative.ends(ends));

@@ -21,6 +21,15 @@ pub enum Aim {
     Use(Verb, EntityId),
 }
 
+impl Aim {
+    pub fn entities<'a>(&'a self, engine: &'a Engine) -> &'a [EntityId] {
+        match self {
+            Aim::StepOnto((map, tile)) => engine.occupants(*map, *tile),
+            Aim::Use(_, entity) => std::slice::from_ref(entity),
+        }
+    }
+}
+
 /// An action, and the tile that it is taken on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Deed {

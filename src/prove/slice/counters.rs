@@ -34,6 +34,12 @@ fn whole(expression: &Expr) -> Option<i32> {
 }
 
 impl Counter {
+    /// Whether it is gained and spent as money is, rather than counted out as keys are.
+    pub fn is_currency(&self) -> bool {
+        let prices = self.changes.range(..0).count();
+        prices >= 3 || prices > 0 && self.supply >= 32
+    }
+
     fn change(&mut self, amount: Option<i32>) {
         self.is_exact |= amount.is_none();
         self.changes.extend(amount);

@@ -45,6 +45,8 @@ pub struct Links<'w> {
     named: FxHashSet<EntityId>,
     /// The cells that each owner reads or writes.
     mentions: IndexMap<Owner, Vec<Cell>>,
+    /// Where each owner's effects can warp to.
+    landings: FxHashMap<Owner, Vec<Place>>,
     pub(super) expressions: Vec<&'w Expr>,
     pub(super) effects: Vec<&'w Effect>,
     pub(super) unknowables: Vec<Unknowable>,
@@ -54,7 +56,7 @@ pub struct Links<'w> {
 
 impl<'w> Links<'w> {
     pub fn new(engine: &Engine<'w>) -> Links<'w> {
-        let (needs, written, named, mentions) = Default::default();
+        let (needs, written, named, mentions, landings) = Default::default();
         let (expressions, effects, unknowables) = Default::default();
         let mut links = Links {
             engine: engine.clone(),
@@ -62,6 +64,7 @@ impl<'w> Links<'w> {
             written,
             named,
             mentions,
+            landings,
             expressions,
             effects,
             unknowables,
@@ -92,13 +95,23 @@ impl<'w> Links<'w> {
         self.mentions.iter().map(|(owner, cells)| (*owner, cells.as_slice()))
     }
 
-    /// The cells that an entity reads or writes, itself or in its conversations.
-    pub fn cells_of(&self, entity: EntityId) -> impl Iterator<Item = Cell> {
+    /// An entity, and the nodes of its conversations.
+    fn owners_of(&self, entity: EntityId) -> impl Iterator<Item = Owner> {
         let world = self.engine.world;
         let talks = world.entities[entity].npc().into_iter().flat_map(|npc| &npc.talk).filter_map(Ref::id);
-        let owners =
-            talks.flat_map(|talk| world.conversations[talk].nodes).map(Owner::Node).chain([Owner::Entity(entity)]);
-        owners.flat_map(|owner| self.mentions.get(&owner).into_iter().flatten().copied())
+        talks.flat_map(|talk| world.conversations[talk].nodes).map(Owner::Node).chain([Owner::Entity(entity)])
+    }
+
+    /// The cells that an entity reads or writes, itself or in its conversations.
+    pub fn cells_of(&self, entity: EntityId) -> impl Iterator<Item = Cell> {
+        self.owners_of(entity).flat_map(|owner| self.mentions.get(&owner).into_iter().flatten().copied())
+    }
+
+    /// Where an entity can send the player, itself or in its conversations.
+    pub fn landings_of(&self, entity: EntityId) -> impl Iterator<Item = Place> {
+        let by_effects =
+            self.owners_of(entity).flat_map(|owner| self.landings.get(&owner).into_iter().flatten().copied());
+        by_effects.chain(self.engine.world.entities[entity].destination().and_then(Address::place))
     }
 
     fn link(&mut self, part: Part, needed: Part) {
@@ -372,7 +385,8 @@ impl<'w> Links<'w> {
                     .flat_map(|id| world.factions[id].allies.iter().chain(&world.factions[id].enemies));
                 others.chain([faction]).map(|faction| faction.id().map(Cell::Rep)).collect()
             }
-            EffectKind::Warp(_) => {
+            EffectKind::Warp(address) => {
+                self.landings.entry(self.owner).or_default().extend(address.place());
                 self.link(Part::Always, part);
                 Vec::new()
             }

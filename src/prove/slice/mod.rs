@@ -25,6 +25,8 @@ pub struct Unknowable {
 /// All that can influence some targets. It is closed: nothing outside it changes what happens inside.
 pub struct Slice<'l, 'w> {
     pub links: &'l Links<'w>,
+    /// The quests whose verdicts are wanted.
+    pub targets: Vec<QuestId>,
     parts: FxHashSet<Part>,
     /// The parts in the order in which they were found.
     order: Vec<Part>,
@@ -33,7 +35,10 @@ pub struct Slice<'l, 'w> {
 impl<'l, 'w> Slice<'l, 'w> {
     /// For the goal and these quests. The goal always counts, as play stops there.
     pub fn of(links: &'l Links<'w>, quests: &[QuestId]) -> Slice<'l, 'w> {
-        Slice::from(links, quests.iter().map(|&quest| Part::Cell(Cell::Quest(quest))))
+        Slice {
+            targets: quests.to_vec(),
+            ..Slice::from(links, quests.iter().map(|&quest| Part::Cell(Cell::Quest(quest))))
+        }
     }
 
     /// For all that the player can see happen.
@@ -42,7 +47,7 @@ impl<'l, 'w> Slice<'l, 'w> {
     }
 
     fn from(links: &'l Links<'w>, roots: impl Iterator<Item = Part>) -> Slice<'l, 'w> {
-        let mut slice = Slice { links, parts: FxHashSet::default(), order: Vec::new() };
+        let mut slice = Slice { links, targets: Vec::new(), parts: FxHashSet::default(), order: Vec::new() };
         let mut stack: Vec<Part> = roots.chain([Part::Always]).collect();
         while let Some(part) = stack.pop() {
             if slice.parts.insert(part) {

@@ -12,6 +12,8 @@ pub struct Maker {
     has_host: bool,
     has_yarn: bool,
     has_hoard: bool,
+    /// The goal lies behind a door at the far corner, which gives the player something to lose.
+    has_gate: bool,
 }
 
 const TALKS: u64 = 2;
@@ -26,6 +28,7 @@ pub fn game(seed: u64) -> Vec<(String, String)> {
         has_host: false,
         has_yarn: false,
         has_hoard: false,
+        has_gate: false,
     };
     maker.files()
 }
@@ -49,7 +52,7 @@ impl Maker {
 
     fn files(&mut self) -> Vec<(String, String)> {
         (self.has_host, self.has_yarn, self.has_hoard) = (self.one_in(12), self.one_in(6), self.one_in(8));
-        self.quests = self.below(3);
+        (self.quests, self.has_gate) = (self.below(3), !self.one_in(4));
         self.sizes = (0..=self.below(2)).map(|_| (3 + self.below(3), 1 + self.below(3))).collect();
         let counts: Vec<u64> = (0..self.sizes.len()).map(|_| 2 + self.below(4)).collect();
         self.entities = counts
@@ -74,15 +77,16 @@ impl Maker {
         let far = self.sizes.len() - 1;
         let corner = format!("at('m{far}:{},{}')", self.sizes[far].0 - 1, self.sizes[far].1 - 1);
         let goal = match self.below(6) {
+            _ if self.has_gate => corner,
             0 | 1 => corner,
             2 if self.quests > 0 => "done('q0')".to_owned(),
             3 => format!("{corner} and {}", self.atom()),
             4 => format!("{corner} or {}", self.atom()),
             _ => self.pick(&["has('gem')", "$a", "count('gold') >= 3"]).to_owned(),
         };
-        let gold = if self.has_hoard { 60 + self.below(12) } else { self.below(3) };
+        let gold = if self.has_hoard { 60 + self.below(12) } else { 1 + self.below(3) };
         let host = if self.has_host { r#"host: (variables: ["$night"], functions: {"tide": [0, 1, 2]}),"# } else { "" };
-        let (health, keys, show) = (1 + self.below(3), self.below(2), self.pick(&["Hud", "Popup"]));
+        let (health, keys, show) = (1 + self.below(3), self.below(4).min(1), self.pick(&["Hud", "Popup"]));
         let player = format!(r#"(start: "m0:0,0", health: {health}, items: {{"gold": {gold}, "key": {keys}}})"#);
         format!(r#"(player: {player}, goal: "{goal}", shop_quality: (show: {show}), {host})"#)
     }
@@ -221,7 +225,17 @@ impl Maker {
             if !is_start && self.one_in(roughness) { self.pick(&["#", "~", "!", "!", ">", ">", "v", "<"]) } else { "." }
         };
         let rows: Vec<String> = (0..height).map(|y| (0..width).map(|x| sign((x, y) == (0, 0))).collect()).collect();
-        let entities: Vec<String> = (0..entities).map(|id| self.entity(map, id)).collect();
+        let mut entities: Vec<String> = (0..entities).map(|id| self.entity(map, id)).collect();
+        if self.has_gate && map + 1 == self.sizes.len() {
+            let lock = match self.below(3) {
+                0 => format!("opens_when: {}", self.quoted_condition()),
+                1 => format!(r#"opens_when: "count('gold') >= {}""#, self.price()),
+                _ => r#"key: "key""#.to_owned(),
+            };
+            entities.push(format!(r#"Door(id: "gate", at: ({}, {}), {lock})"#, width - 1, height - 1));
+            let (at, loss) = (self.tile(map), self.pick(&["take key", "take gold", "buy gem 1", "take gold 16"]));
+            entities.extend(self.one_in(2).then(|| format!(r#"Thing(id: "drain", at: {at:?}, grab: ["{loss}"])"#)));
+        }
         format!("(collision: {rows:?}, entities: [\n{}\n])", entities.join(",\n"))
     }
 

@@ -12,65 +12,98 @@ use crate::diagnostic::Findings;
 /// Games with more states than this are passed over.
 const MOST_STATES: usize = 30_000;
 
-fn load(seed: u64) -> Project {
+fn load(files: &[(String, String)]) -> Project {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in games::game(seed) {
+    for (name, text) in files {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let project = Project::load(folder.path()).unwrap();
     let faults = project.report(project.findings_of(Checks::Playable));
-    assert!(faults.diagnostics().is_empty(), "game {seed}: {faults}{:#?}", games::game(seed));
+    assert!(faults.diagnostics().is_empty(), "{faults}{files:#?}");
     project
 }
 
-/// The plain search's verdicts and the prover's, the goal's first; `None` for a game that is no fair test.
-fn compare(seed: u64, dropped: Option<Safeguard>) -> Option<(Vec<Verdict>, Vec<Verdict>)> {
-    let project = load(seed);
-    let (world, budget) = (project.world(), Budget::unlimited());
-    let engine = Engine::new(world);
+/// The goal's verdict and then each quest's, by the plain search; `None` for a game that is no fair test.
+fn expected(project: &Project) -> Option<Vec<Verdict>> {
+    let engine = Engine::new(project.world());
     // The prover declines a `Popup` door under another solid entity.
-    starts::obstacle(&slice::Slice::whole(&Links::new(&engine))).is_none().then_some(())?;
-    let expected = oracle::verdicts(&engine, MOST_STATES)?;
-
-    DROPPED.set(dropped);
-    let inquiry =
-        Inquiry { links: &Links::new(&engine), goal: &goal_text(&project), budget: &budget, progress: &|_| {} };
-    let quests: Vec<Target> = world.quests.ids().iter().map(Target::Quest).collect();
-    let summary = Proof::new(&project, [inquiry.answer(&[Target::Goal]), inquiry.answer(&quests)], Findings::default())
-        .summary(None);
-    DROPPED.set(None);
-    Some((expected, summary.goal.iter().chain(summary.quests.values()).map(|entry| entry.verdict).collect()))
+    starts::obstacle(&slice::Slice::whole(&Links::new(&engine)))
+        .is_none()
+        .then(|| oracle::verdicts(&engine, MOST_STATES))?
 }
 
-/// `PROVE_GAMES=10000 cargo test --release agrees_with -- --nocapture` runs the full comparison.
+/// The same by the prover, on this thread.
+fn found(project: &Project, dropped: Option<Safeguard>) -> Vec<Verdict> {
+    DROPPED.set(dropped);
+    let (links, budget) = (Links::new(&Engine::new(project.world())), Budget::unlimited());
+    let inquiry = Inquiry { links: &links, goal: &goal_text(project), budget: &budget, progress: &|_| {} };
+    let quests: Vec<Target> = project.world().quests.ids().iter().map(Target::Quest).collect();
+    let answers = [inquiry.answer(&[Target::Goal]), inquiry.answer(&quests)];
+    DROPPED.set(None);
+    let summary = Proof::new(project, answers, Findings::default()).summary(None);
+    summary.goal.iter().chain(summary.quests.values()).map(|entry| entry.verdict).collect()
+}
+
+/// Few random games are softlocked, so only some of the others are kept.
+fn fair_game(seed: u64) -> Option<(Project, Vec<Verdict>)> {
+    let project = load(&games::game(seed));
+    let is_kept = |verdicts: &Vec<Verdict>| match verdicts[0] {
+        Verdict::Unwinnable => seed.is_multiple_of(5),
+        Verdict::Proved => !seed.is_multiple_of(3),
+        _ => true,
+    };
+    expected(&project).filter(is_kept).map(|expected| (project, expected))
+}
+
+/// `PROVE_GAMES` sets the number of games.
 #[test]
 fn agrees_with_the_plain_search() {
     let wanted: usize = std::env::var("PROVE_GAMES").map_or(300, |games| games.parse().unwrap());
-    let seeds = 0..wanted as u64 * 11 / 10;
-    let compared: Vec<_> = seeds.into_par_iter().filter_map(|seed| Some((seed, compare(seed, None)?))).collect();
-    let wrong: Vec<_> = compared.iter().filter(|(_, (expected, found))| expected != found).collect();
-    if let Some((seed, _)) = wrong.first() {
-        panic!(
-            "seed, (plain, prover): {wrong:?}\n{}",
-            games::game(*seed).iter().map(|(name, text)| format!("== {name}\n{text}\n")).collect::<String>()
-        );
+    let compare = |seed| fair_game(seed).map(|(project, expected)| (seed, expected, found(&project, None)));
+    let batches =
+        (0..).step_by(64).flat_map(|first| (first..first + 64).into_par_iter().filter_map(compare).collect::<Vec<_>>());
+    let compared: Vec<_> = batches.take(wanted).collect();
+    let wrong: Vec<_> = compared.iter().filter(|(_, expected, found)| expected != found).collect();
+    if let Some((seed, ..)) = wrong.first() {
+        let files: String = games::game(*seed).iter().map(|(name, text)| format!("== {name}\n{text}\n")).collect();
+        panic!("(seed, plain search, prover): {wrong:?}\n{files}");
     }
 
-    let share = |verdict| compared.iter().filter(|(_, (expected, _))| expected[0] == verdict).count();
+    let share = |verdict| compared.iter().filter(|(_, expected, _)| expected[0] == verdict).count();
     let (proved, softlocked) = (share(Verdict::Proved), share(Verdict::Softlock));
-    let verdicts: usize = compared.iter().map(|(_, (expected, _))| expected.len()).sum();
-    println!("{} games, {verdicts} verdicts; goals: {proved} proved, {softlocked} softlocked", compared.len());
-    assert!(compared.len() >= wanted && 4 * proved.min(softlocked) >= compared.len());
+    let verdicts: usize = compared.iter().map(|(_, expected, _)| expected.len()).sum();
+    println!("{wanted} games, {verdicts} verdicts; goals: {proved} proved, {softlocked} softlocked");
+    assert!(4 * proved.min(softlocked) >= wanted);
 }
 
+/// Each search begins at a seed that is known to go wrong, and looks further if the games have changed.
 #[test]
-fn each_safeguard_is_needed() {
+fn random_games_go_wrong_without_a_safeguard() {
     use Safeguard::*;
-    for safeguard in [Guards, Exits, Forks, Places, Offers, Likeness, Representatives] {
-        let differs = |&seed: &u64| {
-            compare(seed, Some(safeguard))
-                .is_some_and(|(expected, found)| expected != found && !found.contains(&Verdict::Unknown))
-        };
-        println!("{safeguard:?} {:?}", (0..20000).into_par_iter().find_first(differs));
+    for (safeguard, first) in [(Guards, 1106), (Exits, 43), (Forks, 287), (Places, 46), (Offers, 4)] {
+        let goes_wrong =
+            |seed| fair_game(seed).is_some_and(|(project, expected)| found(&project, Some(safeguard)) != expected);
+        assert!((first..first + 30_000).any(goes_wrong), "no game needs {safeguard:?}");
+    }
+}
+
+/// Random games are too cramped for piles, and too poor for "many", to show these two.
+#[test]
+fn written_games_go_wrong_without_a_safeguard() {
+    let unlike_coins = r#"Pickup(at: (1, 1), item: "gold"), Pickup(at: (3, 1), item: "gold", run: ["set $a = true"])"#;
+    let toll = r#"Thing(at: (0, 1), once: true, grab: ["take gold 50", "set $a = true"])"#;
+    for (safeguard, entities, gold) in
+        [(Safeguard::Likeness, unlike_coins, 60), (Safeguard::Representatives, toll, 120)]
+    {
+        let manifest =
+            format!(r#"(player: (start: "m:0,0", items: {{"gold": {gold}}}), goal: "$a and count('gold') > 61")"#);
+        let project = load(&[
+            ("questwright.ron".into(), manifest),
+            ("m.map.ron".into(), format!(r#"(collision: [".....", ".....", "....."], entities: [{entities}])"#)),
+            ("m.data.ron".into(), r#"(items: {"gold": ()}, variables: {"$a": false})"#.into()),
+        ]);
+        assert_eq!(expected(&project), Some(vec![Verdict::Proved]));
+        assert_eq!(found(&project, None), [Verdict::Proved]);
+        assert_ne!(found(&project, Some(safeguard)), [Verdict::Proved], "{safeguard:?}");
     }
 }

@@ -7,7 +7,7 @@ use crate::prove::Verdict;
 use crate::prove::turn::Position;
 use crate::world::{Direction, Movement, Setup, VariableRole, Verb};
 
-/// The verdict of the goal and then of each quest; `None` if the game has more than `most` states.
+/// The verdict of the goal and then of each quest; `None` if the game has more than `most` states, or an action that loops.
 pub fn verdicts(engine: &Engine, most: usize) -> Option<Vec<Verdict>> {
     let setup = Setup { movement: Some(Movement::Grid { delay: 0 }), ..Setup::default() };
     let state = Game::start(engine, &setup).unwrap().state;
@@ -18,7 +18,7 @@ pub fn verdicts(engine: &Engine, most: usize) -> Option<Vec<Verdict>> {
         won.push(is_won);
         live.push(!is_won && !position.is_dead());
         for action in actions(engine, &position).into_iter().filter(|_| live[id]) {
-            for after in outcomes(engine, &state, &position, action, &[]) {
+            for after in outcomes(engine, &state, &position, action, &[])? {
                 let (next, _) = states.insert_full(after);
                 before.resize(states.len(), Vec::new());
                 before[next].push(id);
@@ -72,20 +72,25 @@ fn actions(engine: &Engine, position: &Position) -> Vec<Action> {
 }
 
 /// Plays one action for real. Chance is fixed to `rolls` and then to an impossible value, which shows the range of any further call.
-fn outcomes(engine: &Engine, start: &State, position: &Position, action: Action, rolls: &[f32]) -> Vec<Position> {
+fn outcomes(
+    engine: &Engine,
+    start: &State,
+    position: &Position,
+    action: Action,
+    rolls: &[f32],
+) -> Option<Vec<Position>> {
     let mut game =
         Game::resume(engine, State { scene: position.scene.clone(), facts: position.facts.clone(), ..start.clone() });
     rolls.iter().chain(&[f32::MAX]).for_each(|&roll| game.state.dice.fix_next(roll));
     let values: Vec<f32> = match game.act(action) {
-        Ok(()) => return vec![Position { scene: game.state.scene, facts: game.state.facts }],
+        Ok(()) => return Some(vec![Position { scene: game.state.scene, facts: game.state.facts }]),
+        _ if rolls.len() > 4 => return None,
         Err(Halt::ImpossibleRoll(_, Roll::Whole(low, high))) => (low..=high).map(|value| value as f32).collect(),
         // The games compare `random()` with quarters only.
         Err(Halt::ImpossibleRoll(_, Roll::Real(..))) => (0..8_u8).map(|eighths| f32::from(eighths) / 8.0).collect(),
-        Err(Halt::Runaway(_)) => Vec::new(),
+        Err(Halt::Runaway(_)) => return None,
         Err(halt) => panic!("{halt}"),
     };
-    values
-        .into_iter()
-        .flat_map(|value| outcomes(engine, start, position, action, &[rolls, &[value]].concat()))
-        .collect()
+    let after = |value| outcomes(engine, start, position, action, &[rolls, &[value]].concat());
+    Some(values.into_iter().map(after).collect::<Option<Vec<_>>>()?.concat())
 }

@@ -95,7 +95,7 @@ fn only_an_endless_action_is_a_runaway() {
             r#"(stages: [(id: "a", until: "$n >= 0"), (id: "b", run: ["set $n += 1", "if $n < {passes}: advance q a"])])"#
         )
     };
-    with_quests(r#""start q""#, &[("q", &counting(4_000))]).passes(r#"Grab("it"), Expect("$n == 4000")"#);
+    with_quests(r#""start q""#, &[("q", &counting(9_000))]).passes(r#"Grab("it"), Expect("$n == 9000")"#);
     for (effects, quest) in [
         (r#""start q""#, &*counting(11_000)),
         (r#""start q""#, r#"(stages: [(id: "a", run: ["advance q a"])])"#),

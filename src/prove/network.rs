@@ -1,0 +1,110 @@
+//! The shape of the model's graph: what spreading needs to know of it beyond the links themselves.
+
+use fixedbitset::FixedBitSet;
+use petgraph::graph::DiGraph;
+
+use super::diagram::{Diagram, Levels, Set};
+use super::model::{Held, Link, Model, Point, PointId, Sketch, Via};
+use crate::engine::Cell;
+
+/// Groups of points between which links lead both ways.
+pub struct Components {
+    /// Upstream first, each in rising order.
+    pub members: Vec<Vec<PointId>>,
+    pub of: Vec<usize>,
+}
+
+impl Components {
+    fn new<'a>(points: usize, links: impl Iterator<Item = &'a Link>) -> Components {
+        let mut graph = DiGraph::<(), ()>::with_capacity(points, 0);
+        (0..points).for_each(|_| _ = graph.add_node(()));
+        graph.extend_with_edges(links.map(|link| (link.from as u32, link.to as u32)));
+        let mut components = Components { members: Vec::new(), of: vec![0; points] };
+        for component in petgraph::algo::kosaraju_scc(&graph).into_iter().rev() {
+            component.iter().for_each(|point| components.of[point.index()] = components.members.len());
+            components.members.push_mut(component.iter().map(|point| point.index()).collect()).sort_unstable();
+        }
+        components
+    }
+}
+
+/// What a blurred search adds to the states that arrive at a point.
+pub struct Blur {
+    /// Health and the currencies: between actions they may be anything,
+    pub resources: Levels,
+    /// so long as the player is alive.
+    pub alive: Set,
+    /// For each component, the levels that nothing from there on asks about.
+    pub bygones: Vec<Levels>,
+}
+
+pub struct Network {
+    pub components: Components,
+    /// For each of the model's possible links, and each certain one: whether it is on a loop that changes only resources.
+    pub refills: [Vec<bool>; 2],
+    pub blur: Option<Blur>,
+}
+
+impl Network {
+    pub fn new(sketch: &Sketch, model: &Model, diagram: &mut Diagram, is_blurred: bool) -> Network {
+        let (support_of, points, resources) =
+            (diagram.supports(), model.points.len(), sketch.layout.resources as usize);
+        let is_shallow = |link: &Link| {
+            let mut relations = Vec::new();
+            match link.via {
+                Via::Relation(relation) => relations.push(relation),
+                Via::Doubt(doubt) => {
+                    model.doubts[doubt].iter().for_each(|alternative| alternative.relations(&mut relations))
+                }
+            }
+            relations.into_iter().all(|relation| support_of(relation).maximum() < Some(resources))
+        };
+        let loops = Components::new(points, model.possible.iter().filter(|link| is_shallow(link)));
+        let refills = [&model.possible, &model.certain].map(|links| {
+            links.iter().map(|link| loops.of[link.from] == loops.of[link.to] && is_shallow(link)).collect()
+        });
+        let components = Components::new(points, model.possible.iter());
+        let blur = is_blurred.then(|| {
+            let (layout, levels) = (&sketch.layout, sketch.layout.columns.len());
+            // Verdicts ask about quests in every state.
+            let mut asked = FixedBitSet::with_capacity(levels);
+            asked.extend(
+                sketch.slice.targets.iter().filter_map(|&quest| Some(layout.level_of(Cell::Quest(quest))? as usize)),
+            );
+            let mut ahead = vec![asked; components.members.len()];
+            let mut links: Vec<&Link> = model.possible.iter().collect();
+            links.sort_by_key(|link| std::cmp::Reverse(components.of[link.from]));
+            for link in links {
+                let (Via::Relation(relation), onward) = (link.via, ahead[components.of[link.to]].clone()) else {
+                    continue;
+                };
+                ahead[components.of[link.from]].extend(onward.ones().chain(support_of(relation).ones()));
+            }
+            let complement = |mut levels: FixedBitSet| {
+                levels.toggle_range(..);
+                diagram.levels(levels)
+            };
+            let bygones = ahead.into_iter().map(complement).collect();
+            let alive = layout.level_of(Cell::Health).map(|level| {
+                let domain = &layout.column(level).domain;
+                (
+                    level,
+                    (0..domain.width() as u16)
+                        .filter(|&index| Some(index) != domain.index_of(&Held::Whole(0)))
+                        .collect(),
+                )
+            });
+            Blur {
+                resources: diagram.levels((0..resources).collect()),
+                alive: diagram.product(alive.into_iter().collect()),
+                bygones,
+            }
+        });
+        Network { components, refills, blur }
+    }
+}
+
+/// Whether a point's set is more than a stage on the way to another's.
+pub fn is_state(point: &Point) -> bool {
+    matches!(point, Point::Rest(_) | Point::Won | Point::Dead)
+}
