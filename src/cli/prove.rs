@@ -9,7 +9,7 @@ use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
 use crate::project::output::write_folder;
-use crate::prove::{DEFAULT_BUDGET, prove};
+use crate::prove::prove;
 
 /// Prove that the game and its quests can always still be finished, or show how the player gets stuck
 #[derive(clap::Args)]
@@ -19,18 +19,22 @@ pub struct Args {
     /// Write the playthroughs that bear out the verdicts to this folder
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Give up, with the verdict `unknown`, after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_BUDGET.as_secs_f64(), value_parser = seconds)]
-    budget: f64,
+    #[command(flatten)]
+    budget: BudgetArgs,
     #[command(flatten)]
     report: ReportArgs,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&seconds| Duration::try_from_secs_f64(seconds).is_ok())
-        .ok_or("expected a number of seconds, 0 or more")
+#[derive(clap::Args)]
+pub struct BudgetArgs {
+    /// Give up proving, with the verdict `unknown`, after this long
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    pub budget: Duration,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, 0 or more")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -42,7 +46,7 @@ pub fn run(args: Args) -> Outcome {
         .unwrap_or_else(|_| ProgressStyle::default_spinner());
     let spinner = ProgressBar::new_spinner().with_style(style);
     spinner.enable_steady_tick(Duration::from_millis(100));
-    let proof = prove(&project, Duration::from_secs_f64(args.budget), &|doing| spinner.set_message(doing.to_owned()));
+    let proof = prove(&project, args.budget.budget, &|doing| spinner.set_message(doing.to_owned()));
     spinner.finish_and_clear();
 
     let folder = args.output.as_deref();

@@ -1,7 +1,6 @@
 //! `questwright report`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status, print};
@@ -11,7 +10,7 @@ use crate::engine::Engine;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
 use crate::project::output::write_folder;
-use crate::prove::{DEFAULT_BUDGET, Proof, prove};
+use crate::prove::{Proof, prove};
 use crate::rules::Checks;
 
 /// Write one offline HTML report: faults, maps, graphs, sprites, coverage and verdicts
@@ -22,9 +21,8 @@ pub struct Args {
     /// The folder for index.html and its pictures
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Give up proving, with the verdict `unknown`, after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_BUDGET.as_secs())]
-    budget: u64,
+    #[command(flatten)]
+    budget: super::prove::BudgetArgs,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -38,7 +36,7 @@ pub fn run(args: Args) -> Outcome {
     let coverage = Coverage::of(&project, &simulation.touched);
     let has_claims =
         world.settings.player.start.is_some() && (world.settings.goal.is_some() || !world.quests.is_empty());
-    let proof = has_claims.then(|| prove(&project, Duration::from_secs(args.budget), &|_| {}));
+    let proof = has_claims.then(|| prove(&project, args.budget.budget, &|_| {}));
     findings.extend(proof.iter().flat_map(|proof| proof.findings.iter().cloned()));
 
     let mut results =

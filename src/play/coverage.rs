@@ -6,7 +6,7 @@ use super::Watcher;
 use crate::diagnostic::{Sources, Span};
 use crate::engine::{Event, Game, QuestStatus};
 use crate::project::Project;
-use crate::script::{Dialect, EntityId, NodeId, Place, QuestId, StageId};
+use crate::script::{EntityId, NodeId, Place, QuestId, StageId};
 use crate::world::{Entity, EntityKind, Instruction, Label, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -158,16 +158,7 @@ fn entities(world: &World) -> impl Iterator<Item = Listed> {
 }
 
 fn nodes(world: &World) -> impl Iterator<Item = Listed> {
-    world.nodes.iter().filter_map(|(id, node)| {
-        let conversation = &world.conversations[node.conversation];
-        let name = match conversation.dialect {
-            Dialect::Native => format!("{}/{}", conversation.id, node.id),
-            // It holds only declarations, which need no visit.
-            _ if node.code.is_empty() => return None,
-            _ => node.id.clone(),
-        };
-        Some((Part::Node(id), node.span, name))
-    })
+    world.nodes.iter().filter_map(|(id, node)| Some((Part::Node(id), node.span, world.name_of_node(node)?)))
 }
 
 fn choices(world: &World) -> impl Iterator<Item = Listed> {

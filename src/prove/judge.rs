@@ -8,7 +8,9 @@ use super::network::is_state;
 use super::script::Script;
 use super::search::{Plan, Search, Stop};
 use super::spread::Spread;
+use super::squander::Squandering;
 use super::story::{Story, tell};
+use super::turn::Turn;
 use crate::engine::{Cell, QuestStatus};
 use crate::play::write::{self, Entry};
 use crate::script::{Place, QuestId};
@@ -42,6 +44,8 @@ struct Trap<'a> {
     hopeful: Vec<Set>,
 }
 
+const UNWON: &str = "the game can no longer be won";
+
 enum Safety<'a> {
     Safe,
     Trapped(Trap<'a>),
@@ -61,15 +65,30 @@ impl<'a> Search<'a, '_> {
             rulings.of.insert(Target::Goal, Ruling::Unwinnable);
             return Ok(());
         }
-        let sure = self.can_reach(&won)?;
+        let sure = match self.can_readily_reach(&won)? {
+            Some(sure) => sure,
+            None if self.rule_by_squandering(rulings)? => return Ok(()),
+            None => self.can_reach(&won)?,
+        };
         let Some(win) = self.plan(&won, Some(&sure))? else { return self.check() };
         let ruling = match self.safety(&won, &sure)? {
             Safety::Safe => self.winning_script(&win, goal).map(Ruling::Proved),
-            Safety::Trapped(trap) => self.softlock(&trap, &sure, "the game can no longer be won"),
+            Safety::Trapped(trap) => self.softlock(&trap, &self.rescue(&trap, &sure), UNWON),
             Safety::Undecided => None,
         };
         rulings.of.extend(ruling.map(|ruling| (Target::Goal, ruling)));
         Ok(())
+    }
+
+    fn rule_by_squandering(&mut self, rulings: &mut Rulings) -> Result<bool, Stop> {
+        let Some(Squandering { plan, rescue }) = self.squander()? else { return Ok(false) };
+        let ruling = self.softlock(&Trap { plan, hopeful: vec![Set::EMPTY; self.reach.len()] }, &rescue, UNWON);
+        Ok(ruling.map(|ruling| rulings.of.insert(Target::Goal, ruling)).is_some())
+    }
+
+    /// The turns that would have avoided a trap, from just before its step of no return.
+    fn rescue(&self, trap: &Trap, sure: &Spread) -> Vec<Turn> {
+        self.follow(sure, trap.plan.after(trap.plan.turns.len().saturating_sub(1))).unwrap_or_default()
     }
 
     fn is_ruled_out(&self, target: &[Set]) -> Result<bool, Stop> {
@@ -93,13 +112,12 @@ impl<'a> Search<'a, '_> {
         script.replays().then(|| write::playthrough("Wins the game.", &script.setup, &script.entries))
     }
 
-    fn softlock(&self, trap: &Trap, sure: &Spread, consequence: &str) -> Option<Ruling> {
+    fn softlock(&self, trap: &Trap, rescue: &[Turn], consequence: &str) -> Option<Ruling> {
         let (mut script, mut story) = (Script::new(self, &trap.plan)?, None);
         if let Some((fatal, earlier)) = trap.plan.turns.split_last() {
             earlier.iter().try_for_each(|turn| script.approach(turn).and_then(|()| script.take(turn)))?;
             let before = trap.plan.after(earlier.len());
-            let told =
-                story.insert(tell(self, before, fatal, &self.follow(sure, before).unwrap_or_default(), &trap.hopeful));
+            let told = story.insert(tell(self, before, fatal, rescue, &trap.hopeful));
             script.approach(fatal)?;
             script.entries.push(Entry::Comment(format!("The step of no return: {}; {}.", told.step, told.loss)));
             script.take(fatal)?;
@@ -223,7 +241,7 @@ impl<'a> Search<'a, '_> {
             if lost.is_empty() {
                 break;
             }
-            let ruling = self.softlock(&trap, &sure, "a quest can neither be completed nor fail");
+            let ruling = self.softlock(&trap, &self.rescue(&trap, &sure), "a quest can neither be completed nor fail");
             rulings.of.extend(lost.into_iter().filter_map(|quest| Some((Target::Quest(quest), ruling.clone()?))));
         }
         // They cannot all be ended together, as when each ends the game; or that is not known.

@@ -18,6 +18,7 @@ mod script;
 mod search;
 mod slice;
 mod spread;
+mod squander;
 mod starts;
 mod story;
 #[cfg(test)]
@@ -36,7 +37,6 @@ use inquiry::{Answers, Doubt, Inquiry};
 use judge::Target;
 use slice::Links;
 
-pub const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
 /// The diagram recurses once for each level, and a spread once for each point.
 const STACK_BYTES: usize = 192 << 20;
 

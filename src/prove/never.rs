@@ -52,18 +52,15 @@ impl Search<'_, '_> {
             .map(|(id, entity)| Never { kind: "entity", name: world.address_of(Place::Entity(id)), span: entity.span })
             .collect();
         if self.sketch.keeps_sights {
-            for (_, node) in world.nodes.iter().filter(|(id, _)| !seen.contains(&Sight::Node(*id))) {
-                never.push(Never {
-                    kind: "node",
-                    name: format!("{}:{}", world.conversations[node.conversation].id, node.id),
-                    span: node.span,
-                });
-            }
+            let unseen = world.nodes.iter().filter(|(id, _)| !seen.contains(&Sight::Node(*id)));
+            never.extend(unseen.filter_map(|(_, node)| {
+                Some(Never { kind: "node", name: world.name_of_node(node)?, span: node.span })
+            }));
             for (id, quest) in world.quests.iter() {
                 let unseen = quest.stages.iter().filter(|(stage, _)| !seen.contains(&Sight::Stage(id, *stage)));
                 never.extend(unseen.map(|(_, stage)| Never {
                     kind: "stage",
-                    name: format!("{}:{}", quest.id, stage.id),
+                    name: format!("{}/{}", quest.id, stage.id),
                     span: stage.span,
                 }));
             }

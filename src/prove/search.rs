@@ -102,13 +102,41 @@ impl<'a, 'w> Search<'a, 'w> {
         if self.diagram.is_exhausted() { Err(self.budget.cause().into()) } else { Ok(self.budget.check(0)?) }
     }
 
-    pub fn reach_from<'p>(&mut self, positions: impl Iterator<Item = &'p Position>) -> Vec<Set> {
+    fn seeds<'p>(&mut self, positions: impl Iterator<Item = &'p Position>) -> Vec<Set> {
         let mut seeds = vec![Set::EMPTY; self.model.points.len()];
         for (point, state) in positions.filter_map(|position| self.locate(position)).collect::<Vec<_>>() {
             let single = self.diagram.single(&state);
             seeds[point] = self.diagram.union(seeds[point], single);
         }
+        seeds
+    }
+
+    pub fn reach_from<'p>(&mut self, positions: impl Iterator<Item = &'p Position>) -> Vec<Set> {
+        let seeds = self.seeds(positions);
         spread(&self.model, &self.network, &mut self.diagram, Heading::Forward, seeds).sets
+    }
+
+    /// With no blur; `None` unless little work is needed.
+    pub fn readily_reached_from(&mut self, position: &Position) -> Option<Vec<Set>> {
+        let (seeds, blur) = (self.seeds(std::iter::once(position)), self.network.blur.take());
+        let ahead =
+            self.diagram.briefly(0, |diagram| spread(&self.model, &self.network, diagram, Heading::Forward, seeds));
+        self.network.blur = blur;
+        ahead.map(|ahead| ahead.sets)
+    }
+
+    /// Whether, as far as the links alone show, the player can get from the second point back to the first.
+    pub fn leads_back(&self, from: PointId, to: PointId) -> bool {
+        self.network.components.of[from] == self.network.components.of[to]
+    }
+
+    /// Like [`Search::can_reach`], but `None` if that takes much more work than all before it.
+    pub fn can_readily_reach(&mut self, target: &[Set]) -> Result<Option<Spread>, Stop> {
+        let (model, network, heading) = (&self.model, &self.network, Heading::CanReach(&self.reach));
+        let found = self
+            .diagram
+            .briefly(self.diagram.work() * 5 / 4, |diagram| spread(model, network, diagram, heading, target.to_vec()));
+        self.check().map(|()| found)
     }
 
     pub fn reached(&self) -> impl Iterator<Item = (PointId, &Point<'w>)> {
@@ -198,7 +226,7 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     /// The real turns of one of the model's deeds, which leave conversations that do not matter at once.
-    fn turns<'p>(&'p self, position: &'p Position, mut deed: Deed) -> impl Iterator<Item = Turn> + 'p {
+    pub fn turns<'p>(&'p self, position: &'p Position, mut deed: Deed) -> impl Iterator<Item = Turn> + 'p {
         if let Action::Use(Verb::Grab, entity) = deed.action
             && let Some(level) = self.sketch.layout.level_of(Cell::Entity(entity))
         {

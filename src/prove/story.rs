@@ -181,7 +181,7 @@ fn subject_of(engine: &Engine, turn: &Turn) -> Subject {
                 _ => "tile",
             };
             let noun = format!("the {ground} `{}`", world.address_of(Place::Tile(map, direction.from(tile))));
-            Subject { span: world.maps[map].span, noun, doing: "stepping onto" }
+            Subject { span: world.maps[map].span_of(direction.from(tile)), noun, doing: "stepping onto" }
         }
         _ => Subject {
             span: world.settings.manifest.unwrap_or_default(),

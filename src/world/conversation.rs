@@ -35,6 +35,17 @@ pub struct Node {
     pub leave: Vec<Effect>,
 }
 
+impl super::World {
+    /// What reports call a node. `None` for a Yarn node that holds only declarations, and so needs no visit.
+    pub fn name_of_node(&self, node: &Node) -> Option<String> {
+        let conversation = &self.conversations[node.conversation];
+        match conversation.dialect {
+            Dialect::Native => Some(format!("{}/{}", conversation.id, node.id)),
+            Dialect::Yarn => (!node.code.is_empty()).then(|| node.id.clone()),
+        }
+    }
+}
+
 /// A position in one node's `code`, or just past its end.
 pub type Label = usize;
 

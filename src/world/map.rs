@@ -23,6 +23,8 @@ pub struct Map {
     pub terrain: Grid<Terrain>,
     /// A fault in a layer or tileset leaves some walls unknown, so no finding may rest on the terrain.
     pub terrain_unsure: bool,
+    /// Where each row of terrain is written, in a format that has one sign for each tile.
+    pub rows: Vec<Span>,
     /// An object could not be read, so the map may have entities that are not known.
     pub objects_unsure: bool,
     /// Filled in when the world is assembled.
@@ -31,6 +33,12 @@ pub struct Map {
 }
 
 impl Map {
+    /// Where a tile's terrain is written; else the map as a whole.
+    pub fn span_of(&self, tile: Tile) -> Span {
+        let row = self.rows.get(tile.y as usize).filter(|row| (0..row.range().len()).contains(&(tile.x as usize)));
+        row.map_or(self.span, |row| row.part(tile.x as usize..tile.x as usize + 1))
+    }
+
     pub fn geometry(&self) -> Geometry {
         Geometry { orientation: self.orientation, tile_size: self.tile_size }
     }

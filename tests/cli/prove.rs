@@ -40,6 +40,7 @@ fn a_softlock_names_the_step_the_loss_and_the_need() {
 fn a_ledge_strands_the_player_without_the_key() {
     let game = corridor("..>...", 1, r#"Pickup(id: "key", at: (0, 0), item: "key"), Door(at: (4, 0), key: "key")"#, "");
     assert_eq!(verdict(&game), "softlock");
+    assert_eq!(game.json("prove")["diagnostics"][0]["column"], r#"(collision: ["..>"#.len());
     assert!(game.messages("prove")[0].contains("there is no way back to the pickup `key`"));
 }
 

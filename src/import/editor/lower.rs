@@ -43,6 +43,7 @@ fn map(level: Level, conventions: &Conventions) -> Map {
         orientation: level.orientation,
         terrain,
         terrain_unsure,
+        rows: Vec::new(),
         objects_unsure: level.objects_unsure,
         entities: Default::default(),
         art: level.art,

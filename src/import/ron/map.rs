@@ -66,6 +66,7 @@ impl MapRon {
             self.terrain_of_rows(bounds, reader)?
         };
         map.terrain_unsure = !sound;
+        map.rows = self.collision.iter().map(|row| reader.inside(row)).collect();
         let (tilesets, tile_count) = self.tilesets(tile_size, files, reader);
         map.art.tilesets = tilesets;
         for layer in &self.layers {

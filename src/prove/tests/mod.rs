@@ -107,3 +107,24 @@ fn written_games_go_wrong_without_a_safeguard() {
         assert_ne!(found(&project, Some(safeguard)), [Verdict::Proved], "{safeguard:?}");
     }
 }
+
+#[test]
+fn squandering_finds_the_purse_that_can_be_emptied() {
+    let finds = |source: &str| {
+        let ferry = r#"Warp(at: (3, 0), to: "5,0", when: "count('gold') >= 50")"#;
+        let entities = format!(r#"Thing(at: (0, 0), grab: ["take gold 7"]), {ferry}, {source}"#);
+        let project = load(&[
+            ("questwright.ron".into(), r#"(player: (start: "m:1,0"), goal: "at('m:5,0')")"#.into()),
+            ("m.map.ron".into(), format!(r#"(collision: ["....~."], entities: [{entities}])"#)),
+            ("m.data.ron".into(), r#"(items: {"gold": ()})"#.into()),
+        ]);
+        let (links, budget) = (Links::new(&Engine::new(project.world())), Budget::unlimited());
+        let starts = starts::starts(&slice::Slice::of(&links, &[])).unwrap();
+        let slice = slice::Slice::of(&links, &[]);
+        let mut search =
+            search::Search::new(slice, &starts, &Default::default(), search::Focus::Blurred, &budget).unwrap();
+        search.squander().unwrap().map(|found| found.plan.end().facts.items.values().copied().collect::<Vec<_>>())
+    };
+    assert_eq!(finds(r#"Pickup(at: (2, 0), item: "gold", count: 60)"#), Some(vec![46]));
+    assert_eq!(finds(r#"Thing(at: (2, 0), grab: ["give gold 60"])"#), None);
+}
