@@ -48,12 +48,12 @@ fn the_inputs_cover_all_content_and_never_the_build_folder() {
         fs::write(root.join(name), bytes).unwrap();
     };
     let inputs = || Project::load(root.join("game")).unwrap().inputs();
-    write("shared.png", &fs::read(format!("{CONTENT}/tiles.png")).unwrap());
+    write("common.png", &fs::read(format!("{CONTENT}/tiles.png")).unwrap());
     write("game/questwright.ron", b"()");
-    write("game/art/a.sprite.ron", br#"(image: "../../shared.png")"#);
-    assert_eq!(inputs(), ["game", "game/../shared.png"].map(|name| root.join(name)));
+    write("game/art/a.sprite.ron", br#"(image: "../../common.png")"#);
+    assert_eq!(inputs(), ["game", "game/../common.png"].map(|name| root.join(name)));
     write("game/target/CACHEDIR.TAG", b"");
-    assert_eq!(inputs(), ["game/../shared.png", "game/art", "game/questwright.ron"].map(|name| root.join(name)));
+    assert_eq!(inputs(), ["game/../common.png", "game/art", "game/questwright.ron"].map(|name| root.join(name)));
 }
 
 #[test]

@@ -145,10 +145,10 @@ fn each_project_file_is_a_namespace() {
     let (number, text) =
         (start("<<set $x to 1>>\n{$x}"), start("<<set $x to \"a\">>\n{$x}\n<<jump Elsewhere>> //~ talk::unknown-node"));
     assert_marked(&[
-        ("one/game.yarnproject", r#"{"sourceFiles": ["**/*.yarn", "../shared.yarn"], "excludeFiles": ["old/*"]}"#),
+        ("one/game.yarnproject", r#"{"sourceFiles": ["**/*.yarn", "../common.yarn"], "excludeFiles": ["old/*"]}"#),
         ("one/a.yarn", &number),
         ("one/old/a.yarn", "not a script"),
-        ("shared.yarn", "title: Elsewhere\n---\nHi\n==="),
+        ("common.yarn", "title: Elsewhere\n---\nHi\n==="),
         ("two/game.yarnproject", "{}"),
         ("two/a.yarn", &text),
     ]);

@@ -119,11 +119,11 @@ mod tests {
 
     #[test]
     fn patterns_start_at_the_project_file() {
-        let text = r#"{"sourceFiles": ["**/*.yarn", "../shared/*.yarn",], // note
+        let text = r#"{"sourceFiles": ["**/*.yarn", "../common/*.yarn",], // note
             "excludeFiles": ["./old*/*"] /* , */}"#;
         let project = Project::read(&Sources::default().add("a [1]/x.yarnproject".into(), text.into())).unwrap();
         let listed =
-            ["a [1]/b/c.yarn", "shared/d.yarn", "a [1]/older/e.yarn", "f.yarn"].map(|path| project.lists(path));
+            ["a [1]/b/c.yarn", "common/d.yarn", "a [1]/older/e.yarn", "f.yarn"].map(|path| project.lists(path));
         assert_eq!(listed, [true, true, false, false]);
         assert!(!project.reaches_outside);
     }

@@ -12,6 +12,8 @@ mod variables;
 pub use playthroughs::link_step;
 use scope::Linker;
 
+use rayon::prelude::*;
+
 use crate::diagnostic::Findings;
 use crate::script::{AddressRole, Checker, Scope};
 use crate::world::{Entity, EntityKind, ItemCount, Script, Seeks, Site, World};
@@ -34,19 +36,32 @@ pub fn link(mut world: World, findings: &mut Findings) -> World {
     for (id, entity) in world.entities.iter() {
         link_entity(&Linker::at(&world, Site::Entity(id)), entity, findings);
     }
-    world.scripts(&mut |site, script| {
-        let linker = Linker::at(&world, site);
-        let mut checker = Checker::new(&linker, findings);
-        match script {
-            Script::Condition(condition) => checker.condition(condition),
-            Script::Effect(effect) => checker.effect(effect),
-            Script::Text(text) => checker.text(text),
-            Script::Value(value) => checker.value(value),
-        }
-    });
+    check_scripts(&world, findings);
     world.conversations.values().for_each(|conversation| nodes::link(&world, conversation, findings));
     world.playthroughs.iter().for_each(|playthrough| playthroughs::link(&world, playthrough, findings));
     world
+}
+
+/// No script needs another's names, so they are checked side by side.
+fn check_scripts(world: &World, findings: &mut Findings) {
+    const SCRIPTS_A_TASK: usize = 2048;
+    let mut scripts = Vec::new();
+    world.scripts(&mut |site, script| scripts.push((site, script)));
+    let check = |scripts: &[(Site, Script)]| {
+        let mut findings = Findings::default();
+        for &(site, script) in scripts {
+            let linker = Linker::at(world, site);
+            let mut checker = Checker::new(&linker, &mut findings);
+            match script {
+                Script::Condition(condition) => checker.condition(condition),
+                Script::Effect(effect) => checker.effect(effect),
+                Script::Text(text) => checker.text(text),
+                Script::Value(value) => checker.value(value),
+            }
+        }
+        findings
+    };
+    findings.extend(scripts.par_chunks(SCRIPTS_A_TASK).map(check).collect::<Vec<_>>().into_iter().flatten());
 }
 
 fn link_player(linker: &Linker, findings: &mut Findings) {
