@@ -1,6 +1,5 @@
 //! Finds what is to be packed, and cuts it into trimmed frames on all cores.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use super::decode::Job;
 use super::layout::Size;
 use super::picture::{Gallery, Picture, View};
 use super::{Options, Stage};
-use crate::diagnostic::{Error, FileId, Findings, Span};
+use crate::diagnostic::{FileId, Findings, Span};
 use crate::import::FileKind;
 use crate::project::{PathGlobs, Project};
 use crate::script::normalized;
@@ -122,28 +121,12 @@ impl Cutter<'_> {
             project.world.sprites.values().flat_map(images_of).map(|image| image.file).collect();
         let wanted = |name: &&str| self.options.every_image || globs.matches(name);
         let names: Vec<&str> =
-            project.found_of(FileKind::Image).filter(wanted).filter(|name| is_asked(project, name)).collect();
+            project.found_of(FileKind::Image).filter(wanted).filter(|name| project.is_in_focus(name)).collect();
         let images = names.par_iter().filter_map(|name| project.files.image(name));
         let images = images.filter(|image| !used.contains(&image.file) || globs.matches(&image.name)).collect();
         findings.extend(project.files.findings());
         images
     }
-}
-
-/// Loading looks at no loose image, so one that the command was given is not yet in the project's focus.
-pub fn ask_for(project: &mut Project, file: &Path) -> Result<(), Error> {
-    let name = project.name_of(file)?;
-    if let Some(focus) = &mut project.focus
-        && let Err(place) = focus.binary_search(&name)
-    {
-        focus.insert(place, name);
-    }
-    Ok(())
-}
-
-/// Whether a file is in the part of the project that the command was given.
-pub(super) fn is_asked(project: &Project, name: &str) -> bool {
-    project.focus.as_ref().is_none_or(|focus| focus.binary_search_by(|file| file.as_str().cmp(name)).is_ok())
 }
 
 fn images_of(sprite: &Sprite) -> &[Arc<ImageFile>] {

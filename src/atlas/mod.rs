@@ -15,7 +15,7 @@ mod picture;
 mod place;
 mod preview;
 
-pub use cut::{FrameSet, ask_for};
+pub use cut::FrameSet;
 pub use export::Export;
 pub use options::{Options, Stage};
 pub use preview::{decoding_faults, sprite_frames};
@@ -92,7 +92,7 @@ pub fn measure<'a>(project: &'a Project, options: &Options, findings: &mut Findi
 fn sprites(project: &Project) -> Vec<&Sprite> {
     let sprites = &project.world.sprites;
     let is_asked = |sprite: &Sprite| {
-        project.files.sources().get(sprite.span.file).is_some_and(|file| cut::is_asked(project, &file.path))
+        project.files.sources().get(sprite.span.file).is_some_and(|file| project.is_in_focus(&file.path))
     };
     let chosen = sprites.iter().filter(|&(id, sprite)| sprites.find(&sprite.id) == Some(id) && is_asked(sprite));
     let mut chosen: Vec<&Sprite> = chosen.map(|(_, sprite)| sprite).collect();

@@ -118,10 +118,7 @@ fn show(bar: &ProgressBar, stage: Stage, steps: u64) {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut project = Project::open(&Request { folder_alone: true, ..args.project.request() })?;
-    if let Some(file) = args.project.path.as_deref().filter(|path| path.is_file()) {
-        atlas::ask_for(&mut project, file)?;
-    }
+    let project = Project::open(&Request { folder_alone: true, ..args.project.request() })?;
     let atlas = args.atlas.pack(&project);
     let mut findings = sprite::loading_findings(&project);
     findings.extend(atlas.findings.iter().cloned());

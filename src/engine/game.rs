@@ -163,7 +163,7 @@ impl<'w> Game<'w> {
     /// The tiles that an entity covers now.
     pub fn area_of(&self, entity: EntityId) -> Area {
         let map = &self.world().maps[self.world().entities[entity].map];
-        self.mover(entity).map_or(self.engine.resting_area(entity), |mover| Area::new(mover.tile(map), 1, 1))
+        self.mover(entity).map_or(self.engine.resting_area(entity), |mover| Area::of(mover.tile(map)))
     }
 
     /// The top left of an entity's cell, in pixels.

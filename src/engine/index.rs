@@ -88,7 +88,7 @@ impl<'w> Engine<'w> {
     /// The tiles that an entity covers before any time has passed.
     pub fn resting_area(&self, entity: EntityId) -> Area {
         let entity = &self.world.entities[entity];
-        if entity.motion().is_some() { Area::new(entity.area.at, 1, 1) } else { entity.area }
+        if entity.motion().is_some() { Area::of(entity.area.at) } else { entity.area }
     }
 
     pub fn inputs(&self) -> &IndexMap<String, HostInput> {

@@ -74,7 +74,9 @@ impl Machine<'_, '_> {
             spend(&mut self.effort.passes, quest.span)?;
         }
         let QuestStatus::Active(stage) = self.status(id) else { return Ok(()) };
-        if quest.fail_when.is_some() && self.holds_or_absent(quest.fail_when.as_ref())? {
+        if let Some(fail_when) = &quest.fail_when
+            && self.holds(fail_when)?
+        {
             self.end_quest(id, false);
         } else if let Some(until) = &quest.stages[stage].until
             && self.holds(until)?

@@ -61,7 +61,7 @@ impl<'w> Machine<'_, 'w> {
 
     /// The tiles that an entity covers now.
     pub fn area_of(&self, entity: EntityId) -> Area {
-        self.medium.whereabouts(entity).map_or(self.engine.resting_area(entity), |tile| Area::new(tile, 1, 1))
+        self.medium.whereabouts(entity).map_or(self.engine.resting_area(entity), Area::of)
     }
 
     /// A tile's terrain, once bridges and opened doors are allowed for. `None` off the map.

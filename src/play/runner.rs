@@ -53,9 +53,7 @@ pub fn select<'p>(
         all.iter().find(|playthrough| playthrough.path == name).ok_or_else(refusal)
     };
     let chosen: Vec<_> = if scripts.is_empty() {
-        all.iter()
-            .filter(|playthrough| project.focus.as_ref().is_none_or(|focus| focus.contains(&playthrough.path)))
-            .collect()
+        all.iter().filter(|playthrough| project.is_in_focus(&playthrough.path)).collect()
     } else {
         scripts.iter().filter(|script| !super::testplan::is_plan(script)).map(named).collect::<Result<_, _>>()?
     };

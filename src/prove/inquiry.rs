@@ -100,7 +100,9 @@ impl Inquiry<'_, '_> {
                 search.judge_quests(&quests, rulings)
             };
             judged.map_err(|stop| stopped(world, &stop, Some(&search)))?;
-            answers.never = search.never().unwrap_or_default();
+            if quests.is_empty() {
+                answers.never = search.never().unwrap_or_default();
+            }
             answers.runaway = search.runaway().unwrap_or_default().or(answers.runaway);
             let is_open = open.iter().any(|target| !rulings.of.contains_key(target));
             if search.is_blurred() {
@@ -114,8 +116,8 @@ impl Inquiry<'_, '_> {
     /// What never happens, and any endless loop, from a search that tracks everything; `None` if the game is too large for that.
     pub fn survey(&self) -> Option<(Vec<Never>, Option<Span>)> {
         let (budget, mut widenings) = (self.budget.small(), Widenings::default());
-        let starts =
-            starts(&Slice::whole(self.links)).ok().filter(|_| obstacle(&Slice::whole(self.links)).is_none())?;
+        let whole = Slice::whole(self.links);
+        let starts = starts(&whole).ok().filter(|_| obstacle(&whole).is_none())?;
         // A count that grows without end would otherwise take the whole budget.
         for _ in 0..3 {
             let mut search =

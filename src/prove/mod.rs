@@ -69,7 +69,7 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
         let (never, runaway) = inquiry.survey().unwrap_or((answers.never, None));
         Answers { never, runaway: answers.runaway.or(runaway), ..answers }
     };
-    let for_quests = || Answers { never: Vec::new(), ..inquiry.answer(&quests) };
+    let for_quests = || inquiry.answer(&quests);
     let answers = std::thread::scope(|scope| {
         let jobs: [&(dyn Fn() -> Answers + Sync); 2] = [&for_goal, &for_quests];
         let threads = jobs

@@ -53,7 +53,8 @@ impl Project {
         top.map_or_else(String::new, |top| super::locate::relative(&top, root))
     }
 
-    fn is_in_focus(&self, path: &str) -> bool {
+    /// Whether a file is in the part of the project that the command was given.
+    pub(crate) fn is_in_focus(&self, path: &str) -> bool {
         self.focus.as_ref().is_none_or(|focus| focus.binary_search_by(|name| name.as_str().cmp(path)).is_ok())
     }
 
