@@ -13,7 +13,7 @@ use super::story::{Story, tell};
 use super::turn::Turn;
 use crate::engine::{Cell, QuestStatus};
 use crate::play::write::{self, Entry};
-use crate::script::{Place, QuestId};
+use crate::script::{Place, QuestId, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
@@ -50,11 +50,6 @@ enum Safety<'a> {
     Safe,
     Trapped(Trap<'a>),
     Undecided,
-}
-
-/// A name as text in a condition.
-fn quoted(name: &str) -> String {
-    format!("'{}'", name.replace('\\', "\\\\").replace('\'', "\\'"))
 }
 
 impl<'a> Search<'a, '_> {

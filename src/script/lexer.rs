@@ -65,6 +65,11 @@ pub fn quoted_length(text: &str) -> Option<usize> {
     Some(at + 1)
 }
 
+/// A name as text in a condition. Single quotes need no escapes inside a RON string.
+pub fn quoted(name: &str) -> String {
+    format!("'{}'", name.replace('\\', "\\\\").replace('\'', "\\'"))
+}
+
 /// The text between the quotes, where `\` makes a quote or a backslash plain.
 pub fn unquoted(token: &str) -> String {
     let mut characters = token[1..token.len() - 1].chars().peekable();
@@ -74,4 +79,16 @@ pub fn unquoted(token: &str) -> String {
         text.push(escaped.unwrap_or(c));
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_name_reads_back_as_one_token() {
+        for name in ["inn", "smith's yard", r"ends in \"] {
+            assert_eq!(unquoted(token_at(&quoted(name), 0).text), name);
+        }
+    }
 }

@@ -30,6 +30,7 @@ pub use expr::{Call, Callee, Case, Expr, ExprKind, Query};
 pub use function::Function;
 pub use glob::{Glob, Globs};
 pub use host::{Alias, Host, HostFunction};
+pub use lexer::quoted;
 pub use markup::without_markup;
 pub use name::*;
 pub use parse_effect::parse_effect;

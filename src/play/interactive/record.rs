@@ -6,7 +6,7 @@ use crate::diagnostic::{Error, Sources, Spanned};
 use crate::engine::{Event, Game, QuestStatus};
 use crate::play::write::{self, Entry};
 use crate::project::output::write_atomic;
-use crate::script::{Place, Value};
+use crate::script::{Place, quoted};
 use crate::world::{Setup, Step};
 
 const HEADING: &str = "Recorded with `questwright simulate --interactive`.";
@@ -40,11 +40,6 @@ pub fn consequences(game: &Game, events: &[Event]) -> Vec<String> {
 pub fn whereabouts(game: &Game) -> String {
     let scene = &game.state.scene;
     format!("at({})", quoted(&game.world().address_of(Place::Tile(scene.map, scene.tile))))
-}
-
-/// Single quotes need no escapes inside a RON string.
-fn quoted(name: &str) -> String {
-    if name.contains(['\'', '\\']) { Value::Text(name.into()).literal() } else { format!("'{name}'") }
 }
 
 /// The file for a name, unless one is there that was not recorded here.
