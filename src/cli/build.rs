@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Outcome {
     let project = args.project.load()?;
     let trial = Trial::run(&project, args.atlas.pack(&project))?;
     let mut results = Results { lines: trial.outcomes.iter().map(ToString::to_string).collect(), ..Results::default() };
-    results.json.insert("playthroughs".into(), serde_json::json!(trial.outcomes));
+    results.add("playthroughs", &trial.outcomes);
     let report = trial.with_obstacles(args.report.report(&project, trial.findings.clone(), &results)?);
     print(|out| args.report.write(&project, &report, &results, out))?;
     let status = args.report.status(&report);

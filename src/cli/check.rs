@@ -52,14 +52,12 @@ impl Args {
         }
         let results = Results::default();
         let report = self.report.report(&project, project.findings_of(Checks::All), &results)?;
-        let mut has_reader = false;
-        print(|out| {
+        let has_reader = print(|out| {
             if io::stdout().is_terminal() && matches!(self.report.format, Format::Human | Format::Short) {
                 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
                 write!(out, "{CLEAR_SCREEN}")?;
             }
-            self.report.write(&project, &report, &results, out)?;
-            out.flush().map(|()| has_reader = true)
+            self.report.write(&project, &report, &results, out)
         })?;
         Ok(Round { status: self.report.status(&report), has_reader })
     }

@@ -14,5 +14,5 @@ pub fn run(args: Args) -> Outcome {
     // The generator panics on a failed write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Command::command(), "questwright", &mut script);
-    print(|out| out.write_all(&script)).map(|()| Status::Clean)
+    print(|out| out.write_all(&script)).map(|_| Status::Clean)
 }

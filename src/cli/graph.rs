@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::options::ProjectArgs;
 use super::{Outcome, Status, print};
-use crate::diagnostic::{Error, did_you_mean};
 use crate::draw::graph::{self, Notation};
 use crate::project::output::write_atomic;
 
@@ -38,13 +37,7 @@ pub fn run(args: Args) -> Outcome {
     let project = args.project.load()?;
     let (world, report) = (project.world(), project.check());
     let graph = match &args.talk {
-        Some(name) => {
-            let id = world.conversations.find(name).ok_or_else(|| {
-                let help = did_you_mean(name, world.conversations.names(), "name a `*.talk.ron` file or a Yarn node");
-                Error::Usage(format!("there is no conversation `{name}`; {help}"))
-            })?;
-            graph::conversation(world, id, &report)
-        }
+        Some(name) => graph::conversation(world, world.conversation_called(name)?, &report),
         None if args.quests => graph::quests(world, &report),
         None if args.conversations || !args.world && world.maps.is_empty() => graph::conversations(world, &report),
         None => graph::world(world, &report),
@@ -52,7 +45,7 @@ pub fn run(args: Args) -> Outcome {
     let text = args.format.write(&graph);
     match &args.output {
         Some(path) => write_atomic(path, text.as_bytes())?,
-        None => print(|out| out.write_all(text.as_bytes()))?,
+        None => _ = print(|out| out.write_all(text.as_bytes()))?,
     }
     Ok(Status::Clean)
 }

@@ -27,6 +27,10 @@ impl ProjectArgs {
     pub fn load(&self) -> Result<Project, Error> {
         Project::open(&self.request())
     }
+
+    pub fn load_whole(&self) -> Result<Project, Error> {
+        Project::open(&Request { whole: true, ..self.request() })
+    }
 }
 
 #[derive(clap::Args)]

@@ -38,9 +38,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut project = args.project.load()?;
-    // A verdict is about the whole game, whichever of its files was named.
-    project.focus = None;
+    let project = args.project.load_whole()?;
     // The spinner hides itself unless standard error is a terminal.
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_spinner());

@@ -43,14 +43,14 @@ pub fn run(args: Args) -> Outcome {
         return Err(Error::Usage(format!("`{}` must end in `.png`", args.output.display())));
     }
     let path = args.map.is_file().then(|| args.map.clone());
-    let mut project = Project::open(&Request { path: path.clone(), config: args.config, ..Request::default() })?;
     // Warps in other files land on this map.
-    project.focus = None;
+    let project =
+        Project::open(&Request { path: path.clone(), config: args.config, whole: true, ..Request::default() })?;
     let file = path.map(|path| project.name_of(&path)).transpose()?;
     let id = if file.is_some() { args.level } else { Some(args.map.to_string_lossy().into_owned()) };
     let Some(map) = find(&project, file.as_deref(), id.as_deref())? else {
         let report = project.report(project.findings_of(Checks::Validate));
-        return print(|out| write!(out, "{report}")).map(|()| Status::Faults);
+        return print(|out| write!(out, "{report}")).map(|_| Status::Faults);
     };
     let rendering = render(&project, map, args.scale, args.bare)?;
     let mut faults = rendering.report.diagnostics().iter().zip(1..);

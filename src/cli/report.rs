@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
 use crate::project::output::write_folder;
-use crate::prove::{Proof, prove};
+use crate::prove::{Proof, has_claims, prove};
 use crate::rules::Checks;
 
 /// Write one offline HTML report: faults, maps, graphs, sprites, coverage and verdicts
@@ -28,20 +28,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut project = args.project.load()?;
-    // The report is about the whole game, whichever of its files was named.
-    project.focus = None;
+    let project = args.project.load_whole()?;
     let (world, mut findings) = (project.world(), project.findings_of(Checks::All));
     let simulation = Simulation::run(&project, &Engine::new(world), &[], &mut findings)?;
     let coverage = Coverage::of(&project, &simulation.touched);
-    let has_claims =
-        world.settings.player.start.is_some() && (world.settings.goal.is_some() || !world.quests.is_empty());
-    let proof = has_claims.then(|| prove(&project, args.budget.budget, &|_| {}));
+    let proof = has_claims(world).then(|| prove(&project, args.budget.budget, &|_| {}));
     findings.extend(proof.iter().flat_map(|proof| proof.findings.iter().cloned()));
 
     let mut results =
         Results { lines: vec![format!("Wrote `{}`.", args.output.join(PAGE).display())], ..Results::default() };
-    results.json.insert("playthroughs".into(), serde_json::json!(simulation.outcomes));
+    results.add("playthroughs", &simulation.outcomes);
     let report = args.report.report(&project, findings, &results)?;
     let subject = Subject {
         project: &project,

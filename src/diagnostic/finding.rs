@@ -25,6 +25,10 @@ impl Finding {
         Finding { code, span, message, label: None, help: None, related: Vec::new(), details: None, item: None }
     }
 
+    pub fn with_help(code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Finding {
+        Finding { help: Some(help.into()), ..Finding::new(code, span, message) }
+    }
+
     pub fn label(&mut self, text: impl Into<String>) -> &mut Finding {
         self.label = Some(text.into());
         self

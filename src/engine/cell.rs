@@ -56,6 +56,16 @@ impl QuestStatus {
         QuestStatus::STAGELESS.get(number as usize).copied().unwrap_or_else(stage)
     }
 
+    pub fn first_stage() -> QuestStatus {
+        QuestStatus::Active(StageId::new(0))
+    }
+
+    /// Its number, for the rules that compare it with others.
+    pub fn value(self) -> Value {
+        Value::Number(self.number() as f32)
+    }
+
+    /// The stages come last, in their order.
     pub fn number(self) -> i32 {
         match self {
             QuestStatus::NotStarted => 0,

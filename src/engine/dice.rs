@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use super::Halt;
+use crate::world::next_random;
 
 /// What one chance call can give.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +33,7 @@ impl fmt::Display for Roll {
     }
 }
 
-/// SplitMix64. Stored playthroughs and saves depend on its exact numbers, so it is written out
-/// here rather than taken from a crate that may change them.
+/// The source of chance.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 pub struct Dice {
     /// The generator's state, as its high and low halves: JSON readers lose bits of larger numbers.
@@ -54,11 +54,10 @@ impl Dice {
 
     /// A number below `bound`, which must not be 0.
     pub fn below(&mut self, bound: u64) -> u64 {
-        let state = (u64::from(self.state[0]) << 32 | u64::from(self.state[1])).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut state = u64::from(self.state[0]) << 32 | u64::from(self.state[1]);
+        let number = next_random(&mut state);
         self.state = halves(state);
-        let mixed = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((u128::from(mixed ^ (mixed >> 31)) * u128::from(bound)) >> 64) as u64
+        ((u128::from(number) * u128::from(bound)) >> 64) as u64
     }
 
     pub fn roll(&mut self, roll: Roll) -> Result<f32, Halt> {

@@ -93,7 +93,8 @@ impl Machine<'_, '_> {
                 Some(formula) => number(self.get(formula)),
                 None => number(
                     self.engine
-                        .actor()
+                        .world
+                        .player_actor()
                         .and_then(|actor| actor.attributes.iter().find(|entry| entry.0 == *name))
                         .ok_or(Halt::Broken)?
                         .1,

@@ -2,7 +2,7 @@
 
 use super::mover::corner;
 use super::{Action, Cell, Dice, Engine, Event, Facts, Halt, Machine, Medium, Mover, QuestStatus, Roll, Scene, State};
-use crate::script::{EntityId, Expr, MapId, QuestId, Tile, Value, VariableId};
+use crate::script::{EntityId, Expr, QuestId, Tile, Value, VariableId};
 use crate::world::{Area, Map, Movement, Setup, Verb, World};
 
 #[derive(Clone, Debug)]
@@ -82,8 +82,7 @@ impl<'w> Game<'w> {
     /// A game for conversations alone, which needs no map. Only `Open` and `Choose` may be played.
     pub fn without_map(engine: &Engine<'w>, setup: &Setup) -> Game<'w> {
         let setup = Setup { movement: Some(Movement::default()), ..setup.clone() };
-        let start = engine.world.settings.player.start.as_ref().and_then(|start| engine.world.landing(start.place()?));
-        let (map, tile) = start.unwrap_or((MapId::default(), Tile::default()));
+        let (map, tile) = engine.world.start().unwrap_or_default();
         Game::resume(engine, State::new(engine, &setup, map, tile))
     }
 

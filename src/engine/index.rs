@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cell;
 use crate::script::*;
-use crate::world::{Actor, Area, EntityKind, List, World};
+use crate::world::{Area, EntityKind, List, World};
 
 /// A world made ready for play. Clones share their tables.
 #[derive(Clone, Debug)]
@@ -59,10 +59,6 @@ impl<'w> Engine<'w> {
             }
         }
         Engine { world, index: Arc::new(index) }
-    }
-
-    pub fn actor(&self) -> Option<&'w Actor> {
-        Some(&self.world.actors[self.world.settings.player.actor.as_ref()?.id()?])
     }
 
     /// The entities on a tile that a step can meet, present or not, in file order: all but spots, patrols and followers.
@@ -158,8 +154,7 @@ impl Index {
             Callee::Query(Query::Rep(faction)) => Some(Cell::Rep(*faction)),
             Callee::Query(Query::Health) => Some(Cell::Health),
             Callee::Query(Query::Attribute(name)) => {
-                let actor = &world.actors[world.settings.player.actor.as_ref()?.id()?];
-                actor.formulas.iter().position(|formula| formula.0 == *name).map(Cell::Formula)
+                world.player_formulas().iter().position(|formula| formula.0 == *name).map(Cell::Formula)
             }
             Callee::Query(query) => query.quest().map(Cell::Quest),
             Callee::Host(_) if !self.inputs.is_empty() => self.inputs.get_index_of(&call_text(call)?).map(Cell::Input),

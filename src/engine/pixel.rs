@@ -40,7 +40,7 @@ impl Machine<'_, '_> {
     fn overlap(&mut self, tiles: Area) -> Result<Overlap, Halt> {
         let (engine, mut overlap) = (self.engine, Overlap::default());
         for tile in tiles.tiles() {
-            overlap.blocked |= matches!(self.ground(tile)?, None | Some(Terrain::Wall | Terrain::Hole));
+            overlap.blocked |= !self.ground(tile)?.is_some_and(Terrain::is_open);
             for &entity in engine.occupants(self.scene.map, tile) {
                 if self.is_present(entity)? {
                     overlap.blocked |= engine.world.entities[entity].is_solid();

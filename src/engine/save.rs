@@ -178,10 +178,9 @@ pub fn write(engine: &Engine, state: &State) -> String {
         tile: (state.scene.tile.x, state.scene.tile.y),
         health: facts.health,
         full_health: facts.full_health,
-        formulas: engine
-            .actor()
+        formulas: world
+            .player_formulas()
             .iter()
-            .flat_map(|actor| &actor.formulas)
             .map(|formula| formula.0.clone())
             .zip(facts.formulas.iter().copied())
             .collect(),
@@ -279,8 +278,7 @@ impl SaveFile {
         let (world, facts) = (engine.world, &mut state.facts);
         facts.full_health = self.full_health.max(0);
         facts.health = self.health.clamp(0, facts.full_health);
-        for (value, (name, _)) in facts.formulas.iter_mut().zip(engine.actor().iter().flat_map(|actor| &actor.formulas))
-        {
+        for (value, (name, _)) in facts.formulas.iter_mut().zip(world.player_formulas()) {
             *value = self.formulas.get(name).copied().unwrap_or(*value);
         }
         facts.items = world.items.map(|_| 0);

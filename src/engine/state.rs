@@ -61,7 +61,7 @@ impl Facts {
     /// As they are before the first action. The player's formulas are rolled with `dice`.
     pub fn new(engine: &Engine, setup: &Setup, dice: &mut Dice) -> Facts {
         let (world, player) = (engine.world, &engine.world.settings.player);
-        let written = engine.actor().map_or(&[][..], |actor| &actor.formulas);
+        let written = world.player_formulas();
         let mut die = |sides: u32| if sides == 0 { 0 } else { count(dice.below(sides.into()) as u32 + 1) };
         let mut formulas: Vec<i32> =
             written.iter().map(|(_, formula)| formula.base.saturating_add(die(formula.die))).collect();

@@ -68,7 +68,7 @@ impl<'w> Machine<'_, 'w> {
     pub fn ground(&mut self, tile: Tile) -> Result<Option<Terrain>, Halt> {
         let engine = self.engine;
         let terrain = engine.world.maps[self.scene.map].terrain.get(tile);
-        if matches!(terrain, Some(Terrain::Wall | Terrain::Hole)) {
+        if terrain.is_some_and(|terrain| !terrain.is_open()) {
             for &id in engine.occupants(self.scene.map, tile) {
                 let makes_floor = match engine.world.entities[id].kind {
                     EntityKind::Door(_) => self.mark(id) == Mark::Used,
@@ -98,7 +98,7 @@ impl<'w> Machine<'_, 'w> {
         if noted.iter().any(is_solid) {
             noted.retain(is_solid);
             self.touch_each(&noted);
-        } else if !matches!(self.ground(tile)?, Some(Terrain::Wall | Terrain::Hole)) {
+        } else if self.ground(tile)?.is_some_and(Terrain::is_open) {
             self.touch_each(&noted);
             self.enter_tile(tile);
         }

@@ -32,9 +32,12 @@ pub fn read_header(name: &str, path: PathBuf, file: FileId) -> Result<ImageFile,
     if image.width.max(image.height) > LONGEST_SIDE {
         let message =
             format!("`{name}` is {}x{} pixels, and a side may have {LONGEST_SIDE} at most", image.width, image.height);
-        let mut finding = Finding::new(Code::FileLimit, Span::whole_file(file), message);
-        finding.help("split it into smaller images");
-        return Err(Some(Box::new(finding)));
+        return Err(Some(Box::new(Finding::with_help(
+            Code::FileLimit,
+            Span::whole_file(file),
+            message,
+            "split it into smaller images",
+        ))));
     }
     Ok(image)
 }
@@ -151,7 +154,5 @@ fn fault(image: &ImageFile, head: &[u8], error: &ImageError) -> Box<Finding> {
         }
         _ => (Code::FileSyntax, format!("cannot be read as an image: {}", plainly(error)), restore),
     };
-    let mut finding = Finding::new(code, Span::whole_file(image.file), format!("`{}` {cause}", image.name));
-    finding.help(help);
-    Box::new(finding)
+    Box::new(Finding::with_help(code, Span::whole_file(image.file), format!("`{}` {cause}", image.name), help))
 }

@@ -1,5 +1,6 @@
 //! Tells a content file's kind, and its id, from its name.
 
+use crate::diagnostic::{Sources, Span};
 use crate::script::normalized;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +51,11 @@ const ENDINGS: [(&str, FileKind); 23] = [
 ];
 
 impl FileKind {
+    /// That of the file in which a span lies.
+    pub fn at(span: Span, sources: &Sources) -> Option<FileKind> {
+        FileKind::of(&sources.get(span.file)?.path).map(|(kind, _)| kind)
+    }
+
     /// The kind of the file at `path` (with `/`), and its id. Endings match in any letter case.
     pub fn of(path: &str) -> Option<(FileKind, String)> {
         let name = path.rsplit('/').next()?;

@@ -40,11 +40,12 @@ pub const LFS_HELP: &str = "run `git lfs pull`, and check out with LFS in CI";
 
 /// The `file::syntax` finding for a file that does not parse. Where the file shows an everyday
 /// cause, the finding names that instead of the parser's complaint.
-pub fn syntax_fault(source: &SourceFile, span: Span, message: impl Into<String>) -> Finding {
-    everyday_fault(source).unwrap_or_else(|| Finding::new(Code::FileSyntax, span, message))
+pub fn syntax_fault(source: &SourceFile, span: Span, message: impl Into<String>, help: impl Into<String>) -> Finding {
+    everyday_fault(source).unwrap_or_else(|| Finding::with_help(Code::FileSyntax, span, message, help))
 }
 
-fn everyday_fault(source: &SourceFile) -> Option<Finding> {
+/// An empty file, a merge conflict and the like.
+pub fn everyday_fault(source: &SourceFile) -> Option<Finding> {
     let (text, path, whole) = (&source.text, &source.path, Span::whole_file(source.id));
     let (span, message, help) = if text.trim().is_empty() {
         (whole, format!("`{path}` is empty"), "restore it from version control, or delete it")
@@ -61,9 +62,7 @@ fn everyday_fault(source: &SourceFile) -> Option<Finding> {
             "keep one side, and delete the markers",
         )
     };
-    let mut finding = Finding::new(Code::FileSyntax, span, message);
-    finding.help(help);
-    Some(finding)
+    Some(Finding::with_help(Code::FileSyntax, span, message, help))
 }
 
 #[cfg(test)]

@@ -99,13 +99,12 @@ impl<'p> Trial<'p> {
         stopped.map(|outcome| {
             let file = self.project.files.sources().all().into_iter().find(|source| source.path == outcome.file);
             let span = file.map_or(Span::NOWHERE, |file| Span::whole_file(file.id));
-            let mut finding = Finding::new(
+            Finding::with_help(
                 Code::PlayFailed,
                 span,
                 "this playthrough runs into a fault that is allowed or in a baseline",
-            );
-            finding.help("mend that fault, or keep the playthrough away from it");
-            finding
+                "mend that fault, or keep the playthrough away from it",
+            )
         })
     }
 

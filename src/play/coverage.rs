@@ -142,7 +142,7 @@ impl Tally {
 }
 
 /// Whether it only names a place or is only scenery, so that there is nothing about it to test.
-pub fn is_inert(entity: &Entity) -> bool {
+fn is_inert(entity: &Entity) -> bool {
     entity.info.is_none()
         && match &entity.kind {
             EntityKind::Spot => true,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::diagnostic::{Span, counted, did_you_mean, listed};
-use crate::engine::{Action, Cell, Event, Game, Halt, Keys, Line, save};
+use crate::engine::{Action, Cell, Event, Game, Halt, Keys, Line, TICKS_A_SECOND, save};
 use crate::script::{Address, EntityId, Place, Type, Value, normalized};
 use crate::world::{Movement, Step, VariableRole, Verb};
 
@@ -167,7 +167,7 @@ impl<'a, 'w> Session<'a, 'w> {
             Movement::Grid { delay } => delay.max(1),
             Movement::Pixel(pixel) => {
                 let (width, height) = self.game.map().tile_size;
-                (width.max(height) as f32 * 60.0 / pixel.speed).ceil().max(1.0) as u32
+                (width.max(height) as f32 * TICKS_A_SECOND as f32 / pixel.speed).ceil().max(1.0) as u32
             }
         }
     }

@@ -210,13 +210,13 @@ impl<'w> Run<'w> {
             Some(Some(_)) => format!("option {number} is disabled"),
             Some(None) => format!("there is no option {number}"),
         };
-        Err(unmet(refusal, "select an option that is on offer, counting from 1".into()))
+        Err(Failure::with_help(refusal, "select an option that is on offer, counting from 1"))
     }
 
     fn set(&mut self, name: &str, written: &str) -> Result<(), Failure> {
         let Some(&id) = self.namespace.variables.get(name) else {
             let known = self.namespace.variables.keys().map(String::as_str);
-            return Err(unmet(
+            return Err(Failure::with_help(
                 format!("the script stores no variable `{name}`"),
                 did_you_mean(name, known, "declare it"),
             ));
@@ -227,15 +227,19 @@ impl<'w> Run<'w> {
             Type::Number => Builtin::Number.apply(&text),
             Type::Text | Type::Any => Builtin::String.apply(&text),
         };
-        self.game.state.facts.variables[id] = value
-            .ok_or_else(|| unmet(format!("`{name}` is {kind}, which `{written}` is not"), "change the value".into()))?;
+        self.game.state.facts.variables[id] = value.ok_or_else(|| {
+            Failure::with_help(format!("`{name}` is {kind}, which `{written}` is not"), "change the value")
+        })?;
         Ok(())
     }
 
     fn open(&mut self, title: &str) -> Result<(), Failure> {
         let node = self.namespace.titles.get(title).ok_or_else(|| {
             let known = self.namespace.titles.keys().map(String::as_str);
-            unmet(format!("no node has the title `{title}`"), did_you_mean(title, known, "name a node of the script"))
+            Failure::with_help(
+                format!("no node has the title `{title}`"),
+                did_you_mean(title, known, "name a node of the script"),
+            )
         })?;
         self.game.state.scene.talk = None;
         self.shown.clear();
@@ -298,8 +302,4 @@ impl<'w> Run<'w> {
         }
         Ok(())
     }
-}
-
-fn unmet(message: String, help: String) -> Failure {
-    Failure::Unmet { message, help: Some(help), related: None }
 }

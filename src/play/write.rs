@@ -1,6 +1,7 @@
 //! Writes steps as the text of a `*.play.ron`.
 
 use crate::diagnostic::printable;
+use crate::import::ron::quoted;
 use crate::script::Value;
 use crate::world::{Movement, Setup, Step};
 
@@ -11,16 +12,6 @@ pub enum Entry {
     Step(Step),
     Expect(String),
     Comment(String),
-}
-
-/// A RON string literal.
-fn quoted(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() => c.escape_default().to_string(),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
 
 /// `None` for an `Expect`.

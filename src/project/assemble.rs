@@ -73,12 +73,7 @@ fn report_repeat(id: &str, span: Span, first: Span, noun: &str, findings: &mut F
 
 /// Maps may share an id, as a map and its export do. But a RON map is nobody's export.
 fn add_map(world: &mut World, mut map: Map, entities: Vec<Entity>, sources: &Sources, findings: &mut Findings) {
-    let is_ron = |map: &Map| {
-        sources
-            .get(map.span.file)
-            .and_then(|file| FileKind::of(&file.path))
-            .is_some_and(|(kind, _)| kind == FileKind::RonMap)
-    };
+    let is_ron = |map: &Map| FileKind::at(map.span, sources) == Some(FileKind::RonMap);
     let mut namesakes = world.maps.find_all(&map.id).iter().map(|&other| &world.maps[other]);
     if let Some(first) = namesakes.find(|other| other.folder == map.folder && (is_ron(other) || is_ron(&map))) {
         report_repeat(&map.id, map.span, first.span, "map in this folder", findings);

@@ -1,5 +1,7 @@
 //! Lists the content files and images under a project folder.
 
+use std::path::Path;
+
 use ignore::WalkBuilder;
 
 use super::PathGlobs;
@@ -8,14 +10,20 @@ use crate::diagnostic::{Error, Findings};
 use crate::import::FileKind;
 use crate::world::Settings;
 
-/// Their names, in order. Dot-files, what `.gitignore` lists and linked folders are not searched.
+/// Passes over dot-files, what `.gitignore` lists, and linked folders.
+pub fn walk(root: &Path) -> WalkBuilder {
+    let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+    let mut walk = WalkBuilder::new(root);
+    walk.ignore(false).git_global(false).git_exclude(false).parents(in_repository).require_git(in_repository);
+    walk
+}
+
+/// Their names, in order.
 pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) -> Result<Vec<String>, Error> {
     let root = &location.root;
     std::fs::read_dir(root).map_err(Error::io("list", root))?;
     let (include, exclude) = (PathGlobs::new(&settings.include, findings), PathGlobs::new(&settings.exclude, findings));
-    let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
-    let mut walk = WalkBuilder::new(root);
-    walk.ignore(false).git_global(false).git_exclude(false).parents(in_repository).require_git(in_repository);
+    let mut walk = walk(root);
     walk.max_depth(location.shallow.then_some(1));
     let entries = walk.build().flatten().filter(|entry| {
         entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && !entry.path().is_dir())

@@ -15,6 +15,8 @@ pub struct Request {
     pub config: Option<PathBuf>,
     /// A folder with no manifest of its own is taken alone, even inside a project.
     pub folder_alone: bool,
+    /// The report is about the whole project, whichever of its files `path` names.
+    pub whole: bool,
     /// Further files to load, wherever they are, such as those of `--script`.
     pub extra: Vec<PathBuf>,
 }

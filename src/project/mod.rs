@@ -50,11 +50,11 @@ impl Project {
         let (settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
         let found = discover::files(&location, &settings, &mut findings)?;
         let loaded = read::contents(&files, &settings, &found, &location, &mut findings);
-        let content_files = loaded.counted;
+        let (focus, content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
         let world =
             link::link(assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings), &mut findings);
         findings.extend(files.findings());
-        Ok(Project { world, files, findings, found, focus: loaded.focus, content_files })
+        Ok(Project { world, files, findings, found, focus, content_files })
     }
 
     pub(crate) fn world(&self) -> &World {

@@ -48,8 +48,7 @@ impl Project {
 
     /// The folders in which new content would be found, but for caches such as Cargo's `target`.
     fn folders_searched(&self) -> BTreeSet<PathBuf> {
-        let mut walk = ignore::WalkBuilder::new(self.files.root());
-        walk.ignore(false).git_global(false).git_exclude(false).require_git(false);
+        let mut walk = super::discover::walk(self.files.root());
         walk.filter_entry(|entry| {
             entry.file_type().is_some_and(|kind| kind.is_dir()) && !entry.path().join("CACHEDIR.TAG").exists()
         });

@@ -91,3 +91,8 @@ fn goal_text(project: &Project) -> String {
     let Some(source) = project.files.sources().get(span.file) else { return String::new() };
     ron::from_str(&format!("\"{}\"", source.slice(span))).unwrap_or_else(|_| source.slice(span).to_owned())
 }
+
+/// Whether the game has a start, and a goal or a quest to prove.
+pub fn has_claims(world: &crate::world::World) -> bool {
+    world.settings.player.start.is_some() && (world.settings.goal.is_some() || !world.quests.is_empty())
+}

@@ -19,7 +19,7 @@ pub struct Start {
 /// One for each roll of the formulas that matter. `health` rolls its lowest.
 pub fn starts(slice: &Slice) -> Result<Vec<Start>, Unknowable> {
     let (engine, settings) = (&slice.links.engine, &slice.links.engine.world.settings);
-    let formulas = engine.actor().map_or(&[][..], |actor| &actor.formulas);
+    let formulas = engine.world.player_formulas();
     let lowest = formulas
         .iter()
         .find(|(name, _)| name == "health")

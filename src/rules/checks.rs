@@ -43,12 +43,7 @@ impl Project {
 
     /// A content file that cannot be read concerns every command, as each then withholds findings.
     fn concerns(&self, checks: Checks, finding: &Finding) -> bool {
-        let kind = self
-            .files
-            .sources()
-            .get(finding.span.file)
-            .and_then(|source| FileKind::of(&source.path))
-            .map(|(kind, _)| kind);
+        let kind = FileKind::at(finding.span, self.files.sources());
         let in_sprite = matches!(kind, Some(FileKind::RonSprite | FileKind::Aseprite));
         let about_art = in_sprite
             || kind == Some(FileKind::Image)

@@ -4,6 +4,7 @@ use super::lexer::{Token, TokenKind, token_at, unquoted};
 use super::{Address, BinaryOp, Call, Case, Dialect, Expr, ExprKind, Ref, Snippet, Value, normalized};
 use crate::diagnostic::{Code, Finding, Findings, Span};
 
+/// How deep anything may nest, in any format.
 pub const DEEPEST_NESTING: usize = 128;
 /// A chain of operators is a tree as deep as it is long, and trees are walked by recursion.
 const MOST_OPERATORS: usize = 1024;
@@ -19,9 +20,7 @@ pub fn parse_expr(snippet: &Snippet, dialect: Dialect, findings: &mut Findings) 
 }
 
 pub fn syntax_fault(span: Span, message: impl Into<String>, help: impl Into<String>) -> Box<Finding> {
-    let mut finding = Finding::new(Code::ExprSyntax, span, message);
-    finding.help(help);
-    Box::new(finding)
+    Box::new(Finding::with_help(Code::ExprSyntax, span, message, help))
 }
 
 pub struct Parser<'a> {
@@ -180,9 +179,12 @@ impl<'a> Parser<'a> {
     }
 
     fn limit(&self, message: String) -> Box<Finding> {
-        let mut finding = Finding::new(Code::FileLimit, self.span(), message);
-        finding.help("split it, keeping parts of it in variables");
-        Box::new(finding)
+        Box::new(Finding::with_help(
+            Code::FileLimit,
+            self.span(),
+            message,
+            "split it, keeping parts of it in variables",
+        ))
     }
 
     fn unexpected(&self, wanted: &str) -> Box<Finding> {

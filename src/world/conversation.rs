@@ -1,8 +1,8 @@
 //! Conversations as lists of instructions, the form that RON and Yarn both lower to.
 
 use super::Ids;
-use crate::diagnostic::Span;
-use crate::script::{ConversationId, Dialect, Effect, Expr, NamespaceId, NodeId, Ref, Text};
+use crate::diagnostic::{Error, Span, did_you_mean, listed};
+use crate::script::{ConversationId, Dialect, Effect, Expr, NamespaceId, NodeId, Ref, Text, normalized};
 
 /// Something that an NPC, an effect or the host can open.
 #[derive(Clone, Debug)]
@@ -36,6 +36,20 @@ pub struct Node {
 }
 
 impl super::World {
+    /// The one that a name on the command line means.
+    pub fn conversation_called(&self, name: &str) -> Result<ConversationId, Error> {
+        let name = normalized(name);
+        let ids = || self.conversations.values().map(|conversation| conversation.id.as_str());
+        let found = self.conversations.iter().find(|(_, conversation)| super::goes_by(&conversation.id, &name));
+        self.conversations.find(&name).or(found.map(|(id, _)| id)).ok_or_else(|| {
+            let advice = match ids().next() {
+                Some(_) => format!("name {}", listed(ids(), "or")),
+                None => "no `*.talk.ron` or `*.yarn` file was found".to_owned(),
+            };
+            Error::Usage(format!("there is no conversation `{name}`: {}", did_you_mean(&name, ids(), advice)))
+        })
+    }
+
     /// What reports call a node. `None` for a Yarn node that holds only declarations, and so needs no visit.
     pub fn name_of_node(&self, node: &Node) -> Option<String> {
         let conversation = &self.conversations[node.conversation];

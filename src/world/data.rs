@@ -87,6 +87,17 @@ pub struct Formula {
     pub die: u32,
 }
 
+impl super::World {
+    pub fn player_actor(&self) -> Option<&Actor> {
+        Some(&self.actors[self.settings.player.actor.as_ref()?.id()?])
+    }
+
+    /// The player's `health`, `stamina` and `mana`, as far as they are rolled.
+    pub fn player_formulas(&self) -> &[(String, Formula)] {
+        self.player_actor().map_or(&[], |actor| &actor.formulas)
+    }
+}
+
 impl Actor {
     /// Every name that `attribute` takes.
     pub fn attribute_names(&self) -> impl Iterator<Item = &str> {

@@ -93,6 +93,15 @@ pub struct Motion {
     pub seeks: Seeks,
 }
 
+/// What holds where the author gives no number.
+impl Motion {
+    pub const PATROL_SPEED: f32 = 2.5;
+    pub const PATROL_TURN: f32 = 0.1;
+    pub const PATROL_RADIUS: f32 = 20.0;
+    pub const FOLLOW_SPEED: f32 = 2.0;
+    pub const FOLLOW_TURN: f32 = 0.02;
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Seeks {
     /// A patrol. A point is reached once it is nearer than `radius`.

@@ -8,6 +8,14 @@ use crate::script::Tile;
 
 pub type Point = (f64, f64);
 
+/// The top left and bottom right corners of the smallest box that holds the points.
+pub fn box_around(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
+    let nothing = ((f64::INFINITY, f64::INFINITY), (f64::NEG_INFINITY, f64::NEG_INFINITY));
+    let widen =
+        |(low, high): (Point, Point), (x, y): Point| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
+    points.into_iter().fold(nothing, widen)
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Orientation {
     #[default]

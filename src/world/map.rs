@@ -76,6 +76,11 @@ impl Terrain {
         Terrain::SIGNS.iter().find(|entry| entry.0 == sign).map(|entry| entry.1)
     }
 
+    /// Whether the player can stand on it.
+    pub fn is_open(self) -> bool {
+        !matches!(self, Terrain::Wall | Terrain::Hole)
+    }
+
     /// Its character in a `collision` row.
     pub fn sign(self) -> char {
         Terrain::SIGNS.iter().find(|entry| entry.1 == self).map_or('.', |entry| entry.0)

@@ -68,3 +68,8 @@ impl World {
         Some(&self.namespaces[self.conversations[self.nodes[node].conversation].namespace?])
     }
 }
+
+/// Whether an id is `name`, but for the prefix of its Yarn project.
+pub fn goes_by(id: &str, name: &str) -> bool {
+    id == name || id.strip_suffix(name).is_some_and(|project| project.ends_with(':'))
+}

@@ -108,6 +108,17 @@ impl World {
         }
     }
 
+    /// Where the manifest starts the player.
+    pub fn start(&self) -> Option<(MapId, Tile)> {
+        self.landing(self.settings.player.start.as_ref()?.place()?)
+    }
+
+    /// Each warp's address and the player's start, with the tile that it names.
+    pub fn landings(&self) -> impl Iterator<Item = (&Address, (MapId, Tile))> {
+        let addresses = self.warps().into_iter().map(|(_, address)| address).chain(&self.settings.player.start);
+        addresses.filter_map(|address| Some((address, self.landing(address.place()?)?)))
+    }
+
     /// The address that an author would write for a place. An entity with no id goes by its tile.
     pub fn address_of(&self, place: Place) -> String {
         let map = &self.maps[self.map_of(place)].id;

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::pool::{Kinds, Pool};
 use super::skyline::{Eagerness, Filling, fill};
 use super::{Bounds, Size};
+use crate::world::next_random;
 
 /// The orders to take boxes in: the greatest key first.
 const ORDERS: [fn(Size) -> (u64, u32); 4] = [
@@ -172,14 +173,10 @@ impl<'a> Search<'a> {
     }
 }
 
-/// SplitMix64: the same numbers everywhere.
 pub struct Dice(pub u64);
 
 impl Dice {
     pub fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % end as u64) as usize
+        (next_random(&mut self.0) % end as u64) as usize
     }
 }

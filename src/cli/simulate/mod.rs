@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Outcome {
     let (engine, mut findings) = (Engine::new(project.world()), project.findings_of(Checks::Playable));
     let mut simulation = Simulation::run(&project, &engine, &args.script, &mut findings)?;
     let mut results = Results { lines: simulation.lines(), ..Results::default() };
-    results.json.insert("playthroughs".into(), serde_json::json!(simulation.outcomes));
+    results.add("playthroughs", &simulation.outcomes);
     let mut met_broken = simulation.met_broken();
 
     if let Some(path) = &args.gif {
@@ -118,7 +118,7 @@ pub fn run(args: Args) -> Outcome {
     if args.coverage {
         let coverage = Coverage::of(&project, &simulation.touched);
         results.lines.extend(coverage.lines());
-        results.json.insert("coverage".into(), serde_json::json!(coverage));
+        results.add("coverage", &coverage);
     }
     let status = args.report.finish(&project, findings, &results)?;
     Ok(if met_broken { Status::Faults } else { status })
@@ -152,7 +152,7 @@ fn report_exploration(
         counted(summary.scripts.len(), "runaway"),
         Coverage::of(project, &exploration.touched).summary()
     ));
-    results.json.insert("exploration".into(), serde_json::json!(summary));
+    results.add("exploration", &summary);
     Ok(())
 }
 

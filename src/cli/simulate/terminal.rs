@@ -1,11 +1,11 @@
 //! `simulate --interactive`: carries lines between the terminal, or a pipe, and the prompt.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
 use super::{Args, report_no_start};
 use crate::cli::options::wants_colour;
-use crate::cli::{Outcome, Status, note};
+use crate::cli::{Outcome, Status, note, print};
 use crate::diagnostic::format::Results;
 use crate::diagnostic::{Error, printable};
 use crate::play::interactive::{Prompt, destination};
@@ -65,11 +65,6 @@ fn converse(prompt: &mut Prompt) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether anyone is still reading.
 fn show(text: &str) -> Result<bool, Error> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true).map_err(Error::io("write", Path::new("standard output"))),
-    }
+    print(|out| out.write_all(text.as_bytes()))
 }

@@ -40,6 +40,11 @@ pub struct Results {
 }
 
 impl Results {
+    /// Adds a top-level key.
+    pub fn add(&mut self, key: &str, value: &impl serde::Serialize) {
+        self.json.insert(key.to_owned(), serde_json::json!(value));
+    }
+
     /// The file of each playthrough that ran, and whether it passed.
     pub fn playthroughs(&self) -> impl Iterator<Item = (&str, bool)> {
         let entries = self.json.get("playthroughs").and_then(|entries| entries.as_array()).into_iter().flatten();

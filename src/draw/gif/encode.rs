@@ -1,9 +1,9 @@
 //! Writes pictures as the frames of a GIF, storing only what changed since the one before.
 
+use crate::engine::TICKS_A_SECOND;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use image::RgbaImage;
 
-const TICKS_A_SECOND: u64 = 60;
 /// Browsers stretch a shorter delay, in hundredths of a second, to ten.
 const SHORTEST_DELAY: u64 = 2;
 /// The sampling of a frame with more than 256 colours: 1 is best, 30 is fastest.
@@ -46,7 +46,8 @@ impl Animation {
     fn write_showing(&mut self) -> Result<(), EncodingError> {
         let Some((_, mut frame)) = self.showing.take() else { return Ok(()) };
         // Each delay makes up for the rounding of those before it.
-        let delay = (self.ticks * 100 / TICKS_A_SECOND).saturating_sub(self.hundredths_written).max(SHORTEST_DELAY);
+        let delay =
+            (self.ticks * 100 / u64::from(TICKS_A_SECOND)).saturating_sub(self.hundredths_written).max(SHORTEST_DELAY);
         self.hundredths_written += delay;
         frame.delay = u16::try_from(delay).unwrap_or(u16::MAX);
         self.encoder.write_frame(&frame)

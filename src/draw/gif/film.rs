@@ -247,8 +247,7 @@ impl<'a> Film<'a> {
                     QuestStatus::Failed => "Quest failed",
                     _ => return,
                 };
-                let title = if quest.title.is_empty() { &quest.id } else { &quest.title };
-                self.notices[0] = Some((Ink::Bright, format!("{news}: {title}"), self.time + NOTICE));
+                self.notices[0] = Some((Ink::Bright, format!("{news}: {}", quest.title), self.time + NOTICE));
             }
             Event::Line(line) if matches!(next, Some(Event::Menu(_))) => self.question = Some(line.clone()),
             Event::Line(line) => self.rest(game, BEAT + reading_time(line.text.len()), Caption(spoken(line))),

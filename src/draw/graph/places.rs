@@ -19,8 +19,8 @@ pub fn world(world: &World, report: &Report) -> Graph {
     let maps: Vec<usize> =
         world.maps.iter().map(|(id, map)| graph.vertex(Key::Map(id), VertexKind::Map, &map.id)).collect();
     let vertex_of = |map: MapId| maps[crate::script::Id::index(map)];
-    if let Some(start) = world.settings.player.start.as_ref().and_then(|start| start.place()) {
-        graph.get(vertex_of(world.map_of(start))).is_start = true;
+    if let Some((map, _)) = world.start() {
+        graph.get(vertex_of(map)).is_start = true;
     }
     for (site, address) in world.warps() {
         let from = match site {

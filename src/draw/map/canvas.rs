@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use image::{Rgba, RgbaImage};
 
-use super::view::box_around;
 use crate::world::Point;
+use crate::world::box_around;
 
 pub type Colour = [u8; 4];
 

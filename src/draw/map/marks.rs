@@ -23,8 +23,7 @@ impl<'w> Marks<'w> {
             spans.extend(entity.motion().map(|motion| motion.span));
             owners.extend(spans.into_iter().map(|span| (span, (entity.map, entity.area.at))));
         }
-        let addresses = world.warps().into_iter().map(|(_, address)| address).chain(&world.settings.player.start);
-        let landings = addresses.filter_map(|address| Some((address.span, world.landing(address.place()?)?))).collect();
+        let landings = world.landings().map(|(address, landing)| (address.span, landing)).collect();
         Marks { world, owners, landings }
     }
 

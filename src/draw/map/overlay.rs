@@ -39,8 +39,7 @@ pub fn annotate(
         frame(image, outline(geometry, entity.area).map(|corner| view.project(corner)), dot, colour);
         label(image, view.centre(geometry, entity.area.at), sign, dot, BLACK, colour);
     }
-    let arrivals = world.warps().into_iter().map(|(_, address)| address).chain(&world.settings.player.start);
-    for (_, tile) in arrivals.filter_map(|address| world.landing(address.place()?)).filter(|(to, _)| *to == id) {
+    for (_, (_, tile)) in world.landings().filter(|(_, (to, _))| *to == id) {
         let (centre, radius) = (view.centre(geometry, tile), (cell * 0.42).max(3.0));
         ring(image, centre, radius - dot - 1.5..radius + 1.0, BLACK);
         ring(image, centre, radius - dot - 0.5..radius, LANDING);

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::View;
 use super::canvas::{Colour, blend, pixels_between};
-use super::view::box_around;
 use crate::diagnostic::Findings;
 use crate::script::Tile;
+use crate::world::box_around;
 use crate::world::{Flips, Gid, ImageFile, Layer, Map, Orientation, Paint, Patch, Point, Stamp, Terrain, tileset_of};
 
 /// The most bytes of decoded images that are kept for later.

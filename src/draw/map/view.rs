@@ -1,6 +1,7 @@
 //! The part of a map that a picture shows.
 
 use crate::script::Tile;
+use crate::world::box_around;
 use crate::world::{Area, Geometry, Map, Orientation, Point};
 
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +63,4 @@ pub(super) fn outline(geometry: Geometry, area: Area) -> [Point; 4] {
         bottom += if columns { tile.1 / 2.0 } else { tile.1 - step.1 };
     }
     [(left, top), (right, top), (right, bottom), (left, bottom)].map(|corner| geometry.to_picture(corner))
-}
-
-pub(super) fn box_around(points: [Point; 4]) -> (Point, Point) {
-    let widen =
-        |(low, high): (Point, Point), (x, y): Point| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
-    points.into_iter().fold((points[0], points[0]), widen)
 }

@@ -8,7 +8,7 @@ use super::{Section, Subject, badge, fault_badges, png};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::draw::figures::{Cast, Figure, Pose};
 use crate::draw::map::{Marks, Painter, View, annotate};
-use crate::engine::Engine;
+use crate::engine::{Engine, corner};
 use crate::project::output::OutputFile;
 use crate::rules::map::Reach;
 use crate::script::{EntityId, Id, MapId, Tile};
@@ -102,8 +102,7 @@ impl<'a> Gallery<'a> {
         let mut figures: Vec<_> =
             map.entities.iter().map(|entity| standing(map, world.entities[entity].area.at, Some(entity))).collect();
         let names: Html = figures.iter().take(MOST_NAMED).filter_map(|figure| self.name(map, view, figure)).collect();
-        let start = world.settings.player.start.as_ref().and_then(|start| world.landing(start.place()?));
-        figures.extend(start.filter(|start| start.0 == id).map(|start| standing(map, start.1, None)));
+        figures.extend(world.start().filter(|start| start.0 == id).map(|start| standing(map, start.1, None)));
         let mut art = painter.paint(map, view);
         cast.draw(&mut art, view, map, &figures, 0);
 
@@ -178,9 +177,5 @@ fn placed(view: View, centre: Point, size: Point) -> String {
 }
 
 fn standing(map: &Map, tile: Tile, entity: Option<EntityId>) -> Figure {
-    Figure {
-        entity,
-        at: (tile.x as f32 * map.tile_size.0 as f32, tile.y as f32 * map.tile_size.1 as f32),
-        pose: Pose::Idle,
-    }
+    Figure { entity, at: corner(map, tile), pose: Pose::Idle }
 }

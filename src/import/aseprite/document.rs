@@ -7,9 +7,8 @@ use super::blend::{Blend, Pixel};
 use super::bytes::{Bytes, Fault, Result, damaged};
 use crate::import::files::LARGEST_FILE;
 use crate::import::image::LONGEST_SIDE;
+use crate::script::DEEPEST_NESTING;
 use crate::world::{Border, Slice, SliceKey};
-
-const DEEPEST_GROUP: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Colour {
@@ -193,8 +192,8 @@ impl<'a> Document<'a> {
             2 => LayerKind::Tilemap { tileset: bytes.dword()? },
             _ => return Err(Fault::Unsupported(format!("layers of kind {kind}"))),
         };
-        if depth > DEEPEST_GROUP {
-            return Err(Fault::TooLarge(format!("nests its groups more than {DEEPEST_GROUP} deep")));
+        if depth > DEEPEST_NESTING {
+            return Err(Fault::TooLarge(format!("nests its groups more than {DEEPEST_NESTING} deep")));
         }
         let mut enclosing = std::iter::successors(self.layers.len().checked_sub(1), |&layer| self.layers[layer].parent);
         let parent =

@@ -149,7 +149,5 @@ fn finding(fault: Fault, bytes: &[u8], name: &str, span: Span) -> Finding {
         }
         Fault::TooLarge(what) => (Code::FileLimit, what, "split it into smaller files"),
     };
-    let mut finding = Finding::new(code, span, format!("`{name}` {cause}"));
-    finding.help(help);
-    finding
+    Finding::with_help(code, span, format!("`{name}` {cause}"), help)
 }

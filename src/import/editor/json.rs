@@ -4,9 +4,10 @@
 
 use std::borrow::Cow;
 
-use super::{DEEPEST, Fatal, too_deep};
+use super::{Fatal, too_deep};
 use crate::diagnostic::{SourceFile, Span};
 use crate::import::syntax_fault;
+use crate::script::DEEPEST_NESTING;
 
 #[derive(Debug)]
 pub struct Json<'a> {
@@ -117,9 +118,7 @@ impl<'a> Parser<'a> {
 
     fn fault(&self, at: usize, message: String, help: &str) -> Fatal {
         let span = self.source.span(at..self.text.ceil_char_boundary(at + 1));
-        let mut finding = syntax_fault(self.source, span, message);
-        finding.help.get_or_insert_with(|| help.to_owned());
-        Box::new(finding)
+        Box::new(syntax_fault(self.source, span, message, help))
     }
 
     fn expected(&self, wanted: &str) -> Fatal {
@@ -140,7 +139,7 @@ impl<'a> Parser<'a> {
     fn value(&mut self, depth: usize) -> Result<Json<'a>, Fatal> {
         let (first, start) = (self.peek(), self.at);
         let value = match first {
-            Some(b'[' | b'{') if depth >= DEEPEST => return Err(too_deep(self.source.span(start..start + 1))),
+            Some(b'[' | b'{') if depth >= DEEPEST_NESTING => return Err(too_deep(self.source.span(start..start + 1))),
             Some(b'[') if self.skip_numbers() => Value::Numbers,
             Some(b'[') => Value::List(self.sequence(b']', |parser| parser.value(depth + 1))?),
             Some(b'{') => Value::Object(self.sequence(b'}', |parser| parser.member(depth + 1))?),

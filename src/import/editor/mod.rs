@@ -22,22 +22,23 @@ pub use shape::{Outline, Shape};
 pub use walls::{makes_walls, terrain};
 
 use crate::diagnostic::{Code, Finding, Span, counted};
+use crate::script::DEEPEST_NESTING;
 use crate::world::{Area, ImageFile, MOST_CELLS};
-
-/// How deep elements, lists and objects may nest.
-pub const DEEPEST: usize = 128;
 
 /// A fault that ends the reading of a file.
 pub type Fatal = Box<Finding>;
 
 pub fn fatal(code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Fatal {
-    let mut finding = Finding::new(code, span, message);
-    finding.help(help);
-    Box::new(finding)
+    Box::new(Finding::with_help(code, span, message, help))
 }
 
 pub fn too_deep(span: Span) -> Fatal {
-    fatal(Code::FileLimit, span, format!("this is nested more than {DEEPEST} deep"), "move it into fewer groups")
+    fatal(
+        Code::FileLimit,
+        span,
+        format!("this is nested more than {DEEPEST_NESTING} deep"),
+        "move it into fewer groups",
+    )
 }
 
 /// Counts the cells that a map declares, before any is stored.

@@ -87,11 +87,11 @@ fn patrol(fields: &mut Fields, level: &Level, field: &'static str, route: &Prope
     };
     Some(Motion {
         span: fields.object.span,
-        speed: amount(fields, "patrol.speed").or(written.speed).unwrap_or(2.5),
-        turn: amount(fields, "patrol.turn").or(written.turn).unwrap_or(0.1),
+        speed: amount(fields, "patrol.speed").or(written.speed).unwrap_or(Motion::PATROL_SPEED),
+        turn: amount(fields, "patrol.turn").or(written.turn).unwrap_or(Motion::PATROL_TURN),
         seeks: Seeks::Points {
             points,
-            radius: amount(fields, "patrol.radius").or(written.radius).unwrap_or(20.0),
+            radius: amount(fields, "patrol.radius").or(written.radius).unwrap_or(Motion::PATROL_RADIUS),
             looping: fields.flag("patrol.looping") || written.looping,
         },
     })
@@ -132,8 +132,8 @@ fn follow(fields: &mut Fields, level: &Level, target: &Property) -> Option<Motio
     };
     Some(Motion {
         span: fields.object.span,
-        speed: amount(fields, "follow.speed").or(written.speed).unwrap_or(2.0),
-        turn: amount(fields, "follow.turn").or(written.turn).unwrap_or(0.02),
+        speed: amount(fields, "follow.speed").or(written.speed).unwrap_or(Motion::FOLLOW_SPEED),
+        turn: amount(fields, "follow.turn").or(written.turn).unwrap_or(Motion::FOLLOW_TURN),
         seeks: match written.target.as_str() {
             "player" => Seeks::Player,
             entity => Seeks::Entity(Address::parse(entity, target.span)),

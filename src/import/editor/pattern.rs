@@ -71,7 +71,7 @@ impl<'t> Matcher<'t> {
             fits
         };
         match piece {
-            _ if depth > super::DEEPEST => false,
+            _ if depth > crate::script::DEEPEST_NESTING => false,
             Piece::Literal(literal) => text.starts_with(literal) && ends_at(self, literal.len()),
             Piece::Capture(capture) if capture.is_number() => number_ends(text).any(|end| ends_at(self, end)),
             Piece::Anything | Piece::Capture(_) => {

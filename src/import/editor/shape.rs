@@ -1,7 +1,7 @@
 //! The outlines of objects, and the cells that they cover.
 
 use crate::script::Tile;
-use crate::world::{Area, Geometry, Point};
+use crate::world::{Area, Geometry, Point, box_around};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shape {
@@ -43,7 +43,7 @@ impl Shape {
             let (x, y) = (x - pivot.0, y - pivot.1);
             (tidy(pivot.0 + x * cos - y * sin), tidy(pivot.1 + x * sin + y * cos))
         };
-        let (at, far) = around([(left, top), (right, top), (left, bottom), (right, bottom)].map(turn));
+        let (at, far) = box_around([(left, top), (right, top), (left, bottom), (right, bottom)].map(turn));
         Shape { rotated: true, ..Shape::rectangle(at, (far.0 - at.0, far.1 - at.1)) }
     }
 
@@ -52,10 +52,10 @@ impl Shape {
         let moved = |&(x, y): &Point| (self.at.0 + x, self.at.1 + y);
         match &self.outline {
             Outline::Polygon(points) | Outline::Polyline(points) if !points.is_empty() => {
-                around(points.iter().map(moved))
+                box_around(points.iter().map(moved))
             }
             Outline::Point => (self.at, self.at),
-            _ => around([self.at, moved(&self.size)]),
+            _ => box_around([self.at, moved(&self.size)]),
         }
     }
 
@@ -124,13 +124,6 @@ impl Shape {
         }
         area
     }
-}
-
-fn around(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
-    let nothing = ((f64::INFINITY, f64::INFINITY), (f64::NEG_INFINITY, f64::NEG_INFINITY));
-    points
-        .into_iter()
-        .fold(nothing, |(low, high), (x, y)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
 }
 
 type Edge = (Point, Point);

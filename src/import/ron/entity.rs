@@ -241,18 +241,19 @@ fn motion(
     if let Some(Spanned { value: patrol, span }) = patrol {
         let seeks = Seeks::Points {
             points: patrol.points,
-            radius: rate(patrol.radius, "radius", 20.0),
+            radius: rate(patrol.radius, "radius", Motion::PATROL_RADIUS),
             looping: patrol.looping,
         };
         return Some(Motion {
             span,
-            speed: rate(patrol.speed, "speed", 2.5),
-            turn: rate(patrol.turn, "turn", 0.1),
+            speed: rate(patrol.speed, "speed", Motion::PATROL_SPEED),
+            turn: rate(patrol.turn, "turn", Motion::PATROL_TURN),
             seeks,
         });
     }
     let Spanned { value: follow, span } = follow?;
-    let (speed, turn) = (rate(follow.speed, "speed", 2.0), rate(follow.turn, "turn", 0.02));
+    let (speed, turn) =
+        (rate(follow.speed, "speed", Motion::FOLLOW_SPEED), rate(follow.turn, "turn", Motion::FOLLOW_TURN));
     let seeks =
         if follow.target.value == "player" { Seeks::Player } else { Seeks::Entity(reader.address(&follow.target)) };
     Some(Motion { span, speed, turn, seeks })

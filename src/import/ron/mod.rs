@@ -16,3 +16,13 @@ pub mod talk;
 
 use reader::Reader;
 use shapes::{Bare, OneOrMany, Pairs, Written};
+
+/// A string literal that reads back as `text`, for the RON files that this tool writes.
+pub fn quoted(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() => c.escape_default().to_string(),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}

@@ -14,8 +14,7 @@ use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
 use crate::diagnostic::{Code, Finding, Findings, SourceFile, Span, Spanned, did_you_mean, listed};
 use crate::import::syntax_fault;
-
-const DEEPEST_NESTING: usize = 128;
+use crate::script::DEEPEST_NESTING;
 
 struct InHand {
     source: Arc<SourceFile>,
@@ -121,9 +120,7 @@ fn worded(source: &SourceFile, slice: &str, error: &SpannedError) -> Finding {
             (lower_cased(&other.to_string()), "lists go in `[…]`, fields in `(…)`, and named entries in `{…}`".into())
         }
     };
-    let mut finding = syntax_fault(source, span, message);
-    finding.help.get_or_insert(help);
-    finding
+    syntax_fault(source, span, message, help)
 }
 
 fn is_cut_short(source: &SourceFile, span: Span, error: &Error) -> bool {

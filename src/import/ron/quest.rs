@@ -61,7 +61,11 @@ impl QuestRon {
             id: id.to_owned(),
             span: self.title.as_ref().map_or(reader.whole_file(), |title| title.span),
             broken: false,
-            title: self.title.map_or_else(|| id.to_owned(), |title| title.value),
+            title: self
+                .title
+                .map(|title| title.value)
+                .filter(|title| !title.is_empty())
+                .unwrap_or_else(|| id.to_owned()),
             requires: reader.condition(self.requires),
             names: self
                 .places

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::element::{Element, Written};
 use crate::diagnostic::{Code, SourceFile, Span};
-use crate::import::editor::{DEEPEST, Fatal, fatal, too_deep};
+use crate::import::editor::{Fatal, fatal, too_deep};
 use crate::import::syntax_fault;
+use crate::script::DEEPEST_NESTING;
 use crate::world::Gid;
 
 /// The most bytes that a file's own entities may add. Tiled itself writes none.
@@ -71,7 +72,7 @@ impl<'a> Parser<'a> {
 
     fn start(&mut self, written: &'a str, tag: &'a str, name_length: usize) -> Result<(), Fatal> {
         let span = self.source.span_of(written);
-        if self.open.len() >= DEEPEST {
+        if self.open.len() >= DEEPEST_NESTING {
             return Err(too_deep(span));
         }
         if memchr::memchr(b'<', tag.as_bytes()).is_some() {
@@ -144,7 +145,7 @@ impl<'a> Parser<'a> {
             let unknown = || fatal(Code::FileSyntax, span, "this `&` starts no known entity", help);
             let meaning = *self.entities.get(name).ok_or_else(unknown)?;
             self.expanded += meaning.len() + 1;
-            if self.expanded > MOST_EXPANDED || depth >= DEEPEST {
+            if self.expanded > MOST_EXPANDED || depth >= DEEPEST_NESTING {
                 let message = format!("this file's entities expand to more than {} MiB", MOST_EXPANDED >> 20);
                 return Err(fatal(Code::FileLimit, span, message, "write the text out, and delete the `<!DOCTYPE>`"));
             }
@@ -155,9 +156,7 @@ impl<'a> Parser<'a> {
     }
 
     fn fault(&self, span: Span, message: impl Into<String>) -> Fatal {
-        let mut finding = syntax_fault(self.source, span, message);
-        finding.help.get_or_insert_with(|| "mend the XML, or restore the file from version control".to_owned());
-        Box::new(finding)
+        Box::new(syntax_fault(self.source, span, message, "mend the XML, or restore the file from version control"))
     }
 
     fn character_at(&self, at: usize) -> Span {

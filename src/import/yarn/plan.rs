@@ -18,9 +18,7 @@ pub fn read_plan(source: &SourceFile) -> Result<(Steps, bool), Box<Finding>> {
     let is_yarn2 = lines(&source.text).any(is_yarn2_step);
     let steps = if is_yarn2 { yarn2_steps(source) } else { yarn3_steps(source) };
     steps.map(|steps| (steps, is_yarn2)).map_err(|Malformed(step, help)| {
-        let mut finding = syntax_fault(source, source.span_of(step), "this is not a step of a test plan");
-        finding.help.get_or_insert(help);
-        Box::new(finding)
+        Box::new(syntax_fault(source, source.span_of(step), "this is not a step of a test plan", help))
     })
 }
 

@@ -28,13 +28,8 @@ pub struct Project {
 
 impl Project {
     pub fn read(source: &SourceFile) -> Result<Project, Box<Finding>> {
-        let fault = |span, message: String| {
-            let mut finding = syntax_fault(source, span, message);
-            finding
-                .help
-                .get_or_insert_with(|| r#"a Yarn project is JSON: `{"sourceFiles": ["**/*.yarn"]}`"#.to_owned());
-            Box::new(finding)
-        };
+        let help = r#"a Yarn project is JSON: `{"sourceFiles": ["**/*.yarn"]}`"#;
+        let fault = |span, message: String| Box::new(syntax_fault(source, span, message, help));
         let written: Written = serde_json::from_slice(&plain_json(&source.text)).map_err(|error| {
             let at = source.offset(error.line(), error.column());
             fault(source.span(at..at), error.to_string().split(" at line ").next().unwrap_or_default().to_owned())

@@ -7,7 +7,7 @@ use super::hidden::Condition;
 use super::lexer::{Command, Lexer};
 use super::line::Guard;
 use crate::diagnostic::{Code, Findings, SourceFile, Span, Spanned};
-use crate::import::syntax_fault;
+use crate::import::text::everyday_fault;
 use crate::script::{Dialect, Expr, ExprKind, Host, Snippet, normalized, parse_expr};
 use crate::world::{Declaration, Enum, Instruction};
 
@@ -129,8 +129,9 @@ struct Headers<'a> {
 }
 
 pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (Script<'a>, Findings) {
-    if let Some(fault) = unreadable(source) {
-        return (Script { incomplete: true, ..Script::default() }, fault);
+    // Such a file gets one finding, not one for each line.
+    if let Some(fault) = everyday_fault(source) {
+        return (Script { incomplete: true, ..Script::default() }, Findings::from_iter([fault]));
     }
     let (declarations, enums, tags) = Default::default();
     let mut reader = Reader { source, host, findings: Findings::default(), declarations, enums, tags, broken: false };
@@ -143,12 +144,6 @@ pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (Script<'a>, F
     }
     let Reader { declarations, enums, tags, findings, broken, .. } = reader;
     (Script { nodes, declarations, enums, tags, incomplete: incomplete || broken }, findings)
-}
-
-/// An empty file, a merge conflict and the like get one finding, not one for each line.
-fn unreadable(source: &SourceFile) -> Option<Findings> {
-    let fault = syntax_fault(source, Span::NOWHERE, "");
-    (fault.span != Span::NOWHERE).then(|| Findings::from_iter([fault]))
 }
 
 /// Lines may end in `\n`, `\r\n` or `\r`.

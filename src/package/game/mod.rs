@@ -105,7 +105,7 @@ impl<'p> Game<'p> {
     /// Sets how many of an item the player holds, up to its `max`.
     pub fn set_count(&mut self, item: &str, count: u32) -> Result<(), Error> {
         let id = find(&self.inner.world().items, "item", item)?;
-        let count = count.min(self.inner.world().items[id].max).try_into().unwrap_or(i32::MAX);
+        let count = engine::count(count.min(self.inner.world().items[id].max));
         self.attempt(|game| game.act(Action::Host(Cell::Item(id), count)))
     }
 

@@ -127,10 +127,7 @@ fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
 fn uses(world: &World, id: EntityId, from: Tile) -> impl Iterator<Item = Move> {
     let entity = &world.entities[id];
     // Grabbing a pickup or a lock is the same as touching it.
-    let verbs = match &entity.kind {
-        EntityKind::Npc(npc) => [Some(Verb::Talk), (!npc.steal.is_empty()).then_some(Verb::Steal)],
-        EntityKind::Thing(thing) => [(!thing.grab.is_empty()).then_some(Verb::Grab), None],
-        _ => [entity.lock().and_then(|lock| lock.pick.as_ref()).map(|_| Verb::Steal), None],
-    };
-    verbs.into_iter().flatten().map(move |verb| Move::Use(verb, id, from))
+    let adds = |verb: &Verb| *verb != Verb::Grab || matches!(entity.kind, EntityKind::Thing(_));
+    let verbs = [Verb::Talk, Verb::Grab, Verb::Steal].into_iter().filter(|&verb| entity.answers_to(verb));
+    verbs.filter(adds).map(move |verb| Move::Use(verb, id, from))
 }

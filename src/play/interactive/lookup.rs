@@ -1,12 +1,12 @@
 //! Turns the names that were typed into steps, conditions and values.
 
-use crate::diagnostic::{Findings, Span, Spanned, did_you_mean, listed};
-use crate::engine::{Game, QuestStatus};
+use crate::diagnostic::{Findings, Span, Spanned, listed};
+use crate::engine::{self, Game, QuestStatus};
 use crate::play::route::{Destination, plan};
 use crate::play::{Failure, compose};
 use crate::project::link_step;
-use crate::script::{Address, ConversationId, Dialect, EntityId, Place, Snippet, Value, normalized, parse_expr};
-use crate::world::{EntityKind, Step, Verb, World};
+use crate::script::{Address, Dialect, EntityId, Place, Snippet, Value, parse_expr};
+use crate::world::{EntityKind, Step, Verb, World, goes_by};
 
 /// Binds a step's names, as loading does for a playthrough's.
 fn linked(world: &World, step: Step, mut findings: Findings) -> Result<Step, Failure> {
@@ -102,11 +102,6 @@ fn value(text: &str) -> Value {
     number.or(text.parse().ok().map(Value::Bool)).unwrap_or_else(|| Value::Text(text.trim_matches(['"', '\'']).into()))
 }
 
-/// Whether a name of the world's is `name`, but for the prefix of its Yarn project.
-fn goes_by(id: &str, name: &str) -> bool {
-    id == name || id.strip_suffix(name).is_some_and(|project| project.ends_with(':'))
-}
-
 /// Changes a variable, an item's count or a quest's stage outright. `false` if the name is none of them.
 pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure> {
     let (world, facts, wanted) = (game.world(), &mut game.state.facts, value(text));
@@ -120,7 +115,7 @@ pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure
         }
         fitting.iter().for_each(|(id, _)| facts.variables[*id] = wanted.clone());
     } else if let Some((item, count)) = world.items.find(name).zip(text.parse::<u32>().ok()) {
-        facts.items[item] = count.min(world.items[item].max).try_into().unwrap_or(i32::MAX);
+        facts.items[item] = engine::count(count.min(world.items[item].max));
     } else if let Some(id) = world.quests.find(name) {
         let stages = world.quests[id].stages.values().map(|stage| stage.id.as_str());
         facts.quests[id] = match (world.quests[id].find_stage(text), text) {
@@ -135,18 +130,4 @@ pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure
         return Ok(false);
     }
     Ok(true)
-}
-
-/// `Err` says what to name instead.
-pub fn conversation(world: &World, name: &str) -> Result<ConversationId, String> {
-    let name = normalized(name);
-    let ids = || world.conversations.values().map(|conversation| conversation.id.as_str());
-    let found = world.conversations.iter().find(|(_, conversation)| goes_by(&conversation.id, &name));
-    world.conversations.find(&name).or(found.map(|(id, _)| id)).ok_or_else(|| {
-        let advice = match ids().next() {
-            Some(_) => format!("name {}", listed(ids(), "or")),
-            None => "no `*.talk.ron` or `*.yarn` file was found".to_owned(),
-        };
-        format!("there is no conversation `{name}`: {}", did_you_mean(&name, ids(), advice))
-    })
 }

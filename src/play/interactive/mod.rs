@@ -73,7 +73,7 @@ impl<'p> Prompt<'p> {
     }
 
     pub fn conversation(project: &'p Project, name: &str, seed: u64, colour: bool) -> Result<Self, Error> {
-        let conversation = lookup::conversation(project.world(), name).map_err(Error::Usage)?;
+        let conversation = project.world().conversation_called(name)?;
         let setup = Setup { seed, ..Setup::default() };
         let game = Game::without_map(&Engine::new(project.world()), &setup);
         let mut prompt = Prompt { alone: Some(conversation), ..Prompt::new(project, game, setup, colour) };

@@ -124,7 +124,7 @@ impl Screen {
             QuestStatus::Done => (Tone::Good, "done".to_owned()),
             QuestStatus::Failed | QuestStatus::NotStarted => (Tone::Alarm, "failed".to_owned()),
         };
-        self.line(tone, &format!("[{}] {state}", if quest.title.is_empty() { &quest.id } else { &quest.title }));
+        self.line(tone, &format!("[{}] {state}", quest.title));
     }
 
     pub fn items(&mut self, game: &Game) {

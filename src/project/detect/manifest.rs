@@ -1,5 +1,6 @@
 //! Writes guessed conventions as a manifest that an author can read and mend.
 
+use crate::import::ron::quoted;
 use crate::script::Globs;
 use crate::world::{CollisionSource, Conventions, ObjectRule};
 
@@ -25,17 +26,14 @@ fn list(name: &str, entries: impl Iterator<Item = String>) -> String {
     if lines.is_empty() { lines } else { format!("        {name}: [\n{lines}        ],\n") }
 }
 
-/// Rust's escapes are also RON's.
-fn quoted(text: &str) -> String {
-    format!("{text:?}")
-}
-
 /// `None` for no names, or for any.
 fn names(field: &str, globs: &Globs) -> Option<String> {
     match &globs.patterns().collect::<Vec<_>>()[..] {
         [] | ["*"] => None,
         [name] => Some(format!("{field}: {}", quoted(name))),
-        several => Some(format!("{field}: {several:?}")),
+        several => {
+            Some(format!("{field}: [{}]", several.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")))
+        }
     }
 }
 

@@ -85,7 +85,7 @@ impl Linker<'_> {
             }
             _ => return None,
         };
-        Some(Finding { help: Some(help), ..Finding::new(code, address.span, message) })
+        Some(Finding::with_help(code, address.span, message, help))
     }
 
     fn explain(&self, address: &Address, reason: NoPlace, role: AddressRole) -> Option<Finding> {
@@ -138,6 +138,6 @@ impl Linker<'_> {
             }
         };
         let code = if role == AddressRole::Landing { warp_code } else { Code::RefUnknown };
-        Some(Finding { help: Some(help), ..Finding::new(code, address.span, message) })
+        Some(Finding::with_help(code, address.span, message, help))
     }
 }

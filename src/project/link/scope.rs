@@ -164,8 +164,7 @@ impl Scope for Linker<'_> {
     }
 
     fn attribute(&self, name: &str, span: Span, findings: &mut Findings) -> bool {
-        let named = self.world.settings.player.actor.as_ref();
-        let actor = named.and_then(Ref::id).map(|actor| &self.world.actors[actor]);
+        let (named, actor) = (&self.world.settings.player.actor, self.world.player_actor());
         let known = || actor.into_iter().flat_map(Actor::attribute_names);
         let found = known().any(|attribute| attribute == name);
         if !found && !self.world.gaps.settings && named.is_some() == actor.is_some() {

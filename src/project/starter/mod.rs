@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::detect::{self, Guess};
 use super::{MANIFEST, Project, Request};
 use crate::diagnostic::{Error, listed};
+use crate::import::ron::quoted;
 use crate::script::Value;
 use crate::world::World;
 
@@ -74,8 +75,8 @@ fn add_host(guess: &mut Guess, world: &World) {
     functions.sort_by_key(|function| function.0);
     functions.dedup_by_key(|function| function.0);
     let entry = |(name, value): &(&String, Value)| match value {
-        Value::Text(_) => format!("            {name:?}: \"\",\n"),
-        _ => format!("            {name:?}: {},\n", value.literal()),
+        Value::Text(_) => format!("            {}: \"\",\n", quoted(name)),
+        _ => format!("            {}: {},\n", quoted(name), value.literal()),
     };
     let entries: String = functions.iter().map(entry).collect();
     let functions = if entries.is_empty() { entries } else { format!("        functions: {{\n{entries}        }},\n") };

@@ -155,7 +155,7 @@ impl<'w> Links<'w> {
         }
         self.link(Part::Always, Part::Cell(Cell::Health));
         self.written.extend((0..self.engine.inputs().len()).map(Cell::Input));
-        let formulas = self.engine.actor().into_iter().flat_map(|actor| &actor.formulas).enumerate();
+        let formulas = self.engine.world.player_formulas().iter().enumerate();
         self.written.extend(
             formulas
                 .filter(|(_, (name, formula))| name != "health" && formula.die > 1)

@@ -50,7 +50,7 @@ impl<'w> Ground<'w> {
         }
         let mut found = terrain.tiles_in(area).filter_map(|tile| terrain.get(tile)).peekable();
         let first = *found.peek()?;
-        let is_blocked = !self.world.maps[map].terrain_unsure && !found.any(is_open);
+        let is_blocked = !self.world.maps[map].terrain_unsure && !found.any(Terrain::is_open);
         is_blocked.then_some(if first == Terrain::Hole { Obstacle::Hole } else { Obstacle::Wall })
     }
 
@@ -78,17 +78,14 @@ impl<'w> Ground<'w> {
     pub fn suggest(&self, map: MapId, tile: Tile, advice: &str) -> String {
         const FARTHEST: u32 = 4;
         let terrain = self.terrain(map);
-        let near =
-            terrain.tiles_in(Area::of(tile).grown(FARTHEST)).filter(|&near| terrain.get(near).is_some_and(is_open));
+        let near = terrain
+            .tiles_in(Area::of(tile).grown(FARTHEST))
+            .filter(|&near| terrain.get(near).is_some_and(Terrain::is_open));
         match near.min_by_key(|near| near.x.abs_diff(tile.x) + near.y.abs_diff(tile.y)) {
             Some(near) => format!("{advice}; the nearest open tile is {near}"),
             None => advice.to_owned(),
         }
     }
-}
-
-pub fn is_open(terrain: Terrain) -> bool {
-    !matches!(terrain, Terrain::Wall | Terrain::Hole)
 }
 
 /// Whether an entity reaches past its map. A game's own objects may: its exits often lie just off the edge.

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::blocked_trigger::is_stepped_on;
-use super::ground::{Ground, is_open};
+use super::ground::Ground;
 use crate::diagnostic::{Span, nearest};
 use crate::script::{Address, EffectKind, Id, MapId, Tile};
 use crate::world::{Area, Direction, Entity, EntityKind, Movement, Site, Terrain, World};
@@ -134,7 +134,7 @@ impl<'w> Ways<'w> {
     fn footing(&self, map: MapId, tile: Tile) -> Option<(Node, Terrain)> {
         let terrain = self.ground.terrain(map);
         let found = if self.ground.world.maps[map].terrain_unsure { Terrain::Floor } else { terrain.get(tile)? };
-        is_open(found).then_some((self.starts[map.index()] + terrain.index(tile)?, found))
+        found.is_open().then_some((self.starts[map.index()] + terrain.index(tile)?, found))
     }
 
     pub fn open_tiles(&self, map: MapId, area: Area) -> Vec<Node> {

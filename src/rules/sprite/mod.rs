@@ -57,9 +57,9 @@ pub fn loading_findings(project: &Project) -> Findings {
     let matters = |finding: &&Finding| {
         let is_in_manifest = project.world.settings.manifest.is_some_and(|manifest| manifest.file == finding.span.file);
         let is_unreadable = finding.code.family() == "file";
-        match project.files.sources().get(finding.span.file).and_then(|source| FileKind::of(&source.path)) {
-            Some((FileKind::RonSprite | FileKind::Aseprite | FileKind::Image, _)) => true,
-            Some((FileKind::Data, _)) => is_unreadable && uses_tables,
+        match FileKind::at(finding.span, project.files.sources()) {
+            Some(FileKind::RonSprite | FileKind::Aseprite | FileKind::Image) => true,
+            Some(FileKind::Data) => is_unreadable && uses_tables,
             _ => is_unreadable && is_in_manifest,
         }
     };

@@ -3,8 +3,9 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::analysis::{Fact, QuestState, Story, Subject, subjects_of};
+use super::analysis::{Fact, Story, Subject, subjects_of};
 use crate::diagnostic::{Code, Findings, listed};
+use crate::engine::QuestStatus;
 use crate::script::{Id, QuestId};
 use crate::world::List;
 
@@ -50,7 +51,7 @@ pub fn cycles(story: &Story) -> Vec<Vec<QuestId>> {
         let requires: Vec<_> = quests[quest].requires.iter().map(|requires| Fact::Holds(requires, true)).collect();
         let unstarted = awaited[quest].iter().filter(|&&other| is_locked[other]);
         let facts: Vec<_> =
-            unstarted.map(|&other| Fact::quest(other, QuestState::NotStarted)).chain(requires.clone()).collect();
+            unstarted.map(|&other| Fact::quest(other, QuestStatus::NotStarted)).chain(requires.clone()).collect();
         // A `requires` that can never hold is no fault of the others.
         if is_locked[quest] && (!story.logic.refutes(&facts) || story.logic.refutes(&requires)) {
             is_locked[quest] = false;

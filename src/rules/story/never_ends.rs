@@ -1,7 +1,8 @@
 //! `quest::never-ends`.
 
-use super::analysis::{Answer, Deed, Fact, QuestState, Story, Subject, Use, action};
+use super::analysis::{Answer, Deed, Fact, Story, Subject, Use, action};
 use crate::diagnostic::{Code, Findings};
+use crate::engine::QuestStatus;
 use crate::script::{EffectKind, QuestId, StageId};
 use crate::world::Site;
 
@@ -46,5 +47,6 @@ fn leaves_stage<'w>(story: &Story<'w>, found: &Use<'w>, quest: QuestId, stage: S
         _ => false,
     };
     moves_on
-        && story.can_hold_at_effect(found.site, effect, vec![Fact::quest(quest, QuestState::At(stage))]) != Answer::No
+        && story.can_hold_at_effect(found.site, effect, vec![Fact::quest(quest, QuestStatus::Active(stage))])
+            != Answer::No
 }

@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::{
-    Deed, Edge, Fact, Opener, Point, QuestState, Story, Subject, Way, action, conditions_of, subjects_of,
+    Deed, Edge, Fact, Opener, Point, Story, Subject, Way, action, asks_the_game, conditions_of, subjects_of,
 };
 use crate::diagnostic::{Code, Findings};
-use crate::script::{BinaryOp, Callee, Effect, EffectKind, Expr, ExprKind, Value};
+use crate::engine::QuestStatus;
+use crate::script::{BinaryOp, Effect, EffectKind, Expr, ExprKind, Value};
 use crate::world::{EntityKind, Site, VariableRole};
 
 rule! {
@@ -157,9 +158,7 @@ impl<'a, 'w> Gift<'a, 'w> {
                 self.is_guard(left, truth) || self.is_guard(right, truth)
             }
             _ => {
-                let mut asks_the_game = false;
-                condition.walk(&mut |part| asks_the_game |= matches!(part.callee(), Some(Callee::Host(_))));
-                asks_the_game
+                asks_the_game(condition)
                     || subjects_of(condition).into_iter().any(|subject| self.may_spoil(subject, condition, truth))
             }
         }
@@ -177,10 +176,10 @@ impl<'a, 'w> Gift<'a, 'w> {
             let is_direct = Subject::changed_by(action(effect)).any(|changed| changed == subject);
             match (subject, action(effect)) {
                 (Subject::Quest(_), EffectKind::Start(_)) if is_direct => {
-                    !survives(QuestState::first_stage().value()) && !survives(QuestState::Done.value())
+                    !survives(QuestStatus::first_stage().value()) && !survives(QuestStatus::Done.value())
                 }
-                (Subject::Quest(_), EffectKind::Fail(_)) if is_direct => !survives(QuestState::Failed.value()),
-                (Subject::Quest(_), _) => !survives(QuestState::Done.value()),
+                (Subject::Quest(_), EffectKind::Fail(_)) if is_direct => !survives(QuestStatus::Failed.value()),
+                (Subject::Quest(_), _) => !survives(QuestStatus::Done.value()),
                 _ if !is_direct => true,
                 (Subject::Item(item), EffectKind::Give { .. }) => {
                     !survives(Value::Number(world.items[item].max as f32))

@@ -1,8 +1,11 @@
 //! `quest::unchecked-take`.
 
-use super::analysis::{Deed, Edge, Fact, Opener, Story, Subject, Use, Way, action, conditions_of, subjects_of};
+use super::analysis::{
+    Deed, Edge, Fact, Opener, Story, Subject, Use, Way, action, asks_the_game, conditions_of, subjects_of,
+};
 use crate::diagnostic::{Code, Findings};
-use crate::script::{Callee, Effect, EffectKind, EntityId, Expr, ItemId, Value};
+use crate::engine::QuestStatus;
+use crate::script::{Effect, EffectKind, EntityId, Expr, ItemId, Value};
 use crate::world::{EntityKind, Site};
 
 rule! {
@@ -94,22 +97,22 @@ impl<'w> Search<'_, 'w> {
 
     fn is_check(&self, condition: &Expr, truth: bool) -> bool {
         let (subjects, item) = (subjects_of(condition), Subject::Item(self.item));
-        let mut asks_the_game = condition.checked_type().is_none();
-        condition.walk(&mut |part| asks_the_game |= matches!(part.callee(), Some(Callee::Host(_))));
         if subjects.contains(&item) {
             return !self.story.logic.ensures(item, Value::Number(0.0), condition, truth);
         }
         let tells_progress = |&subject: &Subject| {
             let at_first = match subject {
                 Subject::Variable(id) => self.story.world.variables[id].initial.clone(),
-                Subject::Quest(_) => super::analysis::QuestState::NotStarted.value(),
+                Subject::Quest(_) => QuestStatus::NotStarted.value(),
                 Subject::Entity(_) => Value::Bool(false),
                 _ => return false,
             };
             // What is so from the start says nothing of the item, unless the player starts with it.
             self.starts_with_it() || !self.story.logic.ensures(subject, at_first, condition, truth)
         };
-        asks_the_game || self.is_handed_over && subjects.iter().any(tells_progress)
+        condition.checked_type().is_none()
+            || asks_the_game(condition)
+            || self.is_handed_over && subjects.iter().any(tells_progress)
     }
 
     fn starts_with_it(&self) -> bool {

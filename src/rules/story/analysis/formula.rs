@@ -1,6 +1,7 @@
 //! Conditions as formulas over a few unknowns, each of which is only ever compared with constants.
 
-use super::subject::{QuestState, Subject, signature};
+use super::subject::{Subject, signature};
+use crate::engine::QuestStatus;
 use crate::script::{BinaryOp, Callee, Expr, ExprKind, Query, Type, Value};
 use crate::world::World;
 
@@ -84,10 +85,10 @@ impl Builder<'_> {
     fn question(&mut self, question: &Expr) -> Formula {
         let (operator, constant) = match question.as_query() {
             Some(Query::Has(_)) => (BinaryOp::Greater, Value::Number(0.0)),
-            Some(Query::Started(_)) => (BinaryOp::NotEqual, QuestState::NotStarted.value()),
-            Some(Query::Active(_)) => (BinaryOp::GreaterOrEqual, QuestState::first_stage().value()),
-            Some(Query::Done(_)) => (BinaryOp::Equal, QuestState::Done.value()),
-            Some(Query::Failed(_)) => (BinaryOp::Equal, QuestState::Failed.value()),
+            Some(Query::Started(_)) => (BinaryOp::NotEqual, QuestStatus::NotStarted.value()),
+            Some(Query::Active(_)) => (BinaryOp::GreaterOrEqual, QuestStatus::first_stage().value()),
+            Some(Query::Done(_)) => (BinaryOp::Equal, QuestStatus::Done.value()),
+            Some(Query::Failed(_)) => (BinaryOp::Equal, QuestStatus::Failed.value()),
             _ => (BinaryOp::Equal, Value::Bool(true)),
         };
         self.compare(name_of(question), operator, constant)
@@ -118,8 +119,8 @@ impl Builder<'_> {
             return self.compare(name_of(term), operator, value);
         };
         let is_equal = match self.world.quests[quest].find_stage(stage) {
-            Some(stage) => self.compare(name_of(term), BinaryOp::Equal, QuestState::At(stage).value()),
-            None => self.compare(name_of(term), BinaryOp::Less, QuestState::first_stage().value()),
+            Some(stage) => self.compare(name_of(term), BinaryOp::Equal, QuestStatus::Active(stage).value()),
+            None => self.compare(name_of(term), BinaryOp::Less, QuestStatus::first_stage().value()),
         };
         if operator == BinaryOp::Equal { is_equal } else { Formula::Not(Box::new(is_equal)) }
     }

@@ -5,7 +5,8 @@
 use super::domain::Domain;
 use super::formula::{Builder, Formula, Name, Unknown};
 use super::ledger::Ledger;
-use super::subject::{QuestState, Subject, subjects_of};
+use super::subject::{Subject, subjects_of};
+use crate::engine::QuestStatus;
 use crate::script::{BinaryOp, Expr, Id, QuestId, StageId, Value, VariableId};
 use crate::world::{List, VariableRole, World};
 
@@ -20,7 +21,7 @@ pub enum Fact<'w> {
 }
 
 impl Fact<'_> {
-    pub fn quest(quest: QuestId, state: QuestState) -> Self {
+    pub fn quest(quest: QuestId, state: QuestStatus) -> Self {
         Fact::Is(Subject::Quest(quest), state.value())
     }
 
@@ -132,7 +133,7 @@ impl<'w> Logic<'w> {
             Name::Subject(Subject::Health) => Domain::WholeNumbers(0.0, f32::INFINITY),
             Name::Subject(Subject::Entity(_)) => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
             Name::Subject(Subject::Quest(id)) if !world.quests[id].broken => {
-                let last = QuestState::At(StageId::new(world.quests[id].stages.len().saturating_sub(1)));
+                let last = QuestStatus::Active(StageId::new(world.quests[id].stages.len().saturating_sub(1)));
                 Domain::WholeNumbers(0.0, last.value().as_number().unwrap_or_default())
             }
             _ => Domain::Unknown,

@@ -11,7 +11,7 @@ mod subject;
 pub use flow::{Edge, Flow, Opener, Point, Way};
 pub use ledger::{Deed, Ledger, Use};
 pub use logic::{Answer, Fact, Logic, Stance};
-pub use subject::{QuestState, Subject, action, conditions_of, signature, subjects_of};
+pub use subject::{Subject, action, asks_the_game, conditions_of, signature, subjects_of};
 
 use crate::world::World;
 

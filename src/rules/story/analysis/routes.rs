@@ -5,6 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::*;
+use crate::engine::QuestStatus;
 use crate::script::{ConversationId, Effect, EffectKind};
 use crate::world::Site;
 
@@ -54,10 +55,10 @@ impl<'w> Story<'w> {
             }
             Site::Stage(quest, stage) => (
                 world.quests[quest].stages[stage].run.iter().collect(),
-                Some(Fact::quest(quest, QuestState::At(stage))),
+                Some(Fact::quest(quest, QuestStatus::Active(stage))),
             ),
             Site::Quest(quest) => {
-                (world.quests[quest].reward.iter().collect(), Some(Fact::quest(quest, QuestState::Done)))
+                (world.quests[quest].reward.iter().collect(), Some(Fact::quest(quest, QuestStatus::Done)))
             }
             _ => return Answer::Unsure,
         };
@@ -151,7 +152,7 @@ impl<'w> Story<'w> {
         let mut changed = self.changes(effect);
         if let EffectKind::Start(quest) = action(effect)
             && let (Some(quest), [_], false) = (quest.id(), &changed[..], case.has_settled)
-            && self.logic.refutes(&[&case.facts[..], &[Fact::quest(quest, QuestState::first_stage())]].concat())
+            && self.logic.refutes(&[&case.facts[..], &[Fact::quest(quest, QuestStatus::first_stage())]].concat())
         {
             // The facts only hold if it did nothing.
             return Some(());

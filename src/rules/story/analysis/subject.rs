@@ -82,6 +82,13 @@ pub fn subjects_of(expression: &Expr) -> Vec<Subject> {
     subjects
 }
 
+/// Whether any part of it is a call of the host's.
+pub fn asks_the_game(expression: &Expr) -> bool {
+    let mut asks = false;
+    expression.walk(&mut |part| asks |= matches!(part.callee(), Some(Callee::Host(_))));
+    asks
+}
+
 /// What an effect does in the end, inside any `if` and through any alias.
 pub fn action(effect: &Effect) -> &EffectKind {
     let mut innermost = effect;
@@ -117,28 +124,4 @@ pub fn signature(expression: &Expr) -> String {
         };
     });
     text
-}
-
-/// How far a quest has come. The logic holds it as a number, in this order.
-#[derive(Clone, Copy)]
-pub enum QuestState {
-    NotStarted,
-    Done,
-    Failed,
-    At(StageId),
-}
-
-impl QuestState {
-    pub fn first_stage() -> QuestState {
-        QuestState::At(StageId::new(0))
-    }
-
-    pub fn value(self) -> Value {
-        Value::Number(match self {
-            QuestState::NotStarted => 0.0,
-            QuestState::Done => 1.0,
-            QuestState::Failed => 2.0,
-            QuestState::At(stage) => 3.0 + stage.index() as f32,
-        })
-    }
 }

@@ -1,0 +1,10 @@
+//! Numbers that seem random, and are the same everywhere.
+
+/// SplitMix64. Stored playthroughs and saves depend on its exact numbers, so it is written out
+/// here rather than taken from a crate that may change them.
+pub fn next_random(state: &mut u64) -> u64 {
+    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mixed = (*state ^ *state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ mixed >> 31
+}
