@@ -126,8 +126,12 @@ fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
 
 fn uses(world: &World, id: EntityId, from: Tile) -> impl Iterator<Item = Move> {
     let entity = &world.entities[id];
-    // Grabbing a pickup or a lock is the same as touching it.
-    let adds = |verb: &Verb| *verb != Verb::Grab || matches!(entity.kind, EntityKind::Thing(_));
-    let verbs = [Verb::Talk, Verb::Grab, Verb::Steal].into_iter().filter(|&verb| entity.answers_to(verb));
-    verbs.filter(adds).map(move |verb| Move::Use(verb, id, from))
+    let adds = |&verb: &Verb| match verb {
+        // An NPC with nothing to say is met all the same.
+        Verb::Talk => entity.npc().is_some(),
+        // Grabbing a pickup or a lock is the same as touching it.
+        Verb::Grab => matches!(entity.kind, EntityKind::Thing(_)) && entity.answers_to(verb),
+        _ => entity.answers_to(verb),
+    };
+    [Verb::Talk, Verb::Grab, Verb::Steal].into_iter().filter(adds).map(move |verb| Move::Use(verb, id, from))
 }

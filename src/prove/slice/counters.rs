@@ -55,7 +55,11 @@ struct Counters {
 }
 
 impl<'w> Slice<'_, 'w> {
-    pub fn counters(&self) -> FxHashMap<Cell, Counter> {
+    pub fn counters(&self) -> &FxHashMap<Cell, Counter> {
+        self.counters.get_or_init(|| self.find_counters())
+    }
+
+    fn find_counters(&self) -> FxHashMap<Cell, Counter> {
         let mut counters = Counters::default();
         counters.at(Cell::Health).change(Some(-1));
         counters.at(Cell::Health).thresholds.push(0.0);

@@ -4,7 +4,9 @@ mod counters;
 mod links;
 mod talks;
 
-use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use counters::Counter;
 use links::Part;
@@ -30,6 +32,7 @@ pub struct Slice<'l, 'w> {
     parts: FxHashSet<Part>,
     /// The parts in the order in which they were found.
     order: Vec<Part>,
+    counters: OnceCell<FxHashMap<Cell, Counter>>,
 }
 
 impl<'l, 'w> Slice<'l, 'w> {
@@ -47,7 +50,8 @@ impl<'l, 'w> Slice<'l, 'w> {
     }
 
     fn from(links: &'l Links<'w>, roots: impl Iterator<Item = Part>) -> Slice<'l, 'w> {
-        let mut slice = Slice { links, targets: Vec::new(), parts: FxHashSet::default(), order: Vec::new() };
+        let (targets, parts, order, counters) = Default::default();
+        let mut slice = Slice { links, targets, parts, order, counters };
         let mut stack: Vec<Part> = roots.chain([Part::Always]).collect();
         while let Some(part) = stack.pop() {
             if slice.parts.insert(part) {
