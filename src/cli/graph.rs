@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::options::ProjectArgs;
 use super::{Outcome, Status, print};
 use crate::draw::graph::{self, Notation};
-use crate::project::output::write_atomic;
+use crate::project::output::write_signed;
 
 /// Draw the world, the quests or a conversation as DOT or Mermaid, with faults marked
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Outcome {
     };
     let text = args.format.write(&graph);
     match &args.output {
-        Some(path) => write_atomic(path, text.as_bytes())?,
+        Some(path) => write_signed(path, text.as_bytes())?,
         None => _ = print(|out| out.write_all(text.as_bytes()))?,
     }
     Ok(Status::Clean)

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, Status, print};
-use crate::diagnostic::{Error, printable};
+use super::{Outcome, Status, note, print};
+use crate::diagnostic::Error;
 use crate::draw::map::render::{find, render};
-use crate::project::output::write_atomic;
+use crate::project::output::write_signed;
 use crate::project::{Project, Request};
 use crate::rules::Checks;
 
@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Outcome {
     let mut faults = rendering.report.diagnostics().iter().zip(1..);
     print(|out| faults.try_for_each(|(fault, number)| writeln!(out, "{number}. {fault}")))?;
     let Some(png) = rendering.png else { return Ok(Status::Faults) };
-    write_atomic(&args.output, &png)?;
-    let (id, (width, height)) = (printable(&project.world().maps[map].id), rendering.view.size);
-    eprintln!("drew `{id}` to {} ({width}x{height})", args.output.display());
+    write_signed(&args.output, &png)?;
+    let (id, (width, height)) = (&project.world().maps[map].id, rendering.view.size);
+    note(&format!("drew `{id}` to {} ({width}x{height})", args.output.display()));
     Ok(Status::Clean)
 }

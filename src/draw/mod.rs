@@ -4,4 +4,5 @@ mod figures;
 pub mod gif;
 pub mod graph;
 pub mod map;
+mod png;
 pub mod report;

@@ -15,7 +15,7 @@ use crate::engine::Engine;
 use crate::import::files::read_limited;
 use crate::play::{Outcome, Simulation};
 use crate::project::Project;
-use crate::project::output::{OutputFile, Written, write_atomic, write_folder};
+use crate::project::output::{OutputFile, Written, in_the_way, write_atomic, write_folder};
 use crate::rules::{Checks, sprite};
 
 impl Project {
@@ -122,9 +122,7 @@ impl<'p> Trial<'p> {
         let archive = || archive::write(&files).map_err(Error::io("write", output));
         let written = if archive::is_named_as_one(output) {
             if output.symlink_metadata().is_ok() && !archive::holds_a_package(output) {
-                let message =
-                    format!("`{}` is in the way, and is no package: move it, or choose another name", output.display());
-                return Err(Error::Usage(message));
+                return Err(in_the_way(output));
             }
             write_atomic(output, &archive()?).map(|()| Written { changed: 1, removed: 0 })?
         } else if zip {

@@ -12,10 +12,11 @@ mod tests;
 pub use names::FileNames;
 pub use record::drop_written;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::diagnostic::Error;
+use crate::import::files::open_limited;
 use change::Change;
 
 /// A file for an output folder.
@@ -50,6 +51,30 @@ pub fn write_folder(folder: &Path, job: &str, files: &[OutputFile]) -> Result<Wr
     // Two runs take turns. Where folders cannot be locked, as on Windows, they go without.
     let _turn = std::fs::File::open(folder).inspect(|handle| _ = handle.lock());
     Change::plan(folder, job, files)?.carry_out()
+}
+
+/// Stands in a comment near the start of each picture or graph that is written as a file by itself.
+pub const SIGNATURE: &str = "Written by questwright";
+
+/// Writes a file that bears the [`SIGNATURE`], unless it would replace one that does not and is not empty.
+pub fn write_signed(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    const HEAD: u64 = 4096;
+    let is_ours = || {
+        let mut head = Vec::new();
+        open_limited(path)?.0.take(HEAD).read_to_end(&mut head)?;
+        Ok(head.is_empty() || memchr::memmem::find(&head, SIGNATURE.as_bytes()).is_some())
+    };
+    match path.symlink_metadata() {
+        Ok(found) if !found.is_file() || !is_ours().map_err(Error::io("read", path))? => Err(in_the_way(path)),
+        _ => write_atomic(path, bytes),
+    }
+}
+
+pub fn in_the_way(path: &Path) -> Error {
+    Error::Usage(format!(
+        "`{}` is in the way, and questwright did not write it: move or delete it, or write elsewhere",
+        path.display()
+    ))
 }
 
 /// Writes one file under a temporary name and then renames it, making its folder if need be.

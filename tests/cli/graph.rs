@@ -34,6 +34,7 @@ Smith: <b>"Ore"</b> & more\\
 fn a_conversation_shows_its_lines_choices_and_faults() {
     insta::assert_snapshot!(game().run("graph --talk Smith").stdout, @r##"
     digraph "Smith" {
+      // Written by questwright
       node [fontname="sans-serif", fontsize=11];
       edge [fontname="sans-serif", fontsize=9];
       n0 [label="Smith\nSmith: <b>\"Ore\"</b> &amp; more\\\nerror: talk::unknown-node", shape=box, style="solid,filled", fillcolor="#ffd9d6", color="#b3261e", tooltip="no node has the title `Lost`", penwidth=3];
@@ -51,6 +52,7 @@ fn a_conversation_shows_its_lines_choices_and_faults() {
 fn quests_are_linked_by_their_items() {
     insta::assert_snapshot!(game().run("graph --quests --format mermaid").stdout, @r##"
     flowchart TD
+      %% Written by questwright
       n0[["forge<br>dig → deliver"]]
       n1("Smith<br>error#58; talk#58;#58;unknown#45;node")
       style n1 fill:#ffd9d6,stroke:#b3261e,color:#000
@@ -69,6 +71,7 @@ fn the_world_is_the_default_and_can_go_to_a_file() {
     assert_eq!(game.run("graph --format mermaid -o out/world.mmd").status, 0);
     insta::assert_snapshot!(game.read("out/world.mmd"), @r##"
     flowchart TD
+      %% Written by questwright
       n0["mine<br>error#58; warp#58;#58;unknown#45;map"]
       style n0 fill:#ffd9d6,stroke:#b3261e,color:#000
       n1["town"]

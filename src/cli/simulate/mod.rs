@@ -16,7 +16,7 @@ use crate::package;
 use crate::play::coverage::Coverage;
 use crate::play::explore::{Exploration, explore};
 use crate::play::{Failure, Simulation, testplan};
-use crate::project::output::write_atomic;
+use crate::project::output::write_signed;
 use crate::project::{Project, Request};
 use crate::rules::Checks;
 
@@ -131,7 +131,7 @@ fn film(engine: &Engine, simulation: &Simulation, path: &Path, zoom: u16) -> Res
     let Some(gif::Gif { bytes, size: (width, height), speed }) = gif::film(engine, playthrough, zoom)? else {
         return Ok(format!("Wrote no GIF: {} cannot start.", playthrough.path));
     };
-    write_atomic(path, &bytes)?;
+    write_signed(path, &bytes)?;
     let hurry = if speed > 1 { format!(", at {speed} times its speed") } else { String::new() };
     let kilobytes = bytes.len().div_ceil(1000);
     Ok(format!("Wrote `{}`: {}{hurry} ({width}x{height}, {kilobytes} kB).", path.display(), playthrough.path))

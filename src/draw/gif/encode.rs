@@ -1,6 +1,7 @@
 //! Writes pictures as the frames of a GIF, storing only what changed since the one before.
 
 use crate::engine::TICKS_A_SECOND;
+use crate::project::output::SIGNATURE;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use image::RgbaImage;
 
@@ -23,6 +24,7 @@ impl Animation {
     pub fn new((width, height): (u16, u16), zoom: u16) -> Result<Animation, EncodingError> {
         let mut encoder = Encoder::new(Vec::new(), width * zoom, height * zoom, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
+        encoder.write_raw_extension(gif::Extension::Comment.into(), &[SIGNATURE.as_bytes()])?;
         Ok(Animation { encoder, zoom, showing: None, ticks: 0, hundredths_written: 0 })
     }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{EdgeKind, Graph, Vertex, VertexKind};
 use crate::diagnostic::{Severity, printable};
+use crate::project::output::SIGNATURE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Notation {
@@ -42,7 +43,7 @@ fn caption(vertex: &Vertex) -> String {
 }
 
 fn dot(graph: &Graph, out: &mut String) -> fmt::Result {
-    writeln!(out, "digraph {} {{", dot_text(&graph.title))?;
+    writeln!(out, "digraph {} {{\n  // {SIGNATURE}", dot_text(&graph.title))?;
     writeln!(out, "  node [fontname=\"sans-serif\", fontsize=11];\n  edge [fontname=\"sans-serif\", fontsize=9];")?;
     for (index, vertex) in graph.vertices.iter().enumerate() {
         let (shape, style) = match vertex.kind {
@@ -86,7 +87,7 @@ fn dot_text(text: &str) -> String {
 }
 
 fn mermaid(graph: &Graph, out: &mut String) -> fmt::Result {
-    writeln!(out, "flowchart TD")?;
+    writeln!(out, "flowchart TD\n  %% {SIGNATURE}")?;
     for (index, vertex) in graph.vertices.iter().enumerate() {
         let (open, close) = match vertex.kind {
             VertexKind::Map | VertexKind::Node | VertexKind::Missing => ("[", "]"),

@@ -1,11 +1,8 @@
 //! The job of `render`: finds the map that is meant, and makes its picture and the list of its faults.
 
-use std::io::Cursor;
-
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-
 use super::{Marks, Painter, View, annotate};
 use crate::diagnostic::{Error, Report, did_you_mean, listed};
+use crate::draw::png;
 use crate::project::Project;
 use crate::rules::Checks;
 use crate::rules::map::Reach;
@@ -61,8 +58,5 @@ pub fn render(project: &Project, id: MapId, scale: f64, bare: bool) -> Result<Re
         let reach = Reach::from_start(world).or_else(|| Reach::from_landings(world, id));
         annotate(&mut image, view, world, id, reach.as_ref(), &faults);
     }
-    let mut png = Vec::new();
-    let encoder = PngEncoder::new_with_quality(Cursor::new(&mut png), CompressionType::Level(3), FilterType::Sub);
-    image.write_with_encoder(encoder).map_err(|error| Error::Usage(format!("cannot encode the picture: {error}")))?;
-    Ok(Rendering { png: Some(png), view, report })
+    Ok(Rendering { png: Some(png::encode(&image)?), view, report })
 }

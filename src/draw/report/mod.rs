@@ -9,10 +9,7 @@ mod play;
 mod sprites;
 mod svg;
 
-use std::io::Cursor;
-
 use image::RgbaImage;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use crate::diagnostic::{Error, Report, Severity, counted};
 use crate::play::Simulation;
@@ -133,9 +130,5 @@ fn fault_badges(severities: impl Iterator<Item = Severity> + Clone) -> Html {
 
 /// Pictures go by numbers, so no name in the content ever becomes a path or an address.
 fn png(name: String, picture: &RgbaImage) -> Result<OutputFile, Error> {
-    let mut bytes = Vec::new();
-    let encoder =
-        PngEncoder::new_with_quality(Cursor::new(&mut bytes), CompressionType::Level(4), FilterType::NoFilter);
-    picture.write_with_encoder(encoder).map_err(|error| Error::Usage(format!("cannot encode `{name}`: {error}")))?;
-    Ok(OutputFile::new(name, bytes))
+    Ok(OutputFile::new(name, super::png::encode(picture)?))
 }

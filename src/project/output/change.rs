@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::names::stays_inside;
 use super::record::{self, Entry, RECORD, Record, digest};
-use super::{OutputFile, Written};
+use super::{OutputFile, Written, in_the_way};
 use crate::diagnostic::Error;
 use crate::import::FileKind;
 
@@ -209,11 +209,4 @@ fn is_recorded_in_other_case(folder: &Path, recorded: &BTreeSet<&str>, name: &st
 /// On Windows and macOS, two names that differ in letter case mean one file.
 fn is_one_file(folder: &Path, a: &str, b: &str) -> bool {
     matches!([a, b].map(|name| folder.join(name).canonicalize()), [Ok(a), Ok(b)] if a == b)
-}
-
-fn in_the_way(path: &Path) -> Error {
-    Error::Usage(format!(
-        "`{}` is in the way, and questwright did not write it: move or delete it, or choose another output folder",
-        path.display()
-    ))
 }
