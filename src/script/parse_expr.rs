@@ -133,7 +133,10 @@ impl<'a> Parser<'a> {
             (TokenKind::Word, "true" | "false") => ExprKind::Literal(Value::Bool(text == "true")),
             (TokenKind::Word, _) if binary_operator(text).is_none() => return self.name_or_call(),
             (TokenKind::Variable, _) => ExprKind::Variable(Ref::new(text, span)),
-            (TokenKind::Number, _) => ExprKind::Literal(Value::Number(text.parse().unwrap_or(f32::INFINITY))),
+            (TokenKind::Number, _) => match text.parse().ok().filter(|number: &f32| number.is_finite()) {
+                Some(number) => ExprKind::Literal(Value::Number(number)),
+                None => return Err(syntax_fault(span, "this number is too large", "write one of 38 digits at most")),
+            },
             (TokenKind::Quoted, _) if self.dialect == Dialect::Yarn && text.starts_with('\'') => {
                 return Err(syntax_fault(
                     span,

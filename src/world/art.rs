@@ -49,6 +49,8 @@ pub struct Tileset {
     pub fits_grid: bool,
     /// The tiles that have an image of their own.
     pub collection: BTreeMap<u32, Picture>,
+    /// For each animated tile, the tiles that it shows in turn, and the milliseconds of each.
+    pub animations: BTreeMap<u32, Vec<(u32, u32)>>,
 }
 
 impl Tileset {

@@ -217,3 +217,32 @@ fn each_limit_is_one_error() {
         assert_one_error(game().write(name, text), &format!("file::limit {name}"), "");
     }
 }
+
+#[test]
+fn a_number_that_cannot_be_stored_is_refused() {
+    let patrol = r#"<objectgroup><object type="Npc"><properties><property name="patrol" value="(points: [(NaN, 0)])"/></properties></object></objectgroup></map>"#;
+    for (name, text) in [
+        ("a.data.ron", FILES[1].1.replace("-1.5", "inf")),
+        ("a.data.ron", FILES[1].1.replace("-1.5", "1e39")),
+        ("a.map.ron", FILES[2].1.replace("talk:", "patrol: (points: [(NaN, 0)]), talk:")),
+        ("b.tmx", FILES[7].1.replace("<layer", r#"<layer offsetx="1e300""#)),
+        ("b.tmx", FILES[7].1.replace("</map>", patrol)),
+    ] {
+        assert_one_error(game().write(name, text), &format!("file::syntax {name}"), "");
+    }
+    let quest = FILES[5].1.replace("has('thé')", &format!("$n < {}", "9".repeat(39)));
+    assert_one_error(game().write("a.quest.ron", quest), "expr::syntax a.quest.ron", "too large");
+}
+
+#[test]
+fn a_picture_or_graph_replaces_only_an_earlier_one() {
+    let game = game();
+    for command in ["render a -o", "graph -o", "graph --format mermaid -o", "simulate --gif"] {
+        let run = game.write("mine.png", "mine").run(&format!("{command} mine.png"));
+        assert!(run.status == 2 && run.stderr.contains("`mine.png` is in the way"), "{command}: {}", run.stderr);
+        assert_eq!((game.read("mine.png").as_str(), game.run(&format!("{command} a.png")).status), ("mine", 2));
+        // An empty file, as `mktemp` makes, holds nothing to lose.
+        game.write("ours.png", "");
+        assert_eq!([0, 1].map(|_| game.run(&format!("{command} ours.png")).status), [0, 0], "{command}");
+    }
+}

@@ -68,6 +68,11 @@ pub fn stale_size(image: &ImageFile, recorded: (u32, u32), span: Span) -> Option
     })
 }
 
+/// A place, a length or a share. It is kept so small that sums and products of a few stay finite.
+pub fn measure(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e15)
+}
+
 /// `#RRGGBB` or `#AARRGGBB`, with or without the `#`, as red, green, blue and opacity.
 pub fn colour(text: &str) -> Option<[u8; 4]> {
     let digits = text.strip_prefix('#').unwrap_or(text);

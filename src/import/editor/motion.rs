@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::fields::{Fields, holds, pair};
+use super::measure;
 use super::{Level, Object, Outline, Property, ValueKind};
 use crate::diagnostic::{Code, Span, Spanned};
 use crate::script::Address;
@@ -57,19 +58,29 @@ fn is_ron(property: &Property) -> bool {
     property.value.trim_start().starts_with('(') && property.value.contains(':')
 }
 
-fn from_ron<T: DeserializeOwned>(fields: &mut Fields, property: &Property, example: &str) -> Option<T> {
+fn from_ron<T: DeserializeOwned>(
+    fields: &mut Fields,
+    property: &Property,
+    example: &str,
+    is_sound: impl Fn(&T) -> bool,
+) -> Option<T> {
     let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    let report = |error: ron::error::SpannedError| {
-        let message = format!("cannot read `{}`: {}", property.name, error.code);
-        fields.findings.add(Code::FileSyntax, property.span, message).help(format!("write it as `{example}`"));
+    let cause = match options.from_str(&property.value) {
+        Ok(value) if is_sound(&value) => return Some(value),
+        Ok(_) => "a speed, turn or radius is negative, or a number is not finite".to_owned(),
+        Err(error) => error.code.to_string(),
     };
-    options.from_str(&property.value).map_err(report).ok()
+    let message = format!("cannot read `{}`: {cause}", property.name);
+    fields.findings.add(Code::FileSyntax, property.span, message).help(format!("write it as `{example}`"));
+    None
+}
+
+fn is_amount(number: &f32) -> bool {
+    *number >= 0.0 && number.is_finite()
 }
 
 fn amount(fields: &mut Fields, field: &'static str) -> Option<f32> {
-    fields.parsed(field, "a number that is not negative", |text| {
-        text.parse().ok().filter(|&n: &f32| n >= 0.0 && n.is_finite())
-    })
+    fields.parsed(field, "a number that is not negative", |text| text.parse().ok().filter(is_amount))
 }
 
 fn referent<'a>(level: &'a Level, property: &Property) -> Option<&'a Object> {
@@ -79,7 +90,11 @@ fn referent<'a>(level: &'a Level, property: &Property) -> Option<&'a Object> {
 
 fn patrol(fields: &mut Fields, level: &Level, field: &'static str, route: &Property) -> Option<Motion> {
     let (written, points) = if is_ron(route) {
-        let written: Patrol = from_ron(fields, route, "(points: [(10, 10), (400, 10)], speed: 2.5)")?;
+        let is_sound = |patrol: &Patrol| {
+            patrol.points.iter().all(|(x, y)| x.is_finite() && y.is_finite())
+                && [patrol.speed, patrol.turn, patrol.radius].iter().flatten().all(is_amount)
+        };
+        let written = from_ron(fields, route, "(points: [(10, 10), (400, 10)], speed: 2.5)", is_sound)?;
         let points = written.points.iter().map(|&value| Spanned { value, span: route.span }).collect();
         (written, points)
     } else {
@@ -108,7 +123,7 @@ fn points(fields: &mut Fields, level: &Level, field: &'static str, route: &Prope
     let scale = if route.kind == ValueKind::Cell { level.geometry().tile() } else { (1.0, 1.0) };
     let mut points = Vec::new();
     for line in fields.lines(field) {
-        match pair::<f64>(line.text).filter(|(x, y)| x.is_finite() && y.is_finite()) {
+        match pair::<String>(line.text).and_then(|(x, y)| measure(&x).zip(measure(&y))) {
             Some((x, y)) => points.push(point((x * scale.0, y * scale.1), line.span())),
             None => fields.fault(
                 line.span(),
@@ -122,8 +137,9 @@ fn points(fields: &mut Fields, level: &Level, field: &'static str, route: &Prope
 }
 
 fn follow(fields: &mut Fields, level: &Level, target: &Property) -> Option<Motion> {
+    let is_sound = |follow: &Follow| [follow.speed, follow.turn].iter().flatten().all(is_amount);
     let written = match referent(level, target) {
-        _ if is_ron(target) => from_ron(fields, target, "(target: \"guard\", speed: 2)")?,
+        _ if is_ron(target) => from_ron(fields, target, "(target: \"guard\", speed: 2)", is_sound)?,
         Some(object) => {
             let id = object.properties.iter().find(|property| property.name == "id");
             Follow { target: id.map_or(&object.name, |id| &id.value).clone(), ..Follow::default() }

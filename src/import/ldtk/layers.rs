@@ -6,6 +6,7 @@ use super::definitions::MOST_TILES;
 use super::{Project, count, entities, number, pair};
 use crate::diagnostic::{Code, Findings, SourceFile};
 use crate::import::editor::json::Json;
+use crate::import::editor::measure;
 use crate::import::editor::{CellBudget, CellLayer, Fatal, Level, colour, csv, fatal, wrong_size};
 use crate::script::Tile;
 use crate::world::{Area, Flips, Geometry, Gid, Grid, Layer, Paint, Patch, Picture, Point, Runs, Stamp};
@@ -186,7 +187,7 @@ fn background(level: &Json, source: &SourceFile, project: &Project, findings: &m
     let path = level.get("bgRelPath").filter(|path| !path.written.is_empty())?;
     let name = project.files.locate(project.source, path.text()?, path.head(source), findings)?;
     let (image, place) = (project.files.image(&name)?, level.get("__bgPos")?);
-    let crop: Vec<f64> = place.get("cropRect")?.plain_items().filter_map(|item| item.parse().ok()).collect();
+    let crop: Vec<f64> = place.get("cropRect")?.plain_items().filter_map(measure).collect();
     let (&[x, y, width, height], scale) = (crop.first_chunk()?, pair(place, "scale")?);
     let picture =
         Picture { image, corner: (x as u32, y as u32), size: (width as u32, height as u32), transparent: None };

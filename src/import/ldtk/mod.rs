@@ -9,6 +9,7 @@ use super::editor::json::{self, Json};
 use super::editor::{self, Fatal, Level, Levels, fatal};
 use super::{Content, Context, Files, Input};
 use crate::diagnostic::{Code, Findings, SourceFile};
+use crate::import::editor::measure;
 use crate::script::normalized;
 
 pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
@@ -86,16 +87,16 @@ impl Project<'_> {
 }
 
 fn number(json: &Json, key: &str) -> Option<f64> {
-    json.string(key).parse().ok().filter(|number: &f64| number.is_finite())
+    measure(json.string(key))
 }
 
+/// One that is too large is cut to the largest, which is past every limit.
 fn count(json: &Json, key: &str) -> u32 {
-    number(json, key).unwrap_or(0.0) as u32
+    json.string(key).parse().map_or(0, |number: f64| number as u32)
 }
 
 /// A list of two numbers.
 fn pair(json: &Json, key: &str) -> Option<(f64, f64)> {
-    let mut numbers =
-        json.get(key)?.plain_items().map(|item| item.parse().ok().filter(|number: &f64| number.is_finite()));
+    let mut numbers = json.get(key)?.plain_items().map(measure);
     numbers.next()?.zip(numbers.next()?)
 }

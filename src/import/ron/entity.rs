@@ -234,6 +234,10 @@ fn motion(
     if let (Some(_), Some(follow)) = (&patrol, &follow) {
         reader.refuse(follow.span, "an NPC cannot both patrol and follow").help("delete `patrol` or `follow`");
     }
+    let points = patrol.iter().flat_map(|patrol| &patrol.value.points);
+    if let Some(point) = points.into_iter().find(|point| !(point.value.0.is_finite() && point.value.1.is_finite())) {
+        reader.refuse(point.span, "this point is nowhere").help("write two finite numbers, in pixels");
+    }
     let mut rate = |number: Option<Spanned<f32>>, field, default| match number {
         Some(number) if number.value == 0.0 => 0.0,
         number => number.and_then(|number| reader.positive(number, field)).unwrap_or(default),

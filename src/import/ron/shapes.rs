@@ -103,7 +103,10 @@ impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
         match ron::Value::deserialize(deserializer)? {
             ron::Value::Bool(value) => Ok(Value::Bool(value)),
-            ron::Value::Number(number) => Ok(Value::Number(number.into_f64() as f32)),
+            ron::Value::Number(number) => match number.into_f64() as f32 {
+                number if number.is_finite() => Ok(Value::Number(number)),
+                _ => Err(de::Error::custom("expected a finite number of 38 digits at most")),
+            },
             ron::Value::String(text) => Ok(Value::Text(normalized(&text).into())),
             _ => Err(de::Error::custom("expected `true`, `false`, a number or text in double quotes")),
         }

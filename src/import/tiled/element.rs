@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::diagnostic::{Code, Span};
+use crate::import::editor::measure;
 use crate::import::editor::{Fatal, fatal};
 use crate::world::{Point, Runs};
 
@@ -65,7 +66,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn number(&self, name: &str) -> Result<Option<f64>, Fatal> {
-        self.parsed(name, "a number", Some)
+        self.parsed(name, "a number of 15 digits at most", |_| measure(self.string(name)))
     }
 
     /// Each is 0 if it is absent.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::element::Element;
 use super::{Reader, properties, tileset};
 use crate::diagnostic::{Code, SourceFile};
+use crate::import::editor::measure;
 use crate::import::editor::{Fatal, Outline, Properties, Shape, TileTable, fatal};
 use crate::world::{Geometry, Gid, Orientation, Point, Stamp, tileset_of};
 
@@ -129,11 +130,10 @@ fn outline(child: &Element) -> Option<Result<Outline, Fatal>> {
 
 /// XML has them in one attribute, and JSON in a list.
 fn points(shape: &Element) -> Result<Vec<Point>, Fatal> {
-    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
     let point = |text: &str| {
         let fault =
             || fatal(Code::FileSyntax, shape.span, format!("`{text}` is no point"), "write each point as `x,y`");
-        text.split_once(',').and_then(|(x, y)| number(x).zip(number(y))).ok_or_else(fault)
+        text.split_once(',').and_then(|(x, y)| measure(x).zip(measure(y))).ok_or_else(fault)
     };
     let written = shape.string("points").split_ascii_whitespace().map(point);
     written.chain(shape.all("point").map(|point| point.point("x", "y"))).collect()

@@ -53,13 +53,16 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
         spacing: element.count("spacing")?.unwrap_or(0),
         offset: element.child("tileoffset").map_or(Ok((0.0, 0.0)), |offset| offset.point("x", "y"))?,
         fits_grid: element.string("tilerendersize") == "grid",
-        collection: BTreeMap::new(),
+        ..Tileset::default()
     };
     let mut allowed: Vec<_> = properties::read(element, reader.source).allowed(element.extent).collect();
     let mut tiles = BTreeMap::<u32, TileInfo>::new();
     for tile in element.all("tile") {
         let id = tile.count("id")?.unwrap_or(0);
         art.collection.extend(own_picture(tile, reader)?.map(|picture| (id, picture)));
+        for frame in frames(tile) {
+            art.animations.entry(id).or_default().push(frame.size("tileid", "duration")?);
+        }
         let info = tiles.entry(id).or_default();
         add_info(info, tile, reader)?;
         allowed.extend(info.properties.allowed(tile.extent));
@@ -101,9 +104,12 @@ fn anchor(alignment: &str) -> Option<Point> {
     Some(((place % 3) as f64 / 2.0, (place / 3) as f64 / 2.0))
 }
 
+fn frames<'a>(tile: &'a Element) -> impl Iterator<Item = &'a Element<'a>> {
+    tile.all("animation").flat_map(|animation| animation.all("frame"))
+}
+
 fn check_animations(tileset: &Element, table: &TileTable, reader: &mut Reader) -> Result<(), Fatal> {
-    for frame in tileset.all("tile").flat_map(|tile| tile.all("animation")).flat_map(|animation| animation.all("frame"))
-    {
+    for frame in tileset.all("tile").flat_map(frames) {
         let tile = frame.count("tileid")?.unwrap_or(0);
         if !table.has(tile) {
             let message = format!("this frame shows tile {tile}, which the tileset `{}` lacks", table.name);

@@ -51,7 +51,7 @@ impl Gallery {
             transparent,
         });
         let pictures = tileset.collection.iter().map(|(&tile, picture)| (tile, self.picture(picture))).collect();
-        form::Tileset { first, sheet, pictures, offset, fits_grid }
+        form::Tileset { first, sheet, pictures, offset, fits_grid, animations: tileset.animations.clone() }
     }
 
     fn picture(&mut self, picture: &Picture) -> form::Picture {

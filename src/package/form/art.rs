@@ -26,6 +26,9 @@ form! {
         pub offset: (f64, f64),
         /// Tiles are scaled to the map's cells.
         pub fits_grid: bool,
+        /// For each animated tile, the tiles that it shows in turn and the milliseconds of each. All count less `first`.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub animations: BTreeMap<u32, Vec<(u32, u32)>>,
     }
 
     /// Tiles run row by row.

@@ -32,6 +32,16 @@ fn faults_are_numbered_where_they_land() {
 }
 
 #[test]
+fn a_package_keeps_tile_animations() {
+    let frames = r#"<tile id="1"><animation><frame tileid="1" duration="80"/><frame tileid="3" duration="120"/></animation></tile>"#;
+    let map = tmx(&layer("l", &["2"; 12].join(","))).replace("</tileset>", &format!("{frames}</tileset>"));
+    let game = game("", &[("a.tmx", &map)]);
+    assert_eq!(game.run("build -o out").status, 0);
+    let art: serde_json::Value = serde_json::from_str(&game.read("out/maps/a.json")).unwrap();
+    assert_eq!(art["tilesets"][0]["animations"], serde_json::json!({"1": [[1, 80], [3, 120]]}));
+}
+
+#[test]
 fn what_cannot_be_drawn_is_explained() {
     let game = game("", &[("cellar.tmx", "<map")]);
     let (broken, unknown) = (game.run("render cellar.tmx -o out.png"), game.run("render celar -o out.png"));
