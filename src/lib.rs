@@ -30,6 +30,9 @@ mod cli;
 mod diagnostic;
 mod draw;
 mod engine;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod import;
 mod package;
 mod play;
@@ -42,6 +45,5 @@ mod world;
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use diagnostic::{Diagnostic, Error, Report, Severity};
-pub use package::{Entity, Event, Game, JournalEntry, Package, Value, Verb};
+pub use package::{Direction, Entity, Event, Game, JournalEntry, Package, Value, Verb};
 pub use project::Project;
-pub use world::Direction;

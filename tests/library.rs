@@ -87,6 +87,21 @@ fn the_host_sets_variables_and_opens_conversations() {
 }
 
 #[test]
+fn the_host_says_what_its_functions_give() {
+    let package = Package::open(PACKAGE).unwrap();
+    let offers_a_map = |is_night| {
+        let mut game = package.start(1).unwrap();
+        game.set_call("is_night()", Value::Bool(is_night)).unwrap();
+        game.open("keeper").unwrap();
+        game.choices().contains(&"A map, please.".to_owned())
+    };
+    assert_eq!([false, true].map(offers_a_map), [false, true]);
+    let mut game = package.start(1).unwrap();
+    assert!(game.set_call("is_night()", Value::Number(1.0)).is_err());
+    assert!(game.set_call("is_day()", Value::Bool(true)).is_err());
+}
+
+#[test]
 fn a_failed_action_leaves_the_game_as_it_was() {
     let package = Package::open(PACKAGE).unwrap();
     let mut save: serde_json::Value = serde_json::from_str(&package.start(1).unwrap().save()).unwrap();

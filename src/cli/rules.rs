@@ -31,7 +31,10 @@ pub fn run(args: Args) -> Outcome {
             writeln!(out, "{:<26}{:<9}{}", rule.code.name(), rule.code.severity(), rule.summary())
         }),
         ListFormat::Json => {
-            let entry = |rule: Rule| json!({"code": rule.code.name(), "severity": rule.code.severity(), "summary": rule.summary(), "explanation": rule.explanation()});
+            let entry = |rule: Rule| {
+                let (code, severity) = (rule.code.name(), rule.code.severity().name());
+                json!({"code": code, "severity": severity, "summary": rule.summary(), "explanation": rule.explanation()})
+            };
             writeln!(out, "{:#}", Rule::all().map(entry).collect::<serde_json::Value>())
         }
         ListFormat::Markdown => {

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::Cell;
+use crate::diagnostic::listed;
 use crate::script::*;
 use crate::world::{Area, EntityKind, List, World};
 
@@ -20,6 +21,15 @@ pub struct Engine<'w> {
 #[derive(Clone, Debug)]
 pub struct HostInput {
     pub values: Vec<Value>,
+}
+
+impl HostInput {
+    /// What its [`Cell::Input`] holds for this value. `Err` says what `call` can give instead.
+    pub fn index_of(&self, call: &str, value: &Value) -> Result<i32, String> {
+        let index = self.values.iter().position(|listed| listed == value).map(|index| index as i32);
+        let possible = || listed(self.values.iter().map(Value::literal), "or");
+        index.ok_or_else(|| format!("`{call}` cannot give {}, only {}", value.literal(), possible()))
+    }
 }
 
 #[derive(Debug)]

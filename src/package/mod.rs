@@ -13,5 +13,5 @@ mod open;
 pub mod schemas;
 
 pub use build::Trial;
-pub use game::{Entity, Event, Game, JournalEntry, Value, Verb};
+pub use game::{Direction, Entity, Event, Game, JournalEntry, Value, Verb};
 pub use open::{Package, is_package, open_or_load};

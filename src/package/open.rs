@@ -39,6 +39,13 @@ impl Package {
         Ok(Package { contents, world, art: game.maps.into_iter().map(|map| map.art).collect() })
     }
 
+    /// The same package with another `game.json`, as if the index had been made for it.
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn with_game(mut self, game: &[u8]) -> Result<Package, Error> {
+        self.contents.files.insert(form::Game::FILE.to_owned(), game.to_vec());
+        Package::of(self.contents)
+    }
+
     /// The game's name, from its manifest.
     pub fn name(&self) -> &str {
         &self.world.settings.name

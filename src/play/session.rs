@@ -314,14 +314,7 @@ impl<'a, 'w> Session<'a, 'w> {
             );
             return Err(Failure::with_help(format!("`{name}` cannot be set to {}", value.literal()), help));
         };
-        let index = input.values.iter().position(|listed| listed == value).ok_or_else(|| {
-            Failure::new(format!(
-                "`{name}` cannot give {}, only {}",
-                value.literal(),
-                listed(input.values.iter().map(Value::literal), "or")
-            ))
-        })?;
-        Ok(Action::Host(Cell::Input(cell), index as i32))
+        Ok(Action::Host(Cell::Input(cell), input.index_of(name, value).map_err(Failure::new)?))
     }
 
     fn load(&mut self, slot: &str) -> Result<(), Failure> {

@@ -4,11 +4,10 @@ use rustc_hash::FxHashMap;
 
 use crate::script::Tile;
 
+/// A way to step on the grid.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
 )]
-#[non_exhaustive]
-/// A way to step on the grid.
 pub enum Direction {
     /// Toward smaller `y`.
     Up,
@@ -21,9 +20,9 @@ pub enum Direction {
 }
 
 impl Direction {
-    pub(crate) const ALL: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+    pub const ALL: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
-    pub(crate) fn opposite(self) -> Direction {
+    pub fn opposite(self) -> Direction {
         match self {
             Direction::Up => Direction::Down,
             Direction::Down => Direction::Up,
@@ -33,7 +32,7 @@ impl Direction {
     }
 
     /// The neighbour of `tile` on this side.
-    pub(crate) fn from(self, tile: Tile) -> Tile {
+    pub fn from(self, tile: Tile) -> Tile {
         match self {
             Direction::Up => Tile::new(tile.x, tile.y.wrapping_sub(1)),
             Direction::Down => Tile::new(tile.x, tile.y.wrapping_add(1)),
@@ -43,7 +42,7 @@ impl Direction {
     }
 
     /// Also the name of the player's animation.
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Direction::Up => "up",
             Direction::Down => "down",

@@ -24,7 +24,9 @@ pub struct JsonReport<'a> {
 #[serde(rename = "Diagnostic")]
 struct JsonDiagnostic<'a> {
     code: &'a str,
-    severity: Severity,
+    /// Errors fail a run, and warnings only under `--deny-warnings`.
+    #[schemars(extend("enum" = ["warning", "error"]))]
+    severity: &'a str,
     message: &'a str,
     /// Relative to the project folder, with `/`.
     file: Option<&'a str>,
@@ -93,7 +95,7 @@ fn entry<'a>(report: &Report, diagnostic: &'a Diagnostic) -> JsonDiagnostic<'a> 
     });
     JsonDiagnostic {
         code: diagnostic.code(),
-        severity: diagnostic.severity(),
+        severity: diagnostic.severity().name(),
         message: diagnostic.message(),
         file: diagnostic.file(),
         line: diagnostic.line(),

@@ -28,7 +28,7 @@ fn rule(code: Code, context: &Context) -> Value {
         "shortDescription": message(summary),
         "fullDescription": message(summary),
         "help": message(explanation.trim_end()),
-        "defaultConfiguration": {"level": code.severity()},
+        "defaultConfiguration": {"level": code.severity().name()},
     })
 }
 
@@ -43,7 +43,7 @@ fn result(diagnostic: &Diagnostic, codes: &[Code], report: &Report, context: &Co
     json!({
         "ruleId": diagnostic.code(),
         "ruleIndex": codes.iter().position(|&code| code == finding.code),
-        "level": diagnostic.severity(),
+        "level": diagnostic.severity().name(),
         "message": message(&format!("{}{rest}", finding.message)),
         "locations": place.as_slice(),
         "relatedLocations": related.collect::<Value>(),

@@ -4,13 +4,13 @@ mod values;
 
 use std::fmt;
 
-pub use values::{Entity, Event, JournalEntry, Value, Verb};
+pub use values::{Direction, Entity, Event, JournalEntry, Value, Verb};
 
 use super::Package;
 use crate::diagnostic::Error;
 use crate::engine::{self, Action, Cell, Engine, Halt, Keys, save};
 use crate::script::{self, EntityId, Id};
-use crate::world::{self, Direction, Movement, Setup, Table};
+use crate::world::{self, Movement, Setup, Table};
 
 /// One game in progress, by the same rules as `questwright simulate`.
 ///
@@ -58,11 +58,13 @@ impl<'p> Game<'p> {
 
     /// Passes 1/60 of a second with these keys held: the heart of a real-time game.
     pub fn tick(&mut self, held: &[Direction]) -> Result<(), Error> {
-        self.attempt(|game| game.tick(Keys::held(held)))
+        let held: Vec<_> = held.iter().map(|key| key.lower()).collect();
+        self.attempt(|game| game.tick(Keys::held(&held)))
     }
 
     /// Tries one whole step to a neighbouring tile, for a turn-based game. On the grid it passes no time.
     pub fn step(&mut self, direction: Direction) -> Result<(), Error> {
+        let direction = direction.lower();
         self.attempt(|game| {
             if let Movement::Grid { .. } = game.state.movement {
                 return game.grid_step(direction).map(drop);
@@ -120,6 +122,16 @@ impl<'p> Game<'p> {
             game.state.facts.variables[id] = value;
             game.act(Action::Begin)
         })
+    }
+
+    /// Sets what a call of the host's, written as in a condition (`is_night()`, `owns('boat')`), gives from now on.
+    /// The manifest must list several values for its function, and this must be one of them.
+    pub fn set_call(&mut self, call: &str, value: Value) -> Result<(), Error> {
+        let (call, value) = (script::normalized(call), value.lower());
+        let unknown = || Error::Play(format!("no script makes the call `{call}`, or its function has only one value"));
+        let (cell, _, input) = self.inner.engine.inputs().get_full(&*call).ok_or_else(unknown)?;
+        let index = input.index_of(&call, &value).map_err(Error::Play)?;
+        self.attempt(|game| game.act(Action::Host(Cell::Input(cell), index)))
     }
 }
 

@@ -4,6 +4,20 @@ use crate::engine::{self, QuestStatus};
 use crate::script;
 use crate::world::{self, World};
 
+/// A way to step, or a key that is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// Toward smaller `y`.
+    Up,
+    /// Toward larger `y`.
+    Down,
+    /// Toward smaller `x`.
+    Left,
+    /// Toward larger `x`.
+    Right,
+}
+
 /// What the player can do to an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -102,6 +116,17 @@ pub struct JournalEntry<'p> {
     pub title: &'p str,
     /// The journal text of its stage.
     pub text: Option<String>,
+}
+
+impl Direction {
+    pub(super) fn lower(self) -> world::Direction {
+        match self {
+            Direction::Up => world::Direction::Up,
+            Direction::Down => world::Direction::Down,
+            Direction::Left => world::Direction::Left,
+            Direction::Right => world::Direction::Right,
+        }
+    }
 }
 
 impl Verb {
