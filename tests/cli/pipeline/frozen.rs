@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::copy_of;
+use crate::support::NOTHING;
 
 #[test]
 fn the_content_and_its_packages_play_as_they_always_did() {
@@ -41,4 +42,49 @@ fn the_baseline_and_the_comments_still_hide_the_old_faults() {
     assert_eq!(game.json("check")["summary"]["errors"], 6);
     let summary = &game.json("check --baseline baseline.json")["summary"];
     assert_eq!((&summary["errors"], &summary["baselined"]), (&json!(0), &json!(6)));
+}
+
+#[test]
+fn templates_tilesets_and_levels_in_files_of_their_own_shape_the_game() {
+    let game = copy_of("frozen/endings");
+    assert_eq!(game.findings("check"), NOTHING);
+    // The playthrough meets a wall of each tileset and of the level, and the pickup of each template.
+    assert_eq!(
+        game.json("simulate --script win.play.ron")["playthroughs"],
+        json!([{"file": "win.play.ron", "passed": true, "ticks": 8}])
+    );
+}
+
+#[test]
+fn the_world_file_asks_for_each_of_its_maps() {
+    for (map, finding) in [("field.json", "file::missing farm.world:2"), ("barn.tmx", "file::missing farm.world:3")] {
+        let game = copy_of("frozen/endings");
+        std::fs::remove_file(game.path(map)).unwrap();
+        assert!(game.findings("validate").contains(&finding.into()), "{map}");
+    }
+}
+
+#[test]
+fn yarn_projects_keep_their_titles_apart_and_the_test_plan_runs() {
+    let game = copy_of("frozen/endings");
+    for (id, line) in [("act1/story:Start", "You have 0 coins."), ("act2/story:Start", "Good night.")] {
+        assert!(game.run(&format!("simulate --talk {id}")).stdout.contains(line), "{id}");
+    }
+    let passed = json!({"file": "act1/stall.testplan", "passed": true, "ticks": 0});
+    assert!(game.json("simulate")["playthroughs"].as_array().unwrap().contains(&passed));
+    game.write("act1/stall.yarn", game.read("act1/stall.yarn").replace("> 9", "> 4"));
+    assert_eq!(game.findings("simulate"), ["play::failed act1/stall.testplan:5"]);
+}
+
+#[test]
+fn an_image_of_each_ending_is_packed() {
+    let game = copy_of("frozen/endings");
+    assert_eq!(game.findings("pack -o out"), NOTHING);
+    let atlas: serde_json::Value = serde_json::from_str(&game.read("out/atlas.json")).unwrap();
+    let names = ["icons/bmp", "icons/gif", "icons/jpeg", "icons/jpg", "icons/tga", "icons/webp", "moth/0"];
+    assert_eq!(json!(names.map(|name| &atlas["frames"][name]["w"])), json!([1, 2, 3, 4, 5, 6, 3]));
+    assert_eq!(
+        atlas["animations"]["moth/fly"]["frames"],
+        json!([{"frame": "moth/0", "ms": 70}, {"frame": "moth/1", "ms": 90}])
+    );
 }
