@@ -1,11 +1,13 @@
 //! What CI pipelines and build scripts rely on.
 
 mod baseline;
+#[cfg(unix)]
+mod failures;
 mod formats;
 mod frozen;
 mod levels;
 mod package;
-mod schemas;
+pub mod schemas;
 mod terminal;
 mod watch;
 
@@ -31,7 +33,7 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 /// The names of the files under a folder, with `/`, in order. Dot-files are left out.
-fn files_under(folder: &Path) -> Vec<String> {
+pub fn files_under(folder: &Path) -> Vec<String> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).build().map(Result::unwrap);
     let name = |path: PathBuf| path.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
     let mut names: Vec<_> = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file()).map(name).collect();
@@ -40,7 +42,7 @@ fn files_under(folder: &Path) -> Vec<String> {
 }
 
 /// A scratch copy of a folder of the fixtures.
-fn copy_of(name: &str) -> Game {
+pub fn copy_of(name: &str) -> Game {
     let (game, folder) = (Game::new(&[]), fixture(name));
     for name in files_under(&folder) {
         game.write(&name, std::fs::read(folder.join(&name)).unwrap());
