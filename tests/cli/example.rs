@@ -1,17 +1,11 @@
 //! The example game, and `init`.
 
-use std::path::Path;
-
+use crate::pipeline::copy_of;
 use crate::support::{Game, NOTHING};
 
 /// A scratch copy of the example game.
 pub fn honeyford() -> Game {
-    let (game, source) = (Game::new(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/honeyford"));
-    for entry in ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()) {
-        let name = entry.path().strip_prefix(&source).unwrap().to_str().unwrap();
-        game.write(name, std::fs::read(entry.path()).unwrap());
-    }
-    game
+    copy_of("honeyford")
 }
 
 /// A folder in which `init` has run.

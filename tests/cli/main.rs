@@ -1,6 +1,7 @@
 //! Runs the binary as an author would, on small projects that each test writes.
 
 mod coverage;
+mod docs;
 mod example;
 mod gif;
 mod graph;

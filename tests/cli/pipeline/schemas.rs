@@ -11,7 +11,7 @@ fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("schemas")
 }
 
-fn validate(schema: &str, value: &Value) -> Result<(), String> {
+pub fn validate(schema: &str, value: &Value) -> Result<(), String> {
     let (mut schemas, path) = (boon::Schemas::new(), folder().join(format!("{schema}.schema.json")));
     let index = boon::Compiler::new().compile(path.to_str().unwrap(), &mut schemas).unwrap();
     schemas.validate(value, index).map_err(|error| format!("{error:#}"))

@@ -1,0 +1,88 @@
+//! The manual's content loads, its JSON satisfies the schemas, and its Rust is taken from `examples/`.
+
+use serde_json::{Value, json};
+
+use super::{Page, assert_excerpt, read};
+use crate::pipeline::copy_of;
+use crate::pipeline::schemas::validate;
+use crate::support::{Game, NOTHING};
+
+#[test]
+fn every_block_is_sound() {
+    for page in Page::all() {
+        for (language, text) in page.blocks() {
+            match (page.name.trim_start_matches("docs/"), language) {
+                ("maps.md" | "story.md", "ron") => manifest_fields(text),
+                ("atlas.md", "ron") => sprite(text),
+                ("ci.md", "ron") => silenced_entity(text),
+                ("yarn.md", "yarn") => conversation(text),
+                ("yarn.md", "text") => {
+                    test_plan(text, page.blocks().filter(|block| block.0 == "yarn").last().unwrap().1)
+                }
+                ("atlas.md", "json") => validate("atlas", &parse(text)).unwrap(),
+                ("cli.md", "json") => validate("report", &parse(text)).unwrap(),
+                ("ci.md", "json") => validate("baseline", &json!({"format": 1, "faults": [parse(text)]})).unwrap(),
+                ("tools.md", "json") => coverage(text),
+                ("library.md", "rust") => {
+                    assert_excerpt(text, &(read("examples/build_script.rs") + &read("examples/embed_package.rs")))
+                }
+                // `layers.rs` plays the first two as one game, and `commands.rs` has the others.
+                ("content.md" | "play.md" | "tools.md", "ron") | ("story.md", "yarn") => {}
+                (name, "ron" | "yarn" | "json" | "rust") => panic!("nothing tests this block of {name}:\n{text}"),
+                _ => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn the_manifest_fields_in_sentences_load() {
+    let pages = Page::all();
+    let is_field = |span: &&str| ["rules: {", "overrides: [", "atlas: ("].iter().any(|start| span.starts_with(start));
+    assert!(pages.iter().flat_map(Page::code_spans).filter(is_field).map(manifest_fields).count() >= 3);
+}
+
+fn parse(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+fn manifest_fields(text: &str) {
+    assert_eq!(Game::new(&[("questwright.ron", &format!("({text})"))]).messages("check"), NOTHING, "{text}");
+}
+
+fn sprite(text: &str) {
+    let table = r#"(animations: {"walker": {"down": (row: 0, count: 2)}})"#;
+    let game = Game::new(&[("questwright.ron", "()"), ("a.data.ron", table), ("hero.sprite.ron", text)]);
+    assert_eq!(game.write_png("hero.png", 128, 192).messages("check"), NOTHING);
+}
+
+fn silenced_entity(text: &str) {
+    let findings = |entity: &str| {
+        let map = format!("(collision: {:?}, entities: [\n{entity}])", [".........."; 5]);
+        Game::new(&[("a.map.ron", &map)]).findings("check")
+    };
+    assert_eq!(findings(text), NOTHING);
+    assert_eq!(findings(&text.replace("questwright: allow", "")), ["warp::unknown-map a.map.ron:3"]);
+}
+
+fn conversation(text: &str) {
+    let game = Game::new(&[
+        ("questwright.ron", r#"(host: (conversations: ["*"], commands: ["play_sound"], items: ["oil"]))"#),
+        ("a.data.ron", r#"(items: {"gold": ()})"#),
+        ("beacon.quest.ron", r#"(stages: [(id: "fetch", until: "has('oil')")])"#),
+        ("b.yarn", "title: Intro\n---\n<<start beacon>>\n===\n"),
+        ("a.yarn", text),
+    ]);
+    assert_eq!(game.messages("check"), NOTHING);
+}
+
+fn test_plan(text: &str, script: &str) {
+    let report = Game::new(&[("a.yarn", script), ("a.testplan", text)]).json("simulate");
+    assert_eq!(report["playthroughs"][0]["passed"], true, "{report}");
+}
+
+fn coverage(text: &str) {
+    let mut report = copy_of("honeyford").json("simulate --coverage");
+    report["coverage"]["stages"] = parse(text);
+    validate("report", &report).unwrap();
+}
