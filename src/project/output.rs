@@ -6,18 +6,21 @@
 mod change;
 mod names;
 mod record;
+mod swap;
 #[cfg(test)]
 mod tests;
 
 pub use names::FileNames;
 pub use record::drop_written;
 
+use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::diagnostic::Error;
 use crate::import::files::open_limited;
 use change::Change;
+use swap::Turn;
 
 /// A file for an output folder.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,13 +47,16 @@ pub struct Written {
 ///
 /// - On an error the folder is as it was. A file that is in the way, and that this tool did not write, is one.
 /// - A file that already has its bytes is left alone.
-/// - A kill leaves the earlier output or the new one, except while the files are being renamed. Even then no table
-///   describes other pictures than those beside it: the old tables go first, and the new ones come last, in order.
+/// - A kill leaves the earlier output or the new one. Only where the folder cannot be swapped whole are its files renamed
+///   one by one, and even then no table describes other pictures than those beside it: the old tables go first, and the
+///   new ones come last, in order.
 pub fn write_folder(folder: &Path, job: &str, files: &[OutputFile]) -> Result<Written, Error> {
     std::fs::create_dir_all(folder).map_err(Error::io("make the folder", folder))?;
-    // Two runs take turns. Where folders cannot be locked, as on Windows, they go without.
-    let _turn = std::fs::File::open(folder).inspect(|handle| _ = handle.lock());
-    Change::plan(folder, job, files)?.carry_out()
+    let turn = Turn::wait(folder);
+    let change = Change::plan(folder, job, files)?;
+    let swap = |turn: &Turn| turn.swap(|twin| change.moved_to(twin).carry_out().ok());
+    let swapped = turn.as_ref().filter(|_| change.takes_several_steps()).and_then(swap);
+    swapped.map_or_else(|| change.carry_out(), Ok)
 }
 
 /// Stands in a comment near the start of each picture or graph that is written as a file by itself.
@@ -82,11 +88,24 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
+        let prefix =
+            format!(".questwright-{}-", &record::digest(path.file_name().unwrap_or_default().as_encoded_bytes())[..8]);
+        clear_abandoned(folder, &prefix);
         // `File::create` gives the usual permissions, where a temporary file's are private.
-        let mut staged =
-            tempfile::Builder::new().prefix(".questwright-").make_in(folder, |path| std::fs::File::create_new(path))?;
+        let mut staged = tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path))?;
+        _ = staged.as_file().lock();
         staged.write_all(bytes)?;
         staged.persist(path).map(drop).map_err(|error| error.error)
     };
     write().map_err(Error::io("write", path))
+}
+
+/// Removes the temporary files of killed runs. A live run holds a lock on its own, from before its first byte.
+fn clear_abandoned(folder: &Path, prefix: &str) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix)) {
+        if open_limited(&entry.path()).is_ok_and(|(file, length)| length > 0 && file.try_lock().is_ok()) {
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
 }

@@ -13,6 +13,7 @@ use crate::import::FileKind;
 /// Inside the output folder, so that it is on the same disk. What a killed run left of it is cleared by the next.
 const STAGING: &str = ".questwright-staging";
 
+#[derive(Clone)]
 pub struct Change<'a> {
     folder: &'a Path,
     /// The files to write, each with whether an older one is there.
@@ -67,6 +68,15 @@ impl<'a> Change<'a> {
         after.extend(others.into_iter().cloned());
         let stale = stale(folder, &old, &wanted);
         Ok(Change { folder, fresh, stale, before, after })
+    }
+
+    pub fn takes_several_steps(&self) -> bool {
+        self.fresh.len() + self.stale.len() > 1
+    }
+
+    /// The same change, to a folder with the same files.
+    pub fn moved_to(&self, folder: &'a Path) -> Change<'a> {
+        Change { folder, ..self.clone() }
     }
 
     pub fn carry_out(self) -> Result<Written, Error> {

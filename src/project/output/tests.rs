@@ -87,6 +87,41 @@ fn a_kill_after_any_step_leaves_no_table_over_other_pages() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_of_nothing_but_output_changes_in_one_step() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("out");
+    write(&folder, &OLD).unwrap();
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o750)).unwrap();
+    let new = files(&NEW);
+    let in_twin = |twin: &Path| {
+        let written = Change::plan(twin, "pack", &new).unwrap().carry_out().ok();
+        assert_eq!((contents(twin), contents(&folder)), (map(&NEW), map(&OLD)));
+        written
+    };
+    assert!(Turn::wait(&folder).unwrap().swap(in_twin).is_some());
+    assert_eq!((contents(&folder), folder.metadata().unwrap().mode() & 0o777), (map(&NEW), 0o750));
+    assert_eq!(parent.path().read_dir().unwrap().count(), 1);
+
+    let meddle = |_: &Path| fs::write(folder.join("late"), "mine").ok();
+    assert!(Turn::wait(&folder).unwrap().swap(meddle).is_none());
+    let shared = folder.metadata().unwrap().ino();
+    write(&folder, &OLD).unwrap();
+    assert_eq!((folder.metadata().unwrap().ino(), contents(&folder).len()), (shared, OLD.len() + 1));
+}
+
+#[test]
+fn the_next_run_clears_what_a_killed_one_left() {
+    let parent = tempfile::tempdir().unwrap();
+    let abandoned = format!(".questwright-{}-x", &record::digest(b"a.zip")[..8]);
+    fs::write(parent.path().join(abandoned), "half").unwrap();
+    write_atomic(&parent.path().join("a.zip"), b"whole").unwrap();
+    assert_eq!(parent.path().read_dir().unwrap().count(), 1);
+}
+
 #[test]
 fn a_failed_rename_brings_the_earlier_output_back() {
     let folder = tempfile::tempdir().unwrap();
