@@ -73,8 +73,10 @@ impl Project {
         let is_deleted = |key: &Key| self.focus.is_none() && !self.files.root().join(&key.file).exists();
         let was_examined = |key: &Key| self.is_in_focus(&key.file) && read.contains(&key.file);
         let remaining = by_key(every_static);
+        // A file that has just broken withholds faults, in other files too, which are not mended for that.
+        let may_withhold = remaining.keys().any(|key| key.code.starts_with("file::") && baseline.count(key) == 0);
         baseline.recount(|key, count| {
-            let is_settled = if was_examined(key) { was_sought(key) } else { is_deleted(key) };
+            let is_settled = if was_examined(key) { was_sought(key) && !may_withhold } else { is_deleted(key) };
             if is_settled { count.min(remaining.get(key).map_or(0, Vec::len)) } else { count }
         });
         by_key(report).into_iter().for_each(|(key, alike)| baseline.raise(key, alike.len()));

@@ -58,7 +58,7 @@ pub fn check(ground: &Ground, findings: &mut Findings) {
             _ => "this warp".to_owned(),
         };
         let finding = findings.add(code, address.span, format!("{warp} lands {fault} `{}`, at {tile}", map.id));
-        finding.help(help).item(address.to_string());
+        finding.help(help);
         if let Place::Entity(entity) = place {
             finding.related(ground.world.entities[entity].span, "it lands here");
         }

@@ -99,3 +99,23 @@ fn an_unusable_baseline_is_refused_and_never_overwritten() {
         assert_eq!(game.read("known.json"), text);
     }
 }
+
+#[test]
+fn a_known_landing_excuses_no_other_warp() {
+    let map = |old, new| {
+        format!(
+            r#"(collision: [".."], entities: [Warp(id: "old", at: (0, 0), to: "{old}"), Warp(id: "new", at: (1, 0), to: "{new}")])"#
+        )
+    };
+    let game = Game::new(&[MANIFEST, ("a.map.ron", &map("9,9", "0,0"))]);
+    update(&game, "check");
+    assert_eq!(game.write("a.map.ron", map("0,0", "9,9")).findings(CHECK), ["warp::out-of-bounds a.map.ron:1"]);
+}
+
+#[test]
+fn an_update_keeps_what_a_newly_broken_file_withholds() {
+    let game = Game::new(&[MANIFEST, ("a.talk.ron", &giving(&["sword"])), ("b.talk.ron", &giving(&[]))]);
+    update(&game, "check");
+    assert_eq!(update(game.write("a.data.ron", "("), "check"), ["a.data.ron file::syntax", "a.talk.ron ref::unknown"]);
+    assert_eq!(update(game.write("a.data.ron", "()"), "check"), ["a.talk.ron ref::unknown"]);
+}
