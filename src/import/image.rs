@@ -3,9 +3,9 @@
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::PathBuf;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
-use super::files::{open_limited, read_limited};
+use super::files::{LARGEST_FILE, open_limited, read_limited};
 use super::text::{LFS_HELP, LFS_POINTER};
 use crate::diagnostic::{Code, FileId, Finding, Span};
 use crate::world::ImageFile;
@@ -92,8 +92,12 @@ fn expect_size(image: &ImageFile, size: (u32, u32)) -> io::Result<()> {
 }
 
 fn decode_any(image: &ImageFile, bytes: &[u8]) -> Result<RgbaImage, ImageError> {
-    let decoder = reader(image, Cursor::new(bytes))?.into_decoder()?;
+    let mut decoder = reader(image, Cursor::new(bytes))?.into_decoder()?;
     expect_size(image, decoder.dimensions())?;
+    // A GIF's frame may claim any size, whatever its header says.
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(2 * decoder.total_bytes() + LARGEST_FILE / 4);
+    decoder.set_limits(limits)?;
     DynamicImage::from_decoder(decoder).map(DynamicImage::into_rgba8)
 }
 
@@ -109,6 +113,10 @@ fn decode_png(image: &ImageFile, bytes: &[u8]) -> Result<RgbaImage, ImageError> 
     };
     let mut reader = decoder.read_info().map_err(as_io)?;
     expect_size(image, reader.info().size())?;
+    const BEST_DEFLATION: usize = 1032;
+    if reader.info().raw_bytes() / BEST_DEFLATION > bytes.len() {
+        return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+    }
     let mut pixels = RgbaImage::new(image.width, image.height);
     let frame = reader.next_frame(&mut pixels).map_err(as_io)?;
     expect_size(image, (frame.width, frame.height))?;
@@ -139,6 +147,9 @@ fn fault(image: &ImageFile, head: &[u8], error: &ImageError) -> Box<Finding> {
     let (code, cause, help) = match io_kind {
         _ if head.starts_with(LFS_POINTER.as_bytes()) => {
             (Code::FileSyntax, "is a Git LFS pointer, not an image".to_owned(), LFS_HELP)
+        }
+        _ if matches!(error, ImageError::Limits(_)) => {
+            (Code::FileLimit, "holds a frame that is far larger than the image".to_owned(), restore)
         }
         Some(io::ErrorKind::FileTooLarge) => {
             (Code::FileLimit, format!("cannot be read: {error}"), "split it into smaller images")

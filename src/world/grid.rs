@@ -138,7 +138,9 @@ const BLOCK_CELLS: usize = (BLOCK * BLOCK) as usize;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grid<T> {
     bounds: Area,
+    /// Empty for as long as all are `filler`, so that a map costs nothing for merely declaring a size.
     cells: Vec<T>,
+    filler: T,
     /// Set where the map's parts lie far apart. The void between them has no tiles.
     sparse: Option<Box<Blocks>>,
 }
@@ -163,8 +165,8 @@ fn blocks_of(area: Area) -> impl Iterator<Item = Tile> {
 impl<T: Copy> Grid<T> {
     /// `cells` runs row by row, and is cut or filled up to fit.
     pub fn new(bounds: Area, mut cells: Vec<T>, filler: T) -> Grid<T> {
-        cells.resize(bounds.cells() as usize, filler);
-        Grid { bounds, cells, sparse: None }
+        cells.resize(if cells.is_empty() { 0 } else { bounds.cells() as usize }, filler);
+        Grid { bounds, cells, filler, sparse: None }
     }
 
     /// A grid that has every tile of `parts`, and all of `bounds` too unless that is mostly void.
@@ -177,8 +179,7 @@ impl<T: Copy> Grid<T> {
         corners.sort_unstable_by_key(|corner| (corner.y, corner.x));
         corners.dedup();
         let numbers = corners.iter().copied().zip(0..).collect();
-        let cells = vec![filler; corners.len() * BLOCK_CELLS];
-        Grid { bounds, cells, sparse: Some(Box::new(Blocks { corners, numbers })) }
+        Grid { bounds, cells: Vec::new(), filler, sparse: Some(Box::new(Blocks { corners, numbers })) }
     }
 
     /// The smallest rectangle that holds every tile.
@@ -188,7 +189,7 @@ impl<T: Copy> Grid<T> {
 
     /// How many tiles there are: every [`Grid::index`] is less.
     pub fn len(&self) -> usize {
-        self.cells.len()
+        self.sparse.as_ref().map_or(self.bounds.cells() as usize, |blocks| blocks.corners.len() * BLOCK_CELLS)
     }
 
     /// `None` off the map.
@@ -219,13 +220,20 @@ impl<T: Copy> Grid<T> {
     /// `None` off the map.
     #[inline]
     pub fn get(&self, tile: Tile) -> Option<T> {
-        self.index(tile).map(|index| self.cells[index])
+        self.index(tile).map(|index| self.cells.get(index).copied().unwrap_or(self.filler))
+    }
+
+    fn cells_mut(&mut self) -> &mut [T] {
+        if self.cells.is_empty() {
+            self.cells = vec![self.filler; self.len()];
+        }
+        &mut self.cells
     }
 
     /// Does nothing off the map.
     pub fn set(&mut self, tile: Tile, value: T) {
         if let Some(index) = self.index(tile) {
-            self.cells[index] = value;
+            self.cells_mut()[index] = value;
         }
     }
 
@@ -234,7 +242,7 @@ impl<T: Copy> Grid<T> {
         let fill_rows = |grid: &mut Grid<T>, part: Area| {
             for row in part.rows() {
                 if let Some(start) = grid.index(row.at) {
-                    grid.cells[start..][..part.width as usize].fill(value);
+                    grid.cells_mut()[start..][..part.width as usize].fill(value);
                 }
             }
         };

@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use flate2::{Decompress, FlushDecompress, Status};
+use ruzstd::decoding::StreamingDecoder;
+use ruzstd::decoding::errors::FrameDecoderError;
 
 use super::element::{Element, Written};
 use crate::diagnostic::{Code, Span};
@@ -55,9 +57,14 @@ impl Decoder {
                 cells
             }
             "gzip" => self.unpack(flate2::bufread::GzDecoder::new(&bytes[..]), expected),
-            "zstd" => ruzstd::decoding::StreamingDecoder::new(&bytes[..])
-                .map_err(|_| io::Error::other("it is not zstd"))
-                .and_then(|decoder| self.unpack(decoder, expected)),
+            "zstd" => match StreamingDecoder::new(&bytes[..]) {
+                Ok(decoder) => self.unpack(decoder, expected),
+                Err(FrameDecoderError::WindowSizeTooBig { requested, .. }) => {
+                    let message = format!("this layer's data needs {} MiB to be unpacked", requested >> 20);
+                    return Err(fatal(Code::FileLimit, span, message, RESAVE));
+                }
+                Err(_) => Err(io::Error::other("it is not zstd")),
+            },
             _ => return Err(unknown("compression", "gzip, zlib or zstd")),
         };
         cells.map_err(|error| match error.kind() {
