@@ -7,6 +7,7 @@ use super::{Outcome, Status, note, print};
 use crate::diagnostic::baseline::Baseline;
 use crate::diagnostic::format::{Context, Format, Results};
 use crate::diagnostic::{Error, Findings, Report, Severity, counted};
+use crate::package::is_package;
 use crate::project::{Project, Request, output};
 use crate::rules::{Checks, Rule};
 
@@ -25,11 +26,30 @@ impl ProjectArgs {
     }
 
     pub fn load(&self) -> Result<Project, Error> {
-        Project::open(&self.request())
+        open(&self.request())
     }
 
     pub fn load_whole(&self) -> Result<Project, Error> {
-        Project::open(&Request { whole: true, ..self.request() })
+        open(&Request { whole: true, ..self.request() })
+    }
+}
+
+pub fn note_unread_manifest(project: &Project) {
+    if let Some(name) = &project.unread_manifest {
+        note(&format!("note: `{name}` is not in force here; for that project, name its folder"));
+    }
+}
+
+fn open(request: &Request) -> Result<Project, Error> {
+    let project = Project::open(request)?;
+    note_unread_manifest(&project);
+    // Its files are no content, so it would pass any check.
+    match request.path.as_deref().filter(|path| project.content_files == 0 && is_package(path)) {
+        Some(path) => Err(Error::Usage(format!(
+            "`{}` is a package, which only `simulate` opens: name the project's folder",
+            path.display()
+        ))),
+        None => Ok(project),
     }
 }
 

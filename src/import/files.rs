@@ -114,7 +114,7 @@ impl Files {
     /// The name of the file that `written`, a path at `span` in `from`, refers to. Reports
     /// `file::missing`; or `file::case`, and then goes on with the file that was meant.
     pub fn locate(&self, from: &SourceFile, written: &str, span: Span, findings: &mut Findings) -> Option<String> {
-        let wanted = join(from.folder(), written);
+        let wanted = self.shortened(join(from.folder(), written));
         match self.spelled_as_on_disk(&wanted) {
             Ok(found) if normalized(&found) == normalized(&wanted) => Some(found),
             Ok(found) => {
@@ -136,6 +136,16 @@ impl Files {
                 None
             }
         }
+    }
+
+    /// A path may leave the project folder and come back. Each file must have one name all the same.
+    fn shortened(&self, name: String) -> String {
+        if !name.starts_with("../") && !name.starts_with('/') {
+            return name;
+        }
+        let root = self.root.to_string_lossy().replace('\\', "/");
+        let whole = join(&root, &name);
+        whole.strip_prefix(&root).and_then(|rest| rest.strip_prefix('/')).map_or(name, str::to_owned)
     }
 
     /// The entries of a folder; none if it cannot be listed.

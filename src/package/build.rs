@@ -64,6 +64,10 @@ impl<'p> Trial<'p> {
             let root = project.files.root().display();
             return Err(Error::Usage(format!("only a whole project can be built: name its folder, `{root}`")));
         }
+        if project.is_empty() {
+            let root = project.files.root().display();
+            return Err(Error::Usage(format!("`{root}` holds no content to build: name the project's folder")));
+        }
         let mut findings = project.findings_of(Checks::All);
         findings.extend(atlas.findings.iter().cloned());
         let simulation = Simulation::run(project, &Engine::new(project.world()), &[], &mut findings)?;

@@ -10,7 +10,7 @@ use crate::atlas;
 use crate::diagnostic::{Error, Span};
 use crate::import::files::read_limited;
 use crate::import::{FileKind, Files};
-use crate::project::{MANIFEST, Project, Request};
+use crate::project::{Project, Request, manifest_in};
 use crate::script::MapId;
 use crate::world::{List, World};
 
@@ -90,7 +90,7 @@ pub fn is_package(path: &Path) -> bool {
     let has = |name| path.join(name).is_file();
     let is_built = has(form::Index::FILE) || has(form::Game::FILE) && has(atlas::index::Index::FILE);
     archive::is_named_as_one(path)
-        || !has(MANIFEST) && (is_built || archive::holds_a_package(&path.join(archive::FILE)))
+        || manifest_in(path).is_none() && (is_built || archive::holds_a_package(&path.join(archive::FILE)))
 }
 
 fn read(path: &Path) -> Result<Contents, Error> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::coverage::Touched;
 use super::{Outcome, run_all, select, testplan};
-use crate::diagnostic::{Error, Findings, counted};
+use crate::diagnostic::{Error, Finding, Findings, Severity, counted};
 use crate::engine::Engine;
 use crate::project::Project;
 use crate::world::Playthrough;
@@ -26,8 +26,8 @@ impl<'p> Simulation<'p> {
     ) -> Result<Simulation<'p>, Error> {
         let playthroughs = select(project, scripts, findings)?;
         let (mut outcomes, mut touched) = (Vec::new(), Touched::default());
-        for (outcome, own) in run_all(engine, &playthroughs) {
-            outcomes.push(outcome);
+        for ((outcome, own), playthrough) in run_all(engine, &playthroughs).into_iter().zip(&playthroughs) {
+            outcomes.push(given_its_errors(outcome, playthrough, project));
             touched.add(own);
         }
         for (outcome, own) in testplan::run_all(project, engine, scripts, findings) {
@@ -60,4 +60,13 @@ impl<'p> Simulation<'p> {
         };
         self.outcomes.iter().map(Outcome::to_string).chain([summary]).collect()
     }
+}
+
+/// A playthrough with an error of its own has not passed, and a step with one needs no second finding.
+fn given_its_errors(outcome: Outcome, playthrough: &Playthrough, project: &Project) -> Outcome {
+    let is_own =
+        |fault: &&Finding| fault.span.file == playthrough.span.file && fault.code.severity() == Severity::Error;
+    let errors = || project.findings.iter().filter(is_own);
+    let finding = outcome.finding.filter(|finding| !errors().any(|error| finding.span.contains(error.span)));
+    Outcome { passed: outcome.passed && errors().next().is_none(), finding, ..outcome }
 }

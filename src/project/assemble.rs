@@ -16,7 +16,7 @@ pub fn world(
     let mut world = World { settings, gaps, ..World::default() };
     let mut quests = Vec::new();
     for mut content in contents {
-        for variable in content.variables.iter_mut().filter(|each| world.settings.host.variables.matches(&each.id)) {
+        for variable in content.variables.iter_mut().filter(|each| world.settings.host.has_variable(&each.id)) {
             variable.role = VariableRole::Host;
         }
         macro_rules! define {

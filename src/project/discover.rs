@@ -5,7 +5,7 @@ use std::path::Path;
 use ignore::WalkBuilder;
 
 use super::PathGlobs;
-use super::locate::{Location, relative};
+use super::locate::{Location, is_manifest, relative};
 use crate::diagnostic::{Error, Findings};
 use crate::import::FileKind;
 use crate::world::Settings;
@@ -18,22 +18,24 @@ pub fn walk(root: &Path) -> WalkBuilder {
     walk
 }
 
-/// Their names, in order.
+/// Their names, in order, with those of any manifests.
 pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) -> Result<Vec<String>, Error> {
     let root = &location.root;
     std::fs::read_dir(root).map_err(Error::io("list", root))?;
     let (include, exclude) = (PathGlobs::new(&settings.include, findings), PathGlobs::new(&settings.exclude, findings));
+    // Leaving out what a broken glob was meant to take in would make its names unknown.
+    let takes_all = settings.include.is_empty() || include.len() < settings.include.len();
     let mut walk = walk(root);
     walk.max_depth(location.shallow.then_some(1));
     let entries = walk.build().flatten().filter(|entry| {
         entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && !entry.path().is_dir())
     });
     let mut names: Vec<String> = entries.map(|entry| relative(root, entry.path())).collect();
-    names.retain(|name| (settings.include.is_empty() || include.matches(name)) && !exclude.matches(name));
+    names.retain(|name| (takes_all || include.matches(name)) && !exclude.matches(name));
     super::output::drop_written(root, &mut names);
     // A file that was asked for by name is read even if it is ignored.
     names.extend(location.extra.iter().chain(location.part.iter().filter(|part| root.join(part).is_file())).cloned());
-    names.retain(|name| FileKind::of(name).is_some());
+    names.retain(|name| FileKind::of(name).is_some() || is_manifest(name));
     names.sort_unstable();
     names.dedup();
     Ok(names)

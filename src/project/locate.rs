@@ -52,12 +52,25 @@ fn has_yarn_project(folder: &Path) -> bool {
     folder.read_dir().into_iter().flatten().flatten().any(|entry| kind_of(&entry.path()) == Some(FileKind::YarnProject))
 }
 
+pub fn is_manifest(path: impl AsRef<Path>) -> bool {
+    path.as_ref().file_name().is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST))
+}
+
+/// The name of a folder's manifest. Windows and macOS open it in any letter case, so Linux must too.
+pub fn manifest_in(folder: &Path) -> Option<String> {
+    if folder.join(MANIFEST).symlink_metadata().is_ok() {
+        return Some(MANIFEST.to_owned());
+    }
+    let names = folder.read_dir().ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    names.filter(|name| is_manifest(name)).min()
+}
+
 impl Request {
     pub(super) fn locate(&self) -> Result<Location, Error> {
         let path = resolved(self.path.as_deref().unwrap_or(Path::new(".")))?;
         let is_file = !path.is_dir();
         let folder = if is_file { path.parent().unwrap_or(&path) } else { &path };
-        let is_manifest = is_file && path.ends_with(MANIFEST);
+        let is_manifest = is_file && is_manifest(&path);
         if is_file && !is_manifest && kind_of(&path).is_none() {
             let message = format!(
                 "`{}` is not a content file: name a project folder, or a map, sprite or script in one",
@@ -69,7 +82,8 @@ impl Request {
         let nearest = folder
             .ancestors()
             .take(if stays { 1 } else { usize::MAX })
-            .find(|folder| folder.join(MANIFEST).symlink_metadata().is_ok());
+            .find_map(|folder| Some((folder, manifest_in(folder)?)));
+        let (nearest, found) = nearest.unzip();
         // A Yarn script shares its names with the rest of its Yarn project.
         let is_script = is_file && !stays && kind_of(&path) == Some(FileKind::Yarn);
         let yarn_project = || folder.ancestors().take_while(|_| is_script).find(|folder| has_yarn_project(folder));
@@ -77,7 +91,7 @@ impl Request {
         let root = home.unwrap_or(folder).to_owned();
         let manifest = match &self.config {
             Some(config) => Some(relative(&root, &resolved(config)?)),
-            None => nearest.map(|_| MANIFEST.to_owned()),
+            None => found,
         };
         Ok(Location {
             part: (self.path.is_some() && path != root && !is_manifest).then(|| relative(&root, &path)),

@@ -14,13 +14,13 @@ pub mod starter;
 pub mod watch;
 
 pub use link::link_step;
-pub use locate::{MANIFEST, Request};
+pub use locate::{MANIFEST, Request, manifest_in};
 pub use path_globs::PathGlobs;
 
 use std::path::Path;
 
 use crate::diagnostic::{Error, Findings};
-use crate::import::{FileKind, Files};
+use crate::import::{FileKind, Files, yarn};
 use crate::world::World;
 
 /// A loaded project: its content, with every name resolved, and the faults that loading found.
@@ -34,7 +34,10 @@ pub struct Project {
     pub(crate) found: Vec<String>,
     /// Where `PATH` names part of the project: the files that the report is about.
     pub(crate) focus: Option<Vec<String>>,
-    content_files: usize,
+    /// How many content files the report covers.
+    pub(crate) content_files: usize,
+    /// Where the folder has no manifest: one in a folder below it, which the author may have meant.
+    pub(crate) unread_manifest: Option<String>,
 }
 
 impl Project {
@@ -48,17 +51,24 @@ impl Project {
         let files = Files::new(location.root.clone());
         let mut findings = Findings::default();
         let (settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
-        let found = discover::files(&location, &settings, &mut findings)?;
+        let mut found = discover::files(&location, &settings, &mut findings)?;
+        let manifests: Vec<String> = found.extract_if(.., |name| locate::is_manifest(name)).collect();
+        let unread_manifest = manifests.into_iter().next().filter(|_| location.manifest.is_none());
         let loaded = read::contents(&files, &settings, &found, &location, &mut findings);
         let (focus, content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
-        let world =
-            link::link(assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings), &mut findings);
+        let mut world = assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings);
+        yarn::visits::track(&mut world);
+        let world = link::link(world, &mut findings);
         findings.extend(files.findings());
-        Ok(Project { world, files, findings, found, focus, content_files })
+        Ok(Project { world, files, findings, found, focus, content_files, unread_manifest })
     }
 
     pub(crate) fn world(&self) -> &World {
         &self.world
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.world.settings.manifest.is_none() && self.content_files == 0 && self.found_of(FileKind::Image).count() == 0
     }
 
     /// The names of the files of one kind under the project folder, in order.

@@ -30,6 +30,11 @@ impl PathGlobs {
         PathGlobs(set.build().unwrap_or_default())
     }
 
+    /// How many of them parsed.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         let name = normalized(name);
         let mut folders = name.match_indices('/').map(|(at, _)| &name[..at]);

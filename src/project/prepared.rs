@@ -20,6 +20,7 @@ impl Project {
             findings: Findings::default(),
             found: Vec::new(),
             focus: None,
+            unread_manifest: None,
             content_files: extra.len(),
         };
         project.found = extra.iter().map(|path| project.name_of(path)).collect::<Result<_, _>>()?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode};
@@ -12,7 +12,8 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::diagnostic::Error;
 use crate::import::FileKind;
 use crate::import::files::read_limited;
-use crate::project::{MANIFEST, Project};
+use crate::project::Project;
+use crate::project::locate::is_manifest;
 
 /// Editors save in several steps, and a checkout changes many files: one run follows them all.
 const QUIET: Duration = Duration::from_millis(50);
@@ -94,8 +95,16 @@ impl Watch {
 
     /// Returns once something has changed and then come to rest.
     pub fn wait(&self) {
-        // After an error, events may have been lost.
-        _ = self.events.iter().find(|event| event.as_ref().map_or(true, |event| self.matters(event)));
+        // No event tells of the return of a folder that has gone.
+        let gone: Vec<&PathBuf> = self.folders.iter().chain(&self.files).filter(|path| !path.exists()).collect();
+        loop {
+            match self.events.recv_timeout(LONGEST_DELAY) {
+                Ok(Ok(event)) if !self.matters(&event) => {}
+                Err(RecvTimeoutError::Timeout) if !gone.iter().any(|path| path.exists()) => {}
+                // After an error, events may have been lost.
+                _ => break,
+            }
+        }
         let began = Instant::now();
         while began.elapsed() < LONGEST_DELAY && self.events.recv_timeout(QUIET).is_ok() {}
     }
@@ -120,7 +129,7 @@ fn may_be_read(path: &Path) -> bool {
             read_limited(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\"tilewidth\"").is_some())
         }
         Some(_) => true,
-        None => name == MANIFEST || path.is_dir() || name.rsplit('.').next().is_some_and(is_part),
+        None => is_manifest(path) || path.is_dir() || name.rsplit('.').next().is_some_and(is_part),
     }
 }
 

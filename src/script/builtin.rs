@@ -122,3 +122,30 @@ impl Chance {
         }
     }
 }
+
+/// `visited` or `visited_count`. Each reads a hidden variable of its node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visits {
+    Any,
+    Count,
+}
+
+impl Visits {
+    pub fn asked_by(function: &str) -> Option<Visits> {
+        match function {
+            "visited" => Some(Visits::Any),
+            "visited_count" => Some(Visits::Count),
+            _ => None,
+        }
+    }
+
+    pub fn variable(self, title: &str) -> String {
+        format!("{}:{title}", if self == Visits::Any { "visited" } else { "visits" })
+    }
+
+    /// The reverse of [`Visits::variable`].
+    pub fn held_by(variable: &str) -> Option<(Visits, &str)> {
+        let any = variable.strip_prefix("visited:").map(|title| (Visits::Any, title));
+        any.or_else(|| Some((Visits::Count, variable.strip_prefix("visits:")?)))
+    }
+}

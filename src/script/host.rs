@@ -31,6 +31,11 @@ pub struct Alias {
 }
 
 impl Host {
+    /// Not even `*` takes in Yarn's hidden variables, which have no `$`.
+    pub fn has_variable(&self, name: &str) -> bool {
+        name.starts_with('$') && self.variables.matches(name)
+    }
+
     /// An exact name wins over a glob.
     pub fn function(&self, name: &str) -> Option<HostFunctionId> {
         let exact = self.functions.iter().position(|function| function.name.pattern() == name);

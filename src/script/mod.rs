@@ -23,7 +23,7 @@ mod text;
 mod value;
 
 pub use address::{Address, AddressRole, Place, Target, Tile};
-pub use builtin::{Builtin, Chance};
+pub use builtin::{Builtin, Chance, Visits};
 pub use check::{Checker, Scope};
 pub use effect::{Effect, EffectKind};
 pub use expr::{Call, Callee, Case, Expr, ExprKind, Query};
@@ -33,7 +33,7 @@ pub use host::{Alias, Host, HostFunction};
 pub use lexer::quoted;
 pub use markup::without_markup;
 pub use name::*;
-pub use parse_effect::parse_effect;
+pub use parse_effect::{is_effect, parse_effect};
 pub use parse_expr::{DEEPEST_NESTING, Parser, parse_expr};
 pub use snippet::Snippet;
 pub use test_library::{test_function_signature, test_function_value};

@@ -1,5 +1,6 @@
 //! Parses effects: a command's name, then its words.
 
+use super::ItemId;
 use super::lexer::quoted_length;
 use super::parse_expr::{DEEPEST_NESTING, Parsed, Parser, syntax_fault};
 use super::{Address, Dialect, Effect, EffectKind, Expr, Host, Ref, Snippet, Text, Value, parse_text};
@@ -27,6 +28,10 @@ const FORMS: [&str; 16] = [
 
 fn name_of(form: &str) -> &str {
     form.split(' ').next().unwrap_or_default()
+}
+
+pub fn is_effect(name: &str) -> bool {
+    FORMS.into_iter().any(|form| name_of(form) == name)
 }
 
 /// A fault gives one finding, and a command that keeps the words but whose meaning is [`EffectKind::Invalid`].
@@ -80,10 +85,10 @@ impl EffectParser<'_> {
             }
             "if" => return self.conditional(snippet, after_name),
             "say" => EffectKind::Say(parse_text(&words.all("a text")?, self.dialect, self.findings)),
-            "give" => EffectKind::Give { item: words.name("an item")?, count: words.count()? },
-            "take" => EffectKind::Take { item: words.name("an item")?, count: words.count()? },
+            "give" => EffectKind::Give { item: words.item()?, count: words.count()? },
+            "take" => EffectKind::Take { item: words.item()?, count: words.count()? },
             "buy" => EffectKind::Buy {
-                item: words.name("an item")?,
+                item: words.item()?,
                 price: words.price()?,
                 currency: words.optional_name().unwrap_or_else(|| Ref::new("gold", snippet.span())),
             },
@@ -214,6 +219,17 @@ impl<'a> Words<'a> {
 
     fn name<I: Copy>(&mut self, wanted: &str) -> Parsed<Ref<I>> {
         self.optional_name().ok_or_else(|| self.lacks(wanted))
+    }
+
+    fn item(&mut self) -> Parsed<Ref<ItemId>> {
+        let item = self.name("an item")?;
+        let other = self.rest.trim();
+        let is_name = other.starts_with(char::is_alphabetic) && !other.contains([' ', '(']);
+        if is_name && item.name.bytes().all(|byte| byte.is_ascii_digit()) {
+            let help = format!("write `{} {other} {}`", name_of(self.form), item.name);
+            return Err(syntax_fault(item.span, "the item comes before the number", help));
+        }
+        Ok(item)
     }
 
     fn address(&mut self) -> Parsed<Address> {

@@ -1,5 +1,6 @@
 //! Parses expressions, with the operators and precedence of Yarn Spinner 3.
 
+use super::Visits;
 use super::lexer::{Token, TokenKind, token_at, unquoted};
 use super::{Address, BinaryOp, Call, Case, Dialect, Expr, ExprKind, Ref, Snippet, Value, normalized};
 use crate::diagnostic::{Code, Finding, Findings, Span};
@@ -169,6 +170,12 @@ impl<'a> Parser<'a> {
             arguments.push(self.binary(0)?);
         }
         self.advance();
+        // Yarn's reader does the same for its own scripts, where a title may be computed.
+        if let Some(question) = Visits::asked_by(name).filter(|_| self.dialect == Dialect::Native) {
+            let title = if let [title] = &arguments[..] { title.as_literal().and_then(Value::as_text) } else { None };
+            let fault = || syntax_fault(span, format!("`{name}` takes one title"), format!("write `{name}('Title')`"));
+            return Ok(ExprKind::Variable(Ref::new(&question.variable(title.ok_or_else(fault)?), arguments[0].span)));
+        }
         Ok(ExprKind::Call(Box::new(Call::new(name, span, arguments))))
     }
 

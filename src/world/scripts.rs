@@ -1,5 +1,6 @@
 //! One walk over every condition, effect and text of a game, for the linker and the rules.
 
+use super::Step;
 use super::{Instruction, Label, Line, World};
 use crate::script::{
     Address, ConversationId, Effect, EffectKind, EntityId, Expr, NamespaceId, NodeId, QuestId, StageId, Text,
@@ -136,6 +137,12 @@ impl World {
                 visit(Site::Declaration(id), Script::Value(&declaration.value));
             }
         }
+    }
+
+    /// The conditions of the playthroughs' `Expect` steps.
+    pub fn expectations(&self) -> impl Iterator<Item = &Expr> {
+        let steps = self.playthroughs.iter().flat_map(|playthrough| &playthrough.steps);
+        steps.filter_map(|step| if let Step::Expect(condition) = &step.value { Some(condition) } else { None })
     }
 
     /// Visits every effect, also those inside an `if` or an alias.

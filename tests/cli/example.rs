@@ -60,6 +60,16 @@ fn a_manifest_for_yarn_leaves_the_games_own_commands_alone() {
 }
 
 #[test]
+fn but_not_the_built_in_ones_of_a_game_with_quests() {
+    let game = honeyford();
+    std::fs::remove_file(game.path("questwright.ron")).unwrap();
+    game.write("bell.yarn", "title: Bell\n---\n<<ring loudly>>\n===\n");
+    assert_eq!(game.run("init").status, 0);
+    assert!(game.read("questwright.ron").contains(r#"commands: ["ring"]"#));
+    assert_eq!(game.findings("lint"), NOTHING);
+}
+
+#[test]
 fn both_games_pass_every_command_with_no_warning() {
     for game in [starter(), honeyford()] {
         for command in ["check", "pack -o out", "simulate", "prove"] {

@@ -101,6 +101,9 @@ fn ron_mistakes_are_worded_for_authors() {
         ("questwright.ron", r#"(nmae: "x")"#, "unknown field `nmae`"),
         ("questwright.ron", "(format: 2, novelty: 1)", "not format 2"),
         ("questwright.ron", "(movement: Pixels)", "`Pixels` is not allowed"),
+        ("questwright.ron", r#"(player: (start: "a:0,0"), include: ["[a"])"#, "glob does not parse"),
+        ("questwright.ron", r#"(messages: (found: "{nmae} {x}"))"#, "`{nmae}` stands for nothing"),
+        ("questwright.ron", r#"(conventions: (warps: [(read: {"to": "{mapp}"})]))"#, "`{mapp}` stands for nothing"),
         ("a.map.ron", r#"(collision: ["."], entities: [Spot(at: (0, 0), item: "x")])"#, "unknown field `item`"),
         ("a.map.ron", r#"(collision: ["."], entities: [Warp(at: (0, 0))])"#, "`to` is missing"),
         ("a.map.ron", r#"(collision: [".."], tile_size: 0)"#, "more than 0"),
@@ -146,6 +149,7 @@ fn encodings_line_ends_and_letter_case_change_nothing() {
     }
     let game = game();
     std::fs::rename(game.path("a.map.ron"), game.path("a.MAP.Ron")).unwrap();
+    std::fs::rename(game.path("questwright.ron"), game.path("Questwright.RON")).unwrap();
     assert_sound(game.write("a.data.ron", FILES[1].1.replace('é', "e\u{301}")));
 }
 
@@ -173,6 +177,7 @@ fn a_path_may_be_a_file_and_the_manifest_may_be_elsewhere() {
     let fault = ["warp::out-of-bounds maps/a.map.ron:1"];
     assert_eq!(game.findings("check game/maps/a.map.ron"), fault);
     assert_eq!(game.findings("check game/b.map.ron"), NOTHING);
+    assert!(game.run("check").stderr.contains("`game/questwright.ron` is not in force here"));
     assert_eq!(game.findings("check game --config ci.ron"), fault);
     let below = game.command("check --format short").current_dir(game.path("game/maps")).output().unwrap();
     assert!(String::from_utf8(below.stdout).unwrap().contains("old/c.map.ron"));

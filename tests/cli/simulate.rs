@@ -110,3 +110,9 @@ fn the_host_gives_values_and_takes_commands() {
     game.fails(r#"Grab("bell")"#, "its `when` does not hold");
     game.fails(r#"Host("tide()", 3)"#, "cannot give 3");
 }
+
+#[test]
+fn a_playthrough_may_name_any_item_that_a_host_glob_covers() {
+    game(r#"host: (items: ["relic_*"])"#, ".", "")
+        .passes_with(r#"items: {"relic_a": 1},"#, r#"Expect("has('relic_a') and not has('relic_b')")"#);
+}

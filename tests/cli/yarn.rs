@@ -191,3 +191,31 @@ fn one_script_is_linted_with_the_rest_of_its_project() {
     assert_eq!(game.findings("lint act1/a.yarn"), NOTHING);
     assert_eq!(game.findings("lint act2/b.yarn"), ["talk::unknown-node act2/b.yarn:4"]);
 }
+
+/// Mae's node `A` asks about its own first visit only.
+fn with_visits(host: &str, until: &str, steps: &str) -> Game {
+    let map = r#"(collision: [".."], entities: [Npc(id: "mae", at: (1, 0), talk: ["A"])])"#;
+    Game::new(&[
+        ("questwright.ron", &format!(r#"(player: (start: "room:0,0"), goal: "done('q')", host: ({host}))"#)),
+        ("room.map.ron", map),
+        ("a.yarn", "title: A\n---\n<<start q>>\nHello. <<if visited_count(\"A\") < 1>>\n==="),
+        ("q.quest.ron", &format!(r#"(stages: [(id: "chat", until: "{until}")])"#)),
+        ("a.play.ron", &format!("(steps: [{steps}])")),
+    ])
+}
+
+#[test]
+fn scripts_outside_yarn_may_ask_about_visits() {
+    let steps = r#"Expect("not visited('A')"), Talk("mae"), Talk("mae"), Expect("visited('A') and not done('q')"),
+        Talk("mae"), Expect("done('q')")"#;
+    // Not even `*` makes the visits the host's to set.
+    for host in ["", r#"variables: ["*"]"#] {
+        let game = with_visits(host, "visited_count('A') >= 3", steps);
+        assert_eq!(game.findings("build -o out"), NOTHING);
+        assert_eq!(game.run("simulate out --script a.play.ron").status, 0);
+        assert_eq!(game.json("prove")["goal"]["verdict"], "proved");
+    }
+    let messages = |until| with_visits("", until, "").messages("lint");
+    assert_eq!(messages("visited('a')"), ["unknown Yarn node `a` (did you mean `A`?)"]);
+    assert_eq!(messages("visited('A' + '')"), ["`visited` takes one title (write `visited('Title')`)"]);
+}

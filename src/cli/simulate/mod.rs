@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, value_parser};
 
-use super::options::{ProjectArgs, ReportArgs};
+use super::options::{ProjectArgs, ReportArgs, note_unread_manifest};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
 use crate::diagnostic::{Error, Findings, counted};
@@ -94,12 +94,24 @@ impl Args {
 pub fn run(args: Args) -> Outcome {
     let request = Request { extra: args.script.clone(), ..args.project.request() };
     args.check_against_package()?;
-    let project = package::open_or_load(&testplan::with_scripts(request))?;
+    let mut project = package::open_or_load(&testplan::with_scripts(request))?;
+    note_unread_manifest(&project);
     if args.is_interactive() {
         return terminal::run(&project, &args);
     }
+    let (findings, results, met_broken) = play(&project, &args)?;
+    if met_broken {
+        // The fault that stopped play may lie outside the part that was asked about.
+        project.focus = None;
+    }
+    let status = args.report.finish(&project, findings, &results)?;
+    Ok(if met_broken { Status::Faults } else { status })
+}
+
+/// Also says whether play ran into broken content.
+fn play(project: &Project, args: &Args) -> Result<(Findings, Results, bool), Error> {
     let (engine, mut findings) = (Engine::new(project.world()), project.findings_of(Checks::Playable));
-    let mut simulation = Simulation::run(&project, &engine, &args.script, &mut findings)?;
+    let mut simulation = Simulation::run(project, &engine, &args.script, &mut findings)?;
     let mut results = Results { lines: simulation.lines(), ..Results::default() };
     results.add("playthroughs", &simulation.outcomes);
     let mut met_broken = simulation.met_broken();
@@ -109,19 +121,18 @@ pub fn run(args: Args) -> Outcome {
     }
     match args.explore.map(|actions| explore(&engine, actions, args.seed)) {
         Some(Ok(exploration)) => {
-            report_exploration(&project, &exploration, &args.output, &mut findings, &mut results)?;
+            report_exploration(project, &exploration, &args.output, &mut findings, &mut results)?;
             simulation.touched.add(exploration.touched);
         }
-        Some(Err(halt)) => met_broken |= report_no_start(&project, halt, &mut findings),
+        Some(Err(halt)) => met_broken |= report_no_start(project, halt, &mut findings),
         None => {}
     }
     if args.coverage {
-        let coverage = Coverage::of(&project, &simulation.touched);
+        let coverage = Coverage::of(project, &simulation.touched);
         results.lines.extend(coverage.lines());
         results.add("coverage", &coverage);
     }
-    let status = args.report.finish(&project, findings, &results)?;
-    Ok(if met_broken { Status::Faults } else { status })
+    Ok((findings, results, met_broken))
 }
 
 /// Says what was written.

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Bare, OneOrMany, Pairs, Reader, Written};
+use crate::import::editor::pattern::Capture;
 use crate::script::{Glob, Globs, Tile};
 use crate::world::{CollisionSource, Conventions, ObjectRule};
 
@@ -117,6 +118,7 @@ impl CollisionRon {
 impl ObjectRuleRon {
     fn lower(self, reader: &mut Reader) -> ObjectRule {
         let entry = |(name, pattern): (Written, Written)| {
+            reader.check_placeholders(&pattern, &Capture::ALL.map(|(sign, _)| sign.trim_matches(['{', '}'])));
             (Glob::any_case(&name.value), Written { span: reader.inside(&pattern), ..pattern })
         };
         ObjectRule {

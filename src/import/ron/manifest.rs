@@ -103,10 +103,10 @@ struct OverrideRon {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename = "Messages")]
 struct MessagesRon {
-    picked_up: Option<String>,
-    found: Option<String>,
-    locked: Option<String>,
-    you_see: Option<String>,
+    picked_up: Option<Written>,
+    found: Option<Written>,
+    locked: Option<Written>,
+    you_see: Option<Written>,
 }
 
 /// What the game's own code provides. Names may be globs.
@@ -168,7 +168,7 @@ impl ManifestRon {
             exclude: self.exclude.0,
             rules: levels(self.rules, reader),
             overrides: self.overrides.into_iter().map(|entry| lower_override(entry, reader)).collect(),
-            messages: self.messages.unwrap_or_default().lower(),
+            messages: self.messages.unwrap_or_default().lower(reader),
             conventions: self.conventions.map(|conventions| conventions.lower(reader)).unwrap_or_default(),
             host: self.host.unwrap_or_default().lower(reader),
         }
@@ -258,13 +258,18 @@ impl AtlasRon {
 }
 
 impl MessagesRon {
-    fn lower(self) -> Messages {
+    fn lower(self, reader: &mut Reader) -> Messages {
         let default = Messages::default();
+        let mut or = |written: Option<Written>, default| {
+            written
+                .inspect(|text| reader.check_placeholders(text, &["name", "count"]))
+                .map_or(default, |text| text.value)
+        };
         Messages {
-            picked_up: self.picked_up.unwrap_or(default.picked_up),
-            found: self.found.unwrap_or(default.found),
-            locked: self.locked.unwrap_or(default.locked),
-            you_see: self.you_see.unwrap_or(default.you_see),
+            picked_up: or(self.picked_up, default.picked_up),
+            found: or(self.found, default.found),
+            locked: or(self.locked, default.locked),
+            you_see: or(self.you_see, default.you_see),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::{Pairs, Written, parse};
-use crate::diagnostic::{Code, Finding, Findings, SourceFile, Span, Spanned};
+use crate::diagnostic::{Code, Finding, Findings, SourceFile, Span, Spanned, nearest};
 use crate::import::{Context, Input};
 use crate::script::{self, Address, Dialect, Effect, Expr, Host, Ref, Snippet, Text};
 use crate::world::ItemCount;
@@ -104,6 +104,18 @@ impl<'a> Reader<'a> {
             .iter()
             .map(|effect| script::parse_effect(&self.snippet(effect), Dialect::Native, self.host, self.findings))
             .collect()
+    }
+
+    /// Reports each `{word}` that is nearly one of the `known` placeholders. Any other is plain text.
+    pub fn check_placeholders(&mut self, written: &Written, known: &[&str]) {
+        let words = written.value.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        for word in words.filter(|word| !known.contains(word)) {
+            if let Some(meant) = nearest(word, known.iter().copied()) {
+                let span = self.inside(written);
+                self.refuse(span, format!("`{{{word}}}` stands for nothing"))
+                    .help(format!("did you mean `{{{meant}}}`?"));
+            }
+        }
     }
 
     /// Reports each id that an earlier one already has.

@@ -116,38 +116,52 @@ fn border(edges: Spanned<(u32, u32, u32, u32)>, source: &SpriteSource, reader: &
 }
 
 fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
-    let span = reader.inside(glob);
-    let mut names = vec![reader.source.folder().to_owned()];
-    for part in normalized(&glob.value).split(['/', '\\']) {
-        let matcher = globset::Glob::new(part)
-            .map_err(|error| _ = reader.refuse(span, error.to_string()))
-            .ok()?
-            .compile_matcher();
-        let entries = |folder: &String| match part {
-            "" | "." | ".." => vec![join(folder, part)],
+    let (span, folder) = (reader.inside(glob), reader.source.folder());
+    let find = |any_case| images_matching(&glob.value, folder, any_case, files);
+    let mut names = find(false).map_err(|error| _ = reader.refuse(span, error.to_string())).ok()?;
+    if names.is_empty() {
+        names = find(true).unwrap_or_default();
+        let (code, message, help) = match names.first() {
+            Some(name) => (
+                Code::FileCase,
+                format!("`{}` differs in letter case from files such as `{name}`", glob.value),
+                "write the glob with the files' own letter case",
+            ),
+            None => {
+                (Code::FileMissing, format!("no image matches `{}`", glob.value), "the glob is relative to this file")
+            }
+        };
+        reader.findings.add(code, span, message).help(help);
+        names.first()?;
+    }
+    let images: Vec<_> = names.iter().map(|name| files.image(name)).collect();
+    Some(SpriteSource::Files(Spanned { value: images.into_iter().collect::<Option<_>>()?, span }))
+}
+
+/// In natural order. An ending matches in any letter case, as it does everywhere.
+fn images_matching(glob: &str, folder: &str, any_case: bool, files: &Files) -> Result<Vec<String>, globset::Error> {
+    let plain = |name: &str| match normalized(name).rsplit_once('.') {
+        Some((stem, ending)) if FileKind::of(name).is_some() => format!("{stem}.{}", ending.to_ascii_lowercase()),
+        _ => normalized(name).into_owned(),
+    };
+    let mut names = vec![folder.to_owned()];
+    for part in glob.split(['/', '\\']).map(plain) {
+        let matcher = globset::GlobBuilder::new(&part).case_insensitive(any_case).build()?.compile_matcher();
+        let fits = |entry: &&String| {
+            let spellings = [plain(entry), normalized(entry).into_owned()];
+            spellings.iter().any(|entry| *entry == part || !entry.starts_with('.') && matcher.is_match(entry))
+        };
+        let entries = |folder: &String| match part.as_str() {
+            "" | "." | ".." => vec![join(folder, &part)],
             "**" => all_within(folder, files),
-            _ => (files.listing(folder).iter())
-                .filter(|entry| {
-                    normalized(entry) == part || !entry.starts_with('.') && matcher.is_match(&*normalized(entry))
-                })
-                .map(|entry| join(folder, entry))
-                .collect(),
+            _ => files.listing(folder).iter().filter(fits).map(|entry| join(folder, entry)).collect(),
         };
         names = names.iter().flat_map(entries).collect();
     }
     names.retain(|name| matches!(FileKind::of(name), Some((FileKind::Image, _))));
     names.sort_by(|a, b| natural_order(a, b));
     names.dedup();
-    if names.is_empty() {
-        let message = format!("no image matches `{}`", glob.value);
-        reader
-            .findings
-            .add(Code::FileMissing, span, message)
-            .help("the glob is relative to this file, and letter case counts");
-        return None;
-    }
-    let images: Vec<_> = names.iter().map(|name| files.image(name)).collect();
-    Some(SpriteSource::Files(Spanned { value: images.into_iter().collect::<Option<_>>()?, span }))
+    Ok(names)
 }
 
 /// A folder and everything in it, at any depth. Linked folders are not entered, as they may lead in circles.

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::hidden::{Hidden, joined};
 use super::script::Passage;
 use crate::diagnostic::{Code, Findings, Span, did_you_mean};
-use crate::script::{BinaryOp, Builtin, Call, Callee, Effect, EffectKind, Expr, ExprKind, Host, Ref, Value};
-use crate::world::{Declaration, Instruction, VariableRole};
+use crate::script::{BinaryOp, Builtin, Call, Callee, Effect, EffectKind, Expr, ExprKind, Host, Ref, Value, Visits};
+use crate::world::{Declaration, Instruction};
 
 /// Formulas may use one another, so a few lines could otherwise grow without bound.
 const MOST_COPIED_PARTS: usize = 4 << 20;
@@ -16,7 +16,7 @@ const DEEPEST_EXPANSION: usize = 1200;
 
 /// The hidden variables that record the visits to one node.
 #[derive(Default)]
-struct Visits {
+struct Record {
     flag: Option<Hidden>,
     count: Option<Hidden>,
     /// No script can tell counts above this apart, so counting stops there and the game's states stay few.
@@ -32,7 +32,7 @@ pub struct Expander<'a> {
     content: IndexMap<String, Expr>,
     /// For each title and each member of a group, what its `tracking` header says.
     tracking: IndexMap<String, Option<bool>>,
-    visits: FxHashMap<String, Visits>,
+    visits: FxHashMap<String, Record>,
     pub declarations: Vec<Declaration>,
     /// The formulas that are being copied, outermost first.
     open: Vec<String>,
@@ -223,20 +223,19 @@ impl<'a> Expander<'a> {
     }
 
     fn answer(&mut self, function: &str, title: String, span: Span, enough: f32) -> ExprKind {
-        if function == "has_any_content" {
+        let Some(question) = Visits::asked_by(function) else {
             let formula = self.content.get(&title).cloned().unwrap_or(Expr::literal(Value::Bool(true), span));
             return self.copy(title, formula, span);
-        }
-        let visits = self.visits.entry(title.clone()).or_default();
-        let (variable, prefix, initial) = if function == "visited" {
-            (&mut visits.flag, "visited", Value::Bool(false))
-        } else {
-            visits.enough = visits.enough.max(enough);
-            (&mut visits.count, "visits", Value::Number(0.0))
         };
-        let declare = || {
-            Hidden::declare(format!("{prefix}:{title}"), span, initial, VariableRole::Hidden, &mut self.declarations)
+        let record = self.visits.entry(title.clone()).or_default();
+        let variable = match question {
+            Visits::Any => &mut record.flag,
+            Visits::Count => {
+                record.enough = record.enough.max(enough);
+                &mut record.count
+            }
         };
+        let declare = || Hidden::of_visits(question, &title, span, &mut self.declarations);
         variable.get_or_insert_with(declare).read(span).kind
     }
 

@@ -2,7 +2,7 @@
 
 use super::line::Guard;
 use crate::diagnostic::{Span, Spanned};
-use crate::script::{BinaryOp, Effect, EffectKind, Expr, ExprKind, Ref, Value};
+use crate::script::{BinaryOp, Effect, EffectKind, Expr, ExprKind, Ref, Value, Visits};
 use crate::world::{Candidate, Declaration, Instruction, Label, VariableRole};
 
 /// A hidden variable. Saves keep its name, so that comes from what the author wrote, not from a position in a file.
@@ -15,6 +15,11 @@ impl Hidden {
         let value = Expr::literal(initial, span);
         all.push(Declaration { name: name.clone(), value, stated_type: None, smart: false, role });
         Hidden(name)
+    }
+
+    pub fn of_visits(question: Visits, title: &str, span: Span, all: &mut Vec<Declaration>) -> Hidden {
+        let initial = if question == Visits::Any { Value::Bool(false) } else { Value::Number(0.0) };
+        Hidden::declare(question.variable(title), span, initial, VariableRole::Hidden, all)
     }
 
     pub fn read(&self, span: Span) -> Expr {

@@ -14,6 +14,7 @@ mod plan;
 mod project;
 mod script;
 mod tags;
+pub mod visits;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -24,7 +24,9 @@ impl Project {
         let mut severity = |finding: &mut Finding| {
             let source = sources.get(finding.span.file);
             let path = source.as_ref().map_or("", |source| &source.path);
-            let is_left_out = |source: &Arc<SourceFile>| !self.is_in_focus(path) || comments.silence(source, finding);
+            // What went wrong in play is told wherever it lies.
+            let is_elsewhere = !self.is_in_focus(path) && finding.code.family() != "play";
+            let is_left_out = |source: &Arc<SourceFile>| is_elsewhere || comments.silence(source, finding);
             if source.as_ref().is_some_and(is_left_out) || self.allows(finding) {
                 return None;
             }

@@ -1,7 +1,7 @@
 //! Defines the items that only the manifest's `host.items` declares.
 
 use crate::diagnostic::Span;
-use crate::script::{EffectKind, ExprKind, Value};
+use crate::script::{EffectKind, Expr, ExprKind, Value};
 use crate::world::{EntityKind, Item, World};
 
 pub fn define(world: &mut World) {
@@ -22,8 +22,10 @@ pub fn define(world: &mut World) {
     }
 }
 
-fn named_items(world: &World) -> Vec<(&str, Span)> {
-    let mut names: Vec<_> = world.settings.player.items.iter().map(|entry| &entry.item).collect();
+fn named_items<'w>(world: &'w World) -> Vec<(&'w str, Span)> {
+    let in_playthroughs = world.playthroughs.iter().flat_map(|playthrough| playthrough.setup.items.iter().flatten());
+    let mut names: Vec<_> =
+        world.settings.player.items.iter().chain(in_playthroughs).map(|entry| &entry.item).collect();
     for entity in world.entities.values() {
         if let EntityKind::Pickup { item, .. } = &entity.kind {
             names.push(item);
@@ -36,16 +38,16 @@ fn named_items(world: &World) -> Vec<(&str, Span)> {
         _ => {}
     });
     let mut names: Vec<_> = names.into_iter().map(|item| (item.name.as_str(), item.span)).collect();
-    world.scripts(&mut |_, script| {
-        script.expressions(&mut |whole| {
-            whole.walk(&mut |part| {
-                if let ExprKind::Call(call) = &part.kind
-                    && let ("has" | "count", [argument]) = (call.name.as_str(), &call.arguments[..])
-                {
-                    names.extend(argument.as_literal().and_then(Value::as_text).map(|name| (name, argument.span)));
-                }
-            });
+    let mut note = |whole: &'w Expr| {
+        whole.walk(&mut |part| {
+            if let ExprKind::Call(call) = &part.kind
+                && let ("has" | "count", [argument]) = (call.name.as_str(), &call.arguments[..])
+            {
+                names.extend(argument.as_literal().and_then(Value::as_text).map(|name| (name, argument.span)));
+            }
         });
-    });
+    };
+    world.scripts(&mut |_, script| script.expressions(&mut note));
+    world.expectations().for_each(note);
     names
 }

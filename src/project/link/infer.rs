@@ -69,7 +69,7 @@ impl<'w> Inference<'w, '_> {
         }
         let term = match self.world.variables.find(name) {
             Some(declared) => Term::Known(Known::Foreign(self.world.variables[declared].kind)),
-            None if self.namespace.is_some() && self.world.settings.host.variables.matches(name) => {
+            None if self.namespace.is_some() && self.world.settings.host.has_variable(name) => {
                 let shared = Slot { term: self.types.fresh(), span, is_read: true };
                 self.variables.entry((None, name)).or_insert(shared).term
             }

@@ -69,13 +69,25 @@ impl<'w> Linker<'w> {
         field: &str,
         findings: &mut Findings,
     ) {
-        bind(
-            table,
-            name,
-            noun,
-            || (!self.world.gaps.data).then(|| format!("add it to `{field}` in a `*.data.ron` file")),
-            findings,
-        );
+        let reach = if self.world.settings.manifest.is_none() { " under the folder that you named" } else { "" };
+        let advice = || (!self.world.gaps.data).then(|| format!("add it to `{field}` in a `*.data.ron` file{reach}"));
+        bind(table, name, noun, advice, findings);
+    }
+
+    /// `visited` or `visited_count`, outside Yarn.
+    fn visits(&self, name: &Ref<VariableId>, title: &str, findings: &mut Findings) -> Option<Type> {
+        name.bind(self.world.variables.find(&name.name));
+        let namespaces = || self.world.namespaces.values();
+        let is_known = namespaces().any(|namespace| namespace.titles.contains_key(title));
+        if name.id().is_none() && is_known {
+            findings
+                .add(Code::RefUnknown, name.span, format!("the visits to `{title}` are not counted"))
+                .help("they are if a file of the project asks about them, and only one Yarn node has this title");
+        } else if name.id().is_none() && !namespaces().any(|namespace| namespace.incomplete) {
+            let titles = namespaces().flat_map(|namespace| namespace.titles.keys().map(String::as_str));
+            report_unknown("Yarn node", title, name.span, titles, "name the title of a Yarn node".into(), findings);
+        }
+        name.id().map(|id| self.world.variables[id].kind)
     }
 
     pub fn actor(&self, name: &Ref<ActorId>, findings: &mut Findings) {
@@ -144,6 +156,9 @@ impl Scope for Linker<'_> {
             // Yarn needs no declarations, so one that is missing here has drawn a finding already.
             name.bind(self.world.namespaces[namespace].variables.get(&name.name).copied());
             return name.id().map(|id| self.world.variables[id].kind);
+        }
+        if let Some((_, title)) = Visits::held_by(&name.name) {
+            return self.visits(name, title, findings);
         }
         let all_known = !(self.world.gaps.data || self.world.gaps.settings);
         let advice = "declare it under `variables` in a `*.data.ron` file";

@@ -7,7 +7,7 @@ use super::infer::{Inference, Key, Slot};
 use super::types::{Known, Term};
 use crate::diagnostic::{Code, Findings, Span, Spanned, did_you_mean};
 use crate::script::{ExprKind, NamespaceId, Type, Value};
-use crate::world::{Declaration, Instruction, NamespaceKind, Script, Site, Step, Variable, VariableRole, World};
+use crate::world::{Declaration, Instruction, NamespaceKind, Script, Site, Variable, VariableRole, World};
 
 type Declared<'w> = FxHashMap<Key<'w>, &'w Declaration>;
 
@@ -24,7 +24,7 @@ pub fn define(world: &mut World, findings: &mut Findings) {
         let (name, used_in) = (variable.id.clone(), variable.namespace);
         let shared = world.variables.find(&name).filter(|&id| world.variables[id].namespace.is_none());
         let id = shared.unwrap_or_else(|| {
-            if world.settings.host.variables.matches(&name) {
+            if world.settings.host.has_variable(&name) {
                 (variable.role, variable.namespace) = (VariableRole::Host, None);
             } else if let Some(namespace) = used_in.filter(|_| owners.get(&name) > Some(&1)) {
                 variable.id = world.namespaces[namespace].qualified(&name);
@@ -152,11 +152,7 @@ impl<'w> Inference<'w, '_> {
             }
         });
         self.namespace = None;
-        for step in world.playthroughs.iter().flat_map(|playthrough| &playthrough.steps) {
-            if let Step::Expect(condition) = &step.value {
-                self.script(Script::Condition(condition));
-            }
-        }
+        world.expectations().for_each(|condition| self.script(Script::Condition(condition)));
     }
 
     /// `from_functions` holds the open types that an unlisted function returns, which only the game knows.
@@ -167,7 +163,7 @@ impl<'w> Inference<'w, '_> {
         declaration: Option<&Declaration>,
         from_functions: &FxHashSet<usize>,
     ) -> Option<Variable> {
-        let is_hosts = self.world.settings.host.variables.matches(name);
+        let is_hosts = self.world.settings.host.has_variable(name);
         if declaration.is_some_and(|declaration| declaration.smart) || namespace.is_none() && !is_hosts {
             return None;
         }

@@ -2,15 +2,17 @@
 //!
 //! Never overwrites a file, and leaves nothing half written.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::detect::{self, Guess};
-use super::{MANIFEST, Project, Request};
+use super::{MANIFEST, Project, Request, manifest_in};
 use crate::diagnostic::{Error, listed};
 use crate::import::ron::quoted;
 use crate::script::Value;
+use crate::script::{EffectKind, Function, is_effect};
 use crate::world::World;
 
 macro_rules! embedded {
@@ -51,8 +53,8 @@ pub fn start(folder: &Path) -> Result<Started, Error> {
     if folder.is_file() {
         return Err(Error::Usage(format!("`{}` is a file: name a folder, new or old", folder.display())));
     }
-    if exists(&folder.join(MANIFEST)) {
-        let message = format!("`{}` exists already, so nothing was written", folder.join(MANIFEST).display());
+    if let Some(name) = manifest_in(folder) {
+        let message = format!("`{}` exists already, so nothing was written", folder.join(name).display());
         return Err(Error::Usage(message));
     }
     fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
@@ -72,6 +74,10 @@ pub fn start(folder: &Path) -> Result<Started, Error> {
 fn add_host(guess: &mut Guess, world: &World) {
     let called = world.namespaces.values().flat_map(|namespace| &namespace.functions);
     let mut functions: Vec<_> = called.map(|(name, kind)| (name, kind.default_value())).collect();
+    // Quests or items in questwright's own files show that Yarn means its `give` and `has`, which a host name would hide.
+    let uses_built_ins = !world.quests.is_empty() || !world.items.is_empty();
+    functions.retain(|(name, _)| !uses_built_ins || Function::built_in_names().all(|built_in| built_in != *name));
+    let commands = if uses_built_ins { own_commands(world) } else { quoted("*") };
     functions.sort_by_key(|function| function.0);
     functions.dedup_by_key(|function| function.0);
     let entry = |(name, value): &(&String, Value)| match value {
@@ -83,13 +89,23 @@ fn add_host(guess: &mut Guess, world: &World) {
     let host = format!(
         r#"    // What the game's own code provides to Yarn. Put names in place of "*" to have misspelt ones reported.
     host: (
-        commands: ["*"],
+        commands: [{commands}],
         conversations: ["*"],
 {functions}    ),
 "#
     );
     guess.manifest.insert_str(guess.manifest.rfind(')').unwrap_or(0), &host);
     guess.notes.push("found Yarn scripts: `host` lists what the game's own code seems to provide to them".into());
+}
+
+fn own_commands(world: &World) -> String {
+    let mut names = BTreeSet::new();
+    world.effects(&mut |_, effect| {
+        if let EffectKind::Host { command, .. } = &effect.kind {
+            names.extend(command.outline().split_whitespace().next().filter(|name| !is_effect(name)).map(quoted));
+        }
+    });
+    Vec::from_iter(names).join(", ")
 }
 
 fn exists(path: &Path) -> bool {

@@ -104,3 +104,30 @@ fn every_cut_of_a_map_is_a_syntax_fault() {
     let found = game.findings("validate");
     assert_eq!((found.len(), found.iter().find(|finding| !finding.starts_with("file::syntax"))), (map.len(), None));
 }
+
+#[test]
+fn a_file_has_one_name_by_whichever_way_it_is_reached() {
+    let map = |source: &str| tmx(&format!(r#"<tileset firstgid="5" source="{source}"/>"#));
+    let game = game("", &[("a.tmx", &map("t.tsx")), ("t.tsx", "<tileset")]);
+    game.write("b.tmx", map(&format!("../{}/t.tsx", game.root().file_name().unwrap().display())));
+    assert_eq!(game.findings("validate"), ["file::syntax t.tsx:1"]);
+}
+
+#[test]
+fn a_zstd_window_past_the_limit_is_one() {
+    // The frame header asks for a window of 1 GiB.
+    let data = base64::engine::general_purpose::STANDARD.encode(b"\x28\xb5\x2f\xfd\0\xa0\x01\0\0");
+    let layer = format!(r#"<layer name="l"><data encoding="base64" compression="zstd">{data}</data></layer>"#);
+    assert_eq!(findings("a.tmx", &tmx(&layer)), ["file::limit a.tmx:3"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn maps_cost_no_memory_for_only_declaring_a_size() {
+    let game = game("", &[]);
+    let map = r#"<map width="8192" height="8192" tilewidth="8" tileheight="8"/>"#;
+    (0..30).for_each(|number| _ = game.write(&format!("{number}.tmx"), map));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 1000000; exec \"$0\" check", env!("CARGO_BIN_EXE_questwright")]);
+    assert!(shell.env("RAYON_NUM_THREADS", "2").current_dir(game.root()).output().unwrap().status.success());
+}

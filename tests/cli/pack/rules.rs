@@ -128,3 +128,21 @@ fn senseless_settings_are_refused() {
 fn a_broken_map_does_not_keep_sprites_from_being_packed() {
     assert_eq!(with_sprite("").write("m.map.ron", "(").findings("pack -o out"), NOTHING);
 }
+
+#[test]
+fn a_glob_of_frames_minds_letter_case_but_for_endings() {
+    let game = Game::new(&[("questwright.ron", "()"), ("a.sprite.ron", r#"(files: "run/*.png")"#)]);
+    assert_eq!(
+        Packed::new(game.write_png("run/1.png", 2, 2).write_png("run/2.PNG", 3, 3), "").names("frames").len(),
+        2
+    );
+    assert_eq!(game.write("a.sprite.ron", r#"(files: "Run/*.png")"#).findings("check"), ["file::case a.sprite.ron:1"]);
+}
+
+#[test]
+fn an_image_gets_no_more_memory_than_its_bytes_can_fill() {
+    let game = Game::new(&[("a.sprite.ron", r#"(image: "a.gif")"#)]);
+    // A screen of 4x4, and a frame of 65000x65000.
+    let gif = b"GIF89a\x04\0\x04\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\xe8\xfd\xe8\xfd\0\x02\x02D\x01\0;";
+    assert_eq!(game.write("a.gif", gif).findings("check"), ["file::limit a.gif:1"]);
+}

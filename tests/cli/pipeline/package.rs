@@ -132,6 +132,18 @@ fn a_part_of_a_project_is_not_built() {
 }
 
 #[test]
+fn a_wrong_path_neither_builds_nor_passes() {
+    let game = copy_of("frozen");
+    fs::create_dir(game.path("empty")).unwrap();
+    for (arguments, words) in
+        [("build empty -o out", "no content"), ("check package", "is a package"), ("prove package", "is a package")]
+    {
+        let run = game.run(arguments);
+        assert!(run.status == 2 && run.stderr.contains(words), "{arguments}: {}", run.stderr);
+    }
+}
+
+#[test]
 fn scripts_as_deep_as_the_limit_fit_in_a_package() {
     let goal = format!("{}true", "not ".repeat(120));
     let game = Game::new(&[("questwright.ron", &format!("(goal: \"{goal} and {}true\")", "true and ".repeat(1000)))]);

@@ -34,6 +34,15 @@ fn a_closed_pipe_is_a_quiet_exit_with_the_usual_status() {
 }
 
 #[test]
+fn nor_does_a_closed_error_stream_stop_a_command() {
+    let game = Game::new(&[("a.map.ron", r#"(collision: ["."])"#)]);
+    for arguments in ["render a -o a.png", "build -o out", "pack -o atlas", "schema"] {
+        let (_, writer) = std::io::pipe().unwrap();
+        assert_eq!(game.command(arguments).stderr(writer).output().unwrap().status.code(), Some(0), "{arguments}");
+    }
+}
+
+#[test]
 fn control_characters_in_content_never_reach_the_terminal() {
     const CONTROLS: &str = "\u{1b}[2J\u{7}\u{8}\u{7f}\u{9b}\u{202e}";
     let with_controls = |text: &str| text.replace('@', CONTROLS);

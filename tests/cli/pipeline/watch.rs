@@ -5,7 +5,9 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
+use super::MANIFEST;
 use super::{faulty_game, giving};
+use crate::support::Game;
 
 struct Running(Child);
 
@@ -19,7 +21,8 @@ impl Drop for Running {
 #[test]
 fn each_change_brings_a_new_report() {
     let game = faulty_game();
-    let child = game.command("check --watch --format short").stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+    let mut command = game.command("check --watch --format short");
+    let child = command.arg(game.root()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
     let mut running = Running(child.unwrap());
     let (output, (sender, lines)) = (BufReader::new(running.0.stdout.take().unwrap()), channel());
     std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
@@ -35,4 +38,10 @@ fn each_change_brings_a_new_report() {
     await_line("Checked 2 files: 2 errors, 0 warnings.");
     std::fs::remove_dir_all(game.path("new")).unwrap();
     await_line("Checked 1 file: no faults.");
+
+    let aside = Game::new(&[]);
+    std::fs::rename(game.root(), aside.path("game")).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    game.write(MANIFEST.0, MANIFEST.1).write("a.talk.ron", giving(&["axe", "bow", "cap"]));
+    await_line("Checked 1 file: 3 errors, 0 warnings.");
 }

@@ -1,6 +1,7 @@
 //! Steps that fail, and games that are broken.
 
 use super::game;
+use crate::support::Game;
 
 #[test]
 fn a_failing_step_says_what_was_so() {
@@ -48,4 +49,30 @@ fn broken_content_fails_only_the_playthroughs_that_need_it() {
 #[test]
 fn a_game_needs_a_start() {
     game("", ".", "").write("questwright.ron", "()").fails("Wait(1)", "nowhere to start");
+}
+
+#[test]
+fn a_failure_counts_whichever_part_of_the_project_is_named() {
+    let game = game("", "..", r#"Warp(at: (1, 0), to: "cave:0,0")"#);
+    game.write("cave.map.ron", "(collision: [").write("a.play.ron", r#"(steps: [Expect("false")])"#);
+    assert_eq!(game.findings("simulate m.map.ron --script a.play.ron"), ["play::failed a.play.ron:1"]);
+    game.write("a.play.ron", "(steps: [Move(Right, 1)])");
+    assert_eq!(game.findings("simulate m.map.ron --script a.play.ron"), ["file::syntax cave.map.ron:1"]);
+
+    let yarn = Game::new(&[("a.yarn", "title: Start\n---\nOne\n==="), ("a.testplan", "line: `Two`")]);
+    for arguments in ["simulate a.yarn", "simulate a.testplan", "simulate --script a.testplan"] {
+        assert_eq!(
+            (yarn.run(arguments).status, yarn.findings(arguments)),
+            (1, vec!["play::failed a.testplan:1".into()])
+        );
+    }
+}
+
+#[test]
+fn an_error_in_a_playthrough_is_its_only_finding_and_fails_it() {
+    let game = game("", ".", "");
+    for (text, code) in [(r#"(steps: [Expect("5")])"#, "expr::type"), ("(health: 0, steps: [])", "file::syntax")] {
+        assert_eq!(game.write("a.play.ron", text).findings("simulate"), [format!("{code} a.play.ron:1")]);
+        assert_eq!(game.json("simulate")["playthroughs"][0]["passed"], false);
+    }
 }

@@ -75,3 +75,8 @@ fn maps_see_only_the_variables_of_data_files() {
     ])"#;
     assert_in_game(&[], &[("room.map.ron", map), ("a.yarn", "title: A\n---\n<<set $left to true>>\n===")]);
 }
+
+#[test]
+fn a_number_before_its_item_is_one_finding() {
+    assert_node("<<give 5 gold>> //~ expr::syntax");
+}
