@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn every_target_accepts_its_seed() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let table = fs::read_to_string(root.join("tests/fuzz/targets.txt")).unwrap();
+        let table = fs::read_to_string(root.join("tests/seeds/targets.txt")).unwrap();
         for row in table.lines().filter(|row| !row.is_empty() && !row.starts_with('#')) {
             let listed = row.split_whitespace().skip(2).map(|path| root.join(path));
             let files: Vec<PathBuf> = listed

@@ -20,7 +20,7 @@ pub fn parse(text: &str) -> Result<Runs, Range<usize>> {
     Ok(runs)
 }
 
-/// Moves past one number and its comma. Some exporters write a flipped tile as a negative number.
+/// Moves past one number and its comma. Some exporters write a flipped tile as a negative number, or add `.0`.
 #[inline]
 fn entry(bytes: &[u8], at: &mut usize) -> Option<u32> {
     const MOST_DIGITS: usize = 10;
@@ -34,8 +34,8 @@ fn entry(bytes: &[u8], at: &mut usize) -> Option<u32> {
     }
     rest = match &rest[digits..] {
         [b',', rest @ ..] => rest,
-        [] => &[],
-        spaced => spaced.trim_ascii_start().strip_prefix(b",")?,
+        [] | [b'.', b'0'] => &[],
+        other => other.strip_prefix(b".0").unwrap_or(other).trim_ascii_start().strip_prefix(b",")?,
     };
     *at = bytes.len() - rest.len();
     let value = u32::try_from(value).ok().filter(|_| digits > 0)?;
@@ -77,6 +77,7 @@ mod tests {
         assert_eq!(parse("1,,3"), Err(2..2));
         assert_eq!(parse("1 2"), Err(0..3));
         assert_eq!(parse("4294967296"), Err(0..10));
+        assert_eq!((parse("1.0, 2.0 ,3.0"), parse("1.05,2")), (Ok(Runs::from_iter([1, 2, 3])), Err(0..4)));
         assert_eq!(parse("-2147483647, 2 ,\n"), Ok(Runs::from_iter([0x8000_0001, 2])));
     }
 
