@@ -113,13 +113,14 @@ impl Cutter<'_> {
         }
     }
 
-    /// Those that the settings name; or, if asked for, all that no sprite uses.
+    /// Those that the settings or the command name; or, if asked for, all that no sprite uses.
     pub fn loose_images(&self, findings: &mut Findings) -> Vec<Arc<ImageFile>> {
         let project = self.project;
         let globs = PathGlobs::new(&self.options.settings.images, findings);
         let used: FxHashSet<FileId> =
             project.world.sprites.values().flat_map(images_of).map(|image| image.file).collect();
-        let wanted = |name: &&str| self.options.every_image || globs.matches(name);
+        let is_named = |name: &str| project.part.as_deref() == Some(name);
+        let wanted = |name: &&str| self.options.every_image || globs.matches(name) || is_named(name);
         let names: Vec<&str> =
             project.found_of(FileKind::Image).filter(wanted).filter(|name| project.is_in_focus(name)).collect();
         let images = names.par_iter().filter_map(|name| project.files.image(name));

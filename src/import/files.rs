@@ -21,7 +21,8 @@ pub struct Files {
     sources: Arc<Sources>,
     listings: Cache<Arc<BTreeSet<String>>>,
     texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
-    images: Cache<Option<Arc<ImageFile>>>,
+    /// `Err` says whether a fault was reported.
+    images: Cache<Result<Arc<ImageFile>, bool>>,
     pub(super) tiled: tiled::Shared,
     /// Faults inside files that many may refer to, so that each is reported once.
     shared_findings: Mutex<Findings>,
@@ -102,12 +103,37 @@ impl Files {
         })
     }
 
-    /// An image's size, from its header alone. With `None`, any fault is among [`Files::findings`].
+    /// An image's size, from its header alone. With `None`, any fault is among [`Files::findings`]: a format
+    /// that an editor may take but this tool does not read, such as SVG, is none.
     pub fn image(&self, name: &str) -> Option<Arc<ImageFile>> {
+        self.header(name).ok()
+    }
+
+    /// The image at a path in one of this tool's own files, which must be one that it reads.
+    pub fn needed_image(
+        &self,
+        from: &SourceFile,
+        written: &str,
+        span: Span,
+        findings: &mut Findings,
+    ) -> Option<Arc<ImageFile>> {
+        let header =
+            if written.is_empty() { Err(false) } else { self.header(&self.locate(from, written, span, findings)?) };
+        if let Err(false) = header {
+            findings
+                .add(Code::FileSyntax, span, format!("`{written}` is no image that can be read"))
+                .help("name a PNG, JPEG, GIF, BMP, WebP, TGA or Aseprite file");
+        }
+        header.ok()
+    }
+
+    fn header(&self, name: &str) -> Result<Arc<ImageFile>, bool> {
         self.images.get(name, || {
             let file = self.sources.add(name.to_owned(), String::new()).id;
             let image = image::read_header(name, self.root.join(name), file);
-            image.map(Arc::new).map_err(|fault| self.report(fault.map(|fault| *fault).into_iter().collect())).ok()
+            image
+                .map(Arc::new)
+                .map_err(|fault| fault.map(|fault| self.report([*fault].into_iter().collect())).is_some())
         })
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
+use super::aseprite;
 use super::files::{LARGEST_FILE, open_limited, read_limited};
 use super::text::{LFS_HELP, LFS_POINTER};
 use crate::diagnostic::{Code, FileId, Finding, Span};
@@ -22,7 +23,7 @@ pub fn read_header(name: &str, path: PathBuf, file: FileId) -> Result<ImageFile,
     let mut head = Vec::with_capacity(64);
     let opened = open_limited(&image.path).and_then(|(file, _)| (&file).take(64).read_to_end(&mut head).map(|_| file));
     let opened = opened.map_err(|error| fault(&image, &head, &error.into()))?;
-    (image.width, image.height) = match quick_size(&head) {
+    (image.width, image.height) = match quick_size(&head).or_else(|| aseprite::canvas_size(&head)) {
         Some(size) => size,
         None => match slow_size(&image, opened) {
             Err(ImageError::Unsupported(_)) if !is_meant_to_be_readable(&image, &head) => return Err(None),
@@ -79,6 +80,9 @@ pub fn read_bytes(image: &ImageFile) -> Result<Vec<u8>, Box<Finding>> {
 /// All of an image's pixels, as 8-bit RGBA. It has the size that its header gave.
 pub fn decode(image: &ImageFile) -> Result<RgbaImage, Box<Finding>> {
     let bytes = read_bytes(image)?;
+    if aseprite::canvas_size(&bytes).is_some() {
+        return aseprite::first_frame(image, &bytes);
+    }
     let decoded = if quick_size(&bytes).is_some() { decode_png(image, &bytes) } else { decode_any(image, &bytes) };
     decoded.map_err(|error| fault(image, &bytes, &error))
 }

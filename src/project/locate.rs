@@ -71,7 +71,8 @@ impl Request {
         let is_file = !path.is_dir();
         let folder = if is_file { path.parent().unwrap_or(&path) } else { &path };
         let is_manifest = is_file && is_manifest(&path);
-        if is_file && !is_manifest && kind_of(&path).is_none() {
+        let is_level = is_file && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ldtkl"));
+        if is_file && !is_manifest && !is_level && kind_of(&path).is_none() {
             let message = format!(
                 "`{}` is not a content file: name a project folder, or a map, sprite or script in one",
                 path.display()
@@ -88,7 +89,8 @@ impl Request {
         let is_script = is_file && !stays && kind_of(&path) == Some(FileKind::Yarn);
         let yarn_project = || folder.ancestors().take_while(|_| is_script).find(|folder| has_yarn_project(folder));
         let home = nearest.or_else(yarn_project);
-        let root = home.unwrap_or(folder).to_owned();
+        // LDtk keeps a project's levels in a folder beside it.
+        let root = home.or(folder.parent().filter(|_| is_level)).unwrap_or(folder).to_owned();
         let manifest = match &self.config {
             Some(config) => Some(relative(&root, &resolved(config)?)),
             None => found,

@@ -32,7 +32,9 @@ pub struct Project {
     pub(crate) findings: Findings,
     /// The names of the content files and images under the project folder, in order.
     pub(crate) found: Vec<String>,
-    /// Where `PATH` names part of the project: the files that the report is about.
+    /// The file or folder that `PATH` names, if that is only part of the project.
+    pub(crate) part: Option<String>,
+    /// For a part: the files that the report is about.
     pub(crate) focus: Option<Vec<String>>,
     /// How many content files the report covers.
     pub(crate) content_files: usize,
@@ -60,7 +62,7 @@ impl Project {
         yarn::visits::track(&mut world);
         let world = link::link(world, &mut findings);
         findings.extend(files.findings());
-        Ok(Project { world, files, findings, found, focus, content_files, unread_manifest })
+        Ok(Project { world, files, findings, found, part: location.part, focus, content_files, unread_manifest })
     }
 
     pub(crate) fn world(&self) -> &World {

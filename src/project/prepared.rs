@@ -19,6 +19,7 @@ impl Project {
             files,
             findings: Findings::default(),
             found: Vec::new(),
+            part: None,
             focus: None,
             unread_manifest: None,
             content_files: extra.len(),

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::locate::Location;
 use crate::diagnostic::{Findings, Span};
 use crate::import::{Content, Context, FileKind, Files, Input, aseprite, ldtk, ron, tiled, yarn};
+use crate::script::normalized;
 use crate::world::{Conventions, Gaps, Settings};
 
 /// The manifest's settings, or the defaults.
@@ -49,16 +50,19 @@ pub fn contents(
             .as_ref()
             .is_none_or(|part| name.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
     };
+    let namesakes = if settings.manifest.is_none() { shared_aseprite_ids(found) } else { BTreeSet::new() };
     let (asked, others): (Vec<&String>, Vec<&String>) = found.iter().partition(|name| is_asked(name));
     let read_all = |names: Vec<&'_ String>| -> Vec<(String, Read)> {
-        names.into_par_iter().with_max_len(1).filter_map(|name| Some((name.clone(), read(name, &context)?))).collect()
+        let read = |name: &String| Some((name.clone(), read(name, &namesakes, &context)?));
+        names.into_par_iter().with_max_len(1).filter_map(read).collect()
     };
     // The part that was asked about goes first, which shows the tilesets and images that it uses.
     let mut results = read_all(asked);
     let counted = results.len();
-    let focus = location.part.as_ref().map(|_| {
+    let focus = location.part.as_ref().map(|part| {
         let used = files.sources().all().into_iter().map(|source| source.path.clone());
-        let names: BTreeSet<_> = used.chain(found.iter().filter(|name| is_asked(name)).cloned()).collect();
+        let names: BTreeSet<_> =
+            used.chain(found.iter().filter(|name| is_asked(name)).chain([part]).cloned()).collect();
         names.into_iter().collect()
     });
     results.extend(read_all(others));
@@ -78,14 +82,24 @@ pub fn contents(
     Loaded { contents, focus, counted }
 }
 
+/// With no manifest, such files go by their paths, as loose images do: `slime/idle` and `player/idle`.
+fn shared_aseprite_ids(found: &[String]) -> BTreeSet<String> {
+    let ids = found.iter().filter_map(|name| FileKind::of(name).filter(|(kind, _)| *kind == FileKind::Aseprite));
+    let mut seen = BTreeSet::new();
+    ids.map(|(_, id)| id).filter(|id| !seen.insert(id.clone())).collect()
+}
+
 enum Read {
     Done(Box<Content>, Findings),
     WithOtherYarn(Input),
 }
 
 /// `None` for a file that is no content.
-fn read(name: &str, context: &Context) -> Option<Read> {
-    let (kind, id) = FileKind::of(name)?;
+fn read(name: &str, namesakes: &BTreeSet<String>, context: &Context) -> Option<Read> {
+    let (kind, mut id) = FileKind::of(name)?;
+    if kind == FileKind::Aseprite && namesakes.contains(&id) {
+        id = normalized(name.rsplit_once('.')?.0).into_owned();
+    }
     let reader = match kind {
         FileKind::Image => return None,
         FileKind::Data => ron::data::read,

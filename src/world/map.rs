@@ -21,7 +21,7 @@ pub struct Map {
     pub tile_size: (u32, u32),
     pub orientation: Orientation,
     pub terrain: Grid<Terrain>,
-    /// A fault in a layer or tileset leaves some walls unknown, so no finding may rest on the terrain.
+    /// Its rows have a fault, so that not even the walls are certain, and no finding may rest on the terrain.
     pub terrain_unsure: bool,
     /// Where each row of terrain is written, in a format that has one sign for each tile.
     pub rows: Vec<Span>,
@@ -33,6 +33,12 @@ pub struct Map {
 }
 
 impl Map {
+    /// The file of the LDtk project that it is a level of.
+    pub fn ldtk_project(&self) -> Option<&str> {
+        let (file, _world) = self.folder.rsplit_once('/')?;
+        file.rsplit('.').next().is_some_and(|ending| ending.eq_ignore_ascii_case("ldtk")).then_some(file)
+    }
+
     /// Where a tile's terrain is written; else the map as a whole.
     pub fn span_of(&self, tile: Tile) -> Span {
         let row = self.rows.get(tile.y as usize).filter(|row| (0..row.range().len()).contains(&(tile.x as usize)));

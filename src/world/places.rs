@@ -34,7 +34,7 @@ impl World {
     /// `home` is the map that the address was written in, or that the player is on.
     pub fn find_place(&self, address: &Address, home: Option<MapId>) -> Result<Place, NoPlace> {
         if let Target::Reference(reference) = &address.target {
-            return self.find_reference(reference);
+            return self.find_reference(reference, home);
         }
         let map = match (&address.map, &address.target) {
             (Some(id), _) => self.find_map(id, home).ok_or_else(|| self.no_map(id, NoPlace::UnknownMap))?,
@@ -80,11 +80,12 @@ impl World {
         })
     }
 
-    fn find_reference(&self, reference: &str) -> Result<Place, NoPlace> {
-        let found = self
-            .entities
-            .iter()
-            .find(|(_, entity)| entity.convention.as_ref().and_then(|c| c.reference.as_deref()) == Some(reference));
+    /// A copy of an LDtk project has the same references, so each stays within its own.
+    fn find_reference(&self, reference: &str, home: Option<MapId>) -> Result<Place, NoPlace> {
+        let found = self.entities.iter().find(|(_, entity)| {
+            entity.convention.as_ref().and_then(|convention| convention.reference.as_deref()) == Some(reference)
+                && home.is_none_or(|home| self.maps[home].ldtk_project() == self.maps[entity.map].ldtk_project())
+        });
         match found {
             Some((id, _)) => Ok(Place::Entity(id)),
             None if self.maps.values().any(|map| map.broken) => Err(NoPlace::Unknowable),

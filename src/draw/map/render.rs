@@ -7,6 +7,7 @@ use crate::project::Project;
 use crate::rules::Checks;
 use crate::rules::map::Reach;
 use crate::script::{MapId, normalized};
+use crate::world::Map;
 
 /// A larger map is scaled down to this many pixels a side.
 const LONGEST_SIDE: u32 = 8192;
@@ -23,10 +24,10 @@ pub struct Rendering {
 /// `Ok(None)` if a broken file may hold it.
 pub fn find(project: &Project, file: Option<&str>, id: Option<&str>) -> Result<Option<MapId>, Error> {
     let (world, sources) = (project.world(), project.files.sources());
-    let is_in_file = |span: crate::diagnostic::Span| {
-        file.is_none_or(|file| sources.get(span.file).is_some_and(|source| source.path == file))
+    let is_in = |map: &Map, file: &str| {
+        map.ldtk_project() == Some(file) || sources.get(map.span.file).is_some_and(|source| source.path == file)
     };
-    let maps = || world.maps.iter().filter(|(_, map)| is_in_file(map.span));
+    let maps = || world.maps.iter().filter(|(_, map)| file.is_none_or(|file| is_in(map, file)));
     if let Some((found, _)) = maps().find(|(_, map)| id.is_none_or(|id| map.id == normalized(id))) {
         return Ok(Some(found));
     }

@@ -58,6 +58,24 @@ pub fn decode(layered: &Layered, mut each: impl FnMut(RgbaImage)) -> std::result
     drawn.map_err(|fault| Box::new(finding(fault, &bytes, &image.name, Span::whole_file(image.file))))
 }
 
+/// From a file's first bytes, if they are Aseprite's.
+pub fn canvas_size(head: &[u8]) -> Option<(u32, u32)> {
+    let (&[_, _, [0xe0, 0xa5], _, width, height, ..], _) = head.as_chunks() else { return None };
+    Some((u16::from_le_bytes(width).into(), u16::from_le_bytes(height).into())).filter(|size| size.0 > 0 && size.1 > 0)
+}
+
+/// What a map editor shows of a file that serves as a tileset.
+pub fn first_frame(image: &ImageFile, bytes: &[u8]) -> std::result::Result<RgbaImage, Box<Finding>> {
+    let drawn = Document::parse(bytes).and_then(|document| {
+        check_work(&document)?;
+        match document.frames.first().filter(|_| document.size == (image.width, image.height)) {
+            Some(frame) => Renderer::new(&document)?.render(frame),
+            None => bytes::damaged("it changed while it was being read"),
+        }
+    });
+    drawn.map_err(|fault| Box::new(finding(fault, bytes, &image.name, Span::whole_file(image.file))))
+}
+
 fn describe(bytes: &[u8], image: ImageFile) -> Result<(Layered, Vec<Animation>)> {
     let document = Document::parse(bytes)?;
     let (width, height) = document.size;

@@ -129,6 +129,8 @@ pub struct CellLayer {
 #[derive(Clone, Debug, Default)]
 pub struct Object {
     pub name: String,
+    /// Its name is its template's.
+    pub inherits_name: bool,
     pub class: String,
     /// The name of its layer.
     pub layer: Arc<str>,
@@ -186,9 +188,14 @@ impl Properties {
         }
     }
 
-    /// The entries for [`Level::allowed`], for something that covers `extent`.
+    /// The entries for [`Level::allowed`], for something that covers `extent`. One that is inherited
+    /// also covers the values that come with it.
     pub fn allowed(&self, extent: Span) -> impl Iterator<Item = (String, Span)> {
         let allows = self.iter().filter(|property| property.name.eq_ignore_ascii_case(ALLOW));
-        allows.map(move |property| (property.value.clone(), extent))
+        allows.flat_map(move |allow| {
+            let values = self.0.iter().map(|property| property.span);
+            let inherited = values.filter(move |value| value.file == allow.span.file && value.file != extent.file);
+            inherited.chain([extent]).map(|within| (allow.value.clone(), within))
+        })
     }
 }

@@ -8,7 +8,7 @@ use super::{Level, Levels, Object, native, terrain};
 use crate::diagnostic::{Code, Findings, Span, Spanned};
 use crate::import::{Content, Context};
 use crate::script::{Glob, Target, normalized};
-use crate::world::{Allowance, Convention, Conventions, Entity, EntityKind, Gaps, Map};
+use crate::world::{Allowance, Area, Convention, Conventions, Entity, EntityKind, Gaps, Map};
 
 pub fn lower(file: Levels, context: &Context, findings: &mut Findings) -> Content {
     let conventions = &context.settings.conventions;
@@ -18,7 +18,7 @@ pub fn lower(file: Levels, context: &Context, findings: &mut Findings) -> Conten
     let entities: Vec<_> = file.levels.iter().map(|level| entities(level, context, findings)).collect();
     let landings = referenced(&entities);
     for (level, mut entities) in file.levels.into_iter().zip(entities) {
-        entities.extend(referenced_spots(&level, &landings));
+        entities.extend(referenced_spots(&level, &landings, &entities));
         content.allowances.extend(allowances(&level));
         content.maps.push((map(level, conventions), entities));
     }
@@ -33,7 +33,7 @@ pub fn map_id(level: &Level, id_property: Option<&Glob>) -> String {
 }
 
 fn map(level: Level, conventions: &Conventions) -> Map {
-    let (terrain, terrain_unsure) = terrain(&level, &conventions.collision);
+    let terrain = terrain(&level, &conventions.collision);
     Map {
         id: map_id(&level, conventions.map_id.as_ref()),
         folder: level.folder,
@@ -42,7 +42,7 @@ fn map(level: Level, conventions: &Conventions) -> Map {
         tile_size: level.tile_size,
         orientation: level.orientation,
         terrain,
-        terrain_unsure,
+        terrain_unsure: false,
         rows: Vec::new(),
         objects_unsure: level.objects_unsure,
         entities: Default::default(),
@@ -81,8 +81,9 @@ fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<En
 }
 
 /// A game's own `Door` or `Chest` with no properties is an entity by chance, and may share its name.
+/// So may the instances of a template.
 fn refuse_repeat(entity: &Entity, object: &Object, ids: &mut FxHashMap<String, Span>, findings: &mut Findings) {
-    let is_meant = entity.kind == EntityKind::Spot || !object.properties.0.is_empty();
+    let is_meant = !object.inherits_name && (entity.kind == EntityKind::Spot || !object.properties.0.is_empty());
     let Some(id) = entity.id.as_ref().filter(|_| is_meant) else { return };
     let first = *ids.entry(id.value.clone()).or_insert(id.span);
     if first != id.span {
@@ -109,12 +110,16 @@ fn referenced(entities: &[Vec<Entity>]) -> FxHashSet<String> {
 }
 
 /// Whatever a warp refers to is a place to land, also if no rule makes it a spot.
-fn referenced_spots(level: &Level, landings: &FxHashSet<String>) -> impl Iterator<Item = Entity> {
+fn referenced_spots(level: &Level, landings: &FxHashSet<String>, entities: &[Entity]) -> Vec<Entity> {
     let objects = level.objects.iter().filter(|object| object.reference.as_ref().is_some_and(|r| landings.contains(r)));
-    objects.map(|object| {
+    let spot = |object: &Object| {
         let convention = Convention { reference: object.reference.clone(), ..Convention::default() };
-        conventional(EntityKind::Spot, object, level, convention)
-    })
+        let spot = conventional(EntityKind::Spot, object, level, convention);
+        // One of this tool's own entities stands for its `at`.
+        let own = entities.iter().find(|entity| entity.span == object.span && entity.convention.is_none());
+        Entity { area: own.map_or(spot.area, |own| Area::of(own.area.at)), ..spot }
+    };
+    objects.map(spot).collect()
 }
 
 fn allowances(level: &Level) -> impl Iterator<Item = Allowance> {

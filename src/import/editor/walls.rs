@@ -6,17 +6,16 @@ use super::{CellLayer, Level, Outline, Shape, reading};
 use crate::script::Globs;
 use crate::world::{Area, CollisionSource, Gid, Grid, Terrain, tileset_of};
 
-/// The terrain, and whether a fault leaves some of its walls unknown.
-pub fn terrain(level: &Level, sources: &[CollisionSource]) -> (Grid<Terrain>, bool) {
-    let mut walls = Walls { level, grid: Grid::covering(level.bounds, &level.parts, Terrain::Floor), unsure: false };
+/// A layer or tileset that cannot be read adds no walls, and those of the others stand.
+pub fn terrain(level: &Level, sources: &[CollisionSource]) -> Grid<Terrain> {
+    let mut walls = Walls { level, grid: Grid::covering(level.bounds, &level.parts, Terrain::Floor) };
     sources.iter().for_each(|source| walls.add(source));
-    (walls.grid, walls.unsure)
+    walls.grid
 }
 
 struct Walls<'a> {
     level: &'a Level,
     grid: Grid<Terrain>,
-    unsure: bool,
 }
 
 impl Walls<'_> {
@@ -49,7 +48,6 @@ impl Walls<'_> {
 
     fn cells(&mut self, is_meant: impl Fn(&CellLayer) -> bool, mut is_wall: impl FnMut(Gid) -> bool) {
         for layer in self.level.layers.iter().filter(|layer| is_meant(layer)) {
-            self.unsure |= layer.patches.is_none();
             for patch in layer.patches.iter().flat_map(|patches| patches.iter()) {
                 let strips = patch.strips(|gid| gid.number() != 0 && is_wall(gid));
                 strips.for_each(|(strip, _)| self.grid.fill(strip, Terrain::Wall));
@@ -59,7 +57,6 @@ impl Walls<'_> {
 
     /// For the sources that ask a tile's tileset, which is slow enough to ask only once.
     fn tiles_by_tileset(&mut self, is_meant: impl Fn(&CellLayer) -> bool, is_wall: impl Fn(Gid) -> bool) {
-        self.unsure |= self.level.tilesets.iter().any(|(_, tileset)| tileset.broken);
         let mut known = FxHashMap::default();
         self.cells(is_meant, |gid| *known.entry(gid).or_insert_with(|| is_wall(gid)));
     }

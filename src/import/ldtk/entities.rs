@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{number, pair};
 use crate::diagnostic::SourceFile;
 use crate::import::editor::json::{Json, Value};
-use crate::import::editor::{Object, Properties, Property, Shape, ValueKind};
+use crate::import::editor::{Object, Properties, Property, Shape, ValueKind, measure};
 use crate::world::Point;
 
 /// `offset` and `grid` are its layer's. Old files give an entity no size of its own.
@@ -14,12 +14,22 @@ pub fn object(entity: &Json, layer: &Arc<str>, offset: Point, grid: f64, source:
     let (at, pivot) = (pair(entity, "px").unwrap_or_default(), pair(entity, "__pivot").unwrap_or_default());
     Object {
         name: String::new(),
+        inherits_name: false,
         class: entity.string("__identifier").to_owned(),
         layer: Arc::clone(layer),
         span: entity.head(source),
         shape: Shape::rectangle((at.0 + offset.0 - pivot.0 * size.0, at.1 + offset.1 - pivot.1 * size.1), size),
         properties: fields(entity, source),
         reference: entity.get("iid").and_then(Json::text).map(str::to_owned),
+    }
+}
+
+/// A point counts in the cells of its entity's layer, which are `scale` times the size of the map's.
+pub fn scale_points(properties: &mut Properties, scale: f64) {
+    for property in properties.0.iter_mut().filter(|property| property.kind == ValueKind::Cell && scale > 0.0) {
+        if let Some((x, y)) = property.value.split_once(',').and_then(|(x, y)| measure(x).zip(measure(y))) {
+            property.value = format!("{},{}", (x * scale).floor(), (y * scale).floor());
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::definitions::MOST_TILES;
 use super::{Project, count, entities, number, pair};
 use crate::diagnostic::{Code, Findings, SourceFile};
@@ -49,6 +51,7 @@ pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut
     for layer in layers.iter().rev() {
         let cells = cell_layer(&level, layer, source, project, findings);
         level.layers.extend(cells);
+        findings.extend(unknown_tile(layer, source, project).map(|fault| *fault));
         level.art.layers.extend(art(layer, project));
     }
     Ok(level)
@@ -81,7 +84,8 @@ fn tiles<'a>(layer: &'a Json<'a>) -> impl Iterator<Item = &'a Json<'a>> {
 fn add_objects(level: &mut Level, layer: &Json, source: &SourceFile) {
     let (name, grid) = (Arc::from(layer.string("__identifier")), count(layer, "__gridSize").into());
     for entity in layer.list("entityInstances") {
-        let object = entities::object(entity, &name, offset(layer), grid, source);
+        let mut object = entities::object(entity, &name, offset(layer), grid, source);
+        entities::scale_points(&mut object.properties, grid / f64::from(level.tile_size.0));
         level.allowed.extend(object.properties.allowed(source.span_of(entity.written)));
         level.objects.push(object);
     }
@@ -94,9 +98,11 @@ fn cell_layer(
     project: &Project,
     findings: &mut Findings,
 ) -> Option<CellLayer> {
-    let (is_int_grid, patch) = match layer.string("__type") {
-        "IntGrid" => (true, int_grid(layer, source).map_err(|fault| findings.extend([*fault])).ok()),
-        "Tiles" | "AutoLayer" => (false, Some(tile_grid(layer, project))),
+    let (is_int_grid, patches) = match layer.string("__type") {
+        "IntGrid" => {
+            (true, int_grid(layer, source).map(|patch| vec![patch]).map_err(|fault| findings.extend([*fault])).ok())
+        }
+        "Tiles" | "AutoLayer" => (false, Some(tile_stacks(layer, project))),
         _ => return None,
     };
     let side = count(layer, "__gridSize").max(1);
@@ -104,7 +110,7 @@ fn cell_layer(
         name: layer.string("__identifier").to_owned(),
         is_int_grid,
         visible: layer.string("visible") != "false",
-        patches: patch.map(|patch| Arc::from([in_map_cells(patch, side, level)])),
+        patches: patches.map(|patches| patches.into_iter().map(|patch| in_map_cells(patch, side, level)).collect()),
         value_names: project.definitions.value_names.get(&count(layer, "layerDefUid")).cloned().unwrap_or_default(),
     })
 }
@@ -126,7 +132,9 @@ fn int_grid(layer: &Json, source: &SourceFile) -> Result<Patch, Fatal> {
     wrong_size(layer.string("__identifier"), cells.len(), area, layer.head(source)).map(|()| Patch { area, cells })
 }
 
-fn tile_grid(layer: &Json, project: &Project) -> Patch {
+/// A cell may hold several tiles: one patch for the lowest of each, one for the next, and so on.
+fn tile_stacks(layer: &Json, project: &Project) -> Vec<Patch> {
+    const HIGHEST: usize = 8;
     let (area, side) = (own_area(layer), f64::from(count(layer, "__gridSize").max(1)));
     let first = project.definitions.tileset(layer).map_or(1, |(first, _)| *first);
     let placed = tiles(layer).filter_map(|tile| {
@@ -138,7 +146,28 @@ fn tile_grid(layer: &Json, project: &Project) -> Patch {
             first.saturating_add(count(tile, "t") % MOST_TILES),
         ))
     });
-    scattered(area, placed.collect())
+    let (mut heights, mut storeys) = (FxHashMap::<u64, usize>::default(), vec![Vec::new()]);
+    for (cell, tile) in placed {
+        let height = heights.entry(cell).and_modify(|height| *height = HIGHEST.min(*height + 1)).or_insert(1);
+        storeys.resize(storeys.len().max(*height), Vec::new());
+        storeys[*height - 1].push((cell, tile));
+    }
+    storeys.into_iter().map(|values| scattered(area, values)).collect()
+}
+
+/// The first tile that lies beyond its tileset's image.
+fn unknown_tile(layer: &Json, source: &SourceFile, project: &Project) -> Option<Fatal> {
+    let image = project.definitions.tileset(layer)?.1.art.image.as_ref()?;
+    let is_beyond =
+        |tile: &&Json| pair(tile, "src").is_some_and(|(x, y)| x >= image.width.into() || y >= image.height.into());
+    let tile = tiles(layer).find(is_beyond)?;
+    let message = format!(
+        "the layer `{}` shows tile {}, which lies beyond `{}`",
+        layer.string("__identifier"),
+        count(tile, "t"),
+        image.name
+    );
+    Some(fatal(Code::MapUnknownTile, layer.head(source), message, "paint over it, or restore the larger image"))
 }
 
 /// From values and the numbers of their cells, in any order. Of several in one cell, the last is on top.

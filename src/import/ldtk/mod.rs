@@ -21,13 +21,18 @@ pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Conten
 /// A level's layers may differ in grid size. One that `makes_walls` decides the size of the map's tiles.
 pub fn levels(input: &Input, files: &Files, makes_walls: &dyn Fn(&str) -> bool, findings: &mut Findings) -> Levels {
     let source = &*input.source;
-    // LDtk keeps copies of a project there, whose paths still count from the original.
-    if source.folder().split('/').any(|folder| folder == "backups") {
+    if source.folder().split('/').any(holds_backups) {
         return Levels { foreign: true, ..Levels::default() };
     }
     let levels = input.readable.then(|| project(source, files, makes_walls, findings));
     let levels = levels.and_then(|levels| levels.map_err(|fault| findings.extend([*fault])).ok());
     Levels { gap: levels.is_none(), levels: levels.unwrap_or_default(), foreign: false }
+}
+
+/// LDtk keeps copies of a project in folders named after it and the time. Their paths still count from the original.
+fn holds_backups(folder: &str) -> bool {
+    let shape: String = folder.chars().map(|sign| if sign.is_ascii_digit() { '0' } else { sign }).collect();
+    folder == "backups" || shape.contains("_0000-00-00_00-00-00")
 }
 
 /// What the levels of one project are read with.

@@ -176,9 +176,7 @@ impl MapRon {
     fn tilesets(&self, tile_size: u32, files: &Files, reader: &mut Reader) -> (Vec<(u32, Arc<Tileset>)>, Option<u32>) {
         let (mut tilesets, mut count) = (Vec::new(), Some(0_u32).filter(|_| !self.tilesets.is_empty()));
         for path in &self.tilesets {
-            let image = files
-                .locate(reader.source, &path.value, reader.inside(path), reader.findings)
-                .and_then(|name| files.image(&name));
+            let image = files.needed_image(reader.source, &path.value, reader.inside(path), reader.findings);
             count = count.zip(image).map(|(before, image)| {
                 let tiles = (image.width / tile_size) * (image.height / tile_size);
                 let tileset = Tileset { image: Some(image), tile_size: (tile_size, tile_size), ..Tileset::default() };

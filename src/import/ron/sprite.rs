@@ -80,7 +80,7 @@ impl SpriteRon {
 
     fn sheet(&self, path: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
         let span = reader.inside(path);
-        let image = files.locate(reader.source, &path.value, span, reader.findings).and_then(|name| files.image(&name));
+        let image = files.needed_image(reader.source, &path.value, span, reader.findings);
         if let Some(cell) = self.cell {
             reader.positive(cell.map(|(width, height)| width.min(height)), "cell")?;
         }

@@ -180,6 +180,7 @@ impl<'a, 'r> Layers<'a, 'r> {
             self.level.allowed.extend(draft.properties.allowed(element.extent));
             let object = Object {
                 shape: draft.shape((at.0 + offset.0, at.1 + offset.1), geometry),
+                inherits_name: draft.name.is_some() && element.attribute("name").is_none(),
                 name: draft.name.unwrap_or_default(),
                 class: draft.class,
                 layer: Arc::clone(&name),

@@ -33,6 +33,11 @@ fn sounds_like(name: &str, words: &[&str]) -> bool {
         && !mentions(name, &["shadow", "top", "decor", "paper", "line", "sight", "light"])
 }
 
+/// Such a layer makes walls with no manifest too, so it takes much to doubt it.
+fn is_default(layer: &str) -> bool {
+    layer.to_lowercase().starts_with("collision")
+}
+
 pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
     let mut landings = vec![Vec::new(); survey.levels.len()];
     survey.landings(&conventions.warps).into_iter().for_each(|(level, tile)| landings[level].push(tile));
@@ -47,7 +52,8 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
             let written = manifest::source(&source);
             // Beside the game's own way, a name that a few maps use is more likely that of some scenery.
             let is_stray = 10 * measure.maps < widest && !mentions(&written, &["colli"]);
-            if measure.blocked > 1 && 4 * measure.blocked > total {
+            let is_trusted = written.split('"').nth(1).is_some_and(is_default);
+            if measure.blocked > 1 && measure.blocked * if is_trusted { 2 } else { 4 } > total {
                 notes.push(format!(
                     "left out {written}, as {} of {total} warps would land in its walls",
                     measure.blocked
@@ -73,7 +79,7 @@ struct Measure {
 
 fn measure(survey: &Survey, source: &CollisionSource, landings: &[Vec<Tile>]) -> Measure {
     let each = survey.levels.par_iter().zip(landings).map(|(level, landings)| {
-        let (grid, _) = terrain(level, std::slice::from_ref(source));
+        let grid = terrain(level, std::slice::from_ref(source));
         let is_wall = |tile: &Tile| grid.get(*tile) == Some(Terrain::Wall);
         (
             usize::from(grid.tiles_in(grid.bounds()).any(|tile| is_wall(&tile))),
@@ -91,7 +97,9 @@ fn best_form(survey: &Survey, source: CollisionSource, landings: &[Vec<Tile>]) -
     let exempting = CollisionSource::Tiles { layer, first_of_tileset_walkable: true, visible_only };
     let exempt = measure(survey, &exempting, landings);
     let keeps_its_walls = 10 * exempt.maps >= 9 * plain.maps;
-    if keeps_its_walls && exempt.blocked < plain.blocked { (exempting, exempt) } else { (source, plain) }
+    // One landing among several may simply be a fault.
+    let needed = landings.iter().map(Vec::len).sum::<usize>().clamp(1, 2);
+    if keeps_its_walls && exempt.blocked + needed <= plain.blocked { (exempting, exempt) } else { (source, plain) }
 }
 
 /// Spellings that differ only in letter case are one name to a rule.
@@ -104,7 +112,9 @@ fn by_name(survey: &Survey, words: &[&str]) -> Vec<CollisionSource> {
     let layers = || survey.levels.iter().flat_map(|level| &level.layers);
     let objects = || survey.objects().map(|(_, object)| object);
     let named = |name: &&str| sounds_like(name, words);
-    let tiles = distinct(layers().filter(|layer| !layer.is_int_grid).map(|layer| layer.name.as_str()).filter(named));
+    let is_wall_layer = |name: &&str| named(name) || words == SOLID && is_default(name);
+    let tiles =
+        distinct(layers().filter(|layer| !layer.is_int_grid).map(|layer| layer.name.as_str()).filter(is_wall_layer));
     let mut sources: Vec<_> = (tiles.iter())
         .map(|name| CollisionSource::Tiles {
             layer: any_case(name),

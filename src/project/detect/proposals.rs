@@ -8,7 +8,7 @@ use crate::import::FileKind;
 use crate::import::editor::{Object, Property, ValueKind};
 
 /// Words in the name of a class, layer or property that speak of going somewhere.
-const TRAVEL: &[&str] = &[
+const GOING: &[&str] = &[
     "warp",
     "teleport",
     "portal",
@@ -26,12 +26,13 @@ const TRAVEL: &[&str] = &[
     "target",
     "goto",
     "next",
-    "map",
-    "level",
-    "room",
-    "scene",
-    "zone",
 ];
+/// These may as well be an enemy's level, or the zone of an encounter.
+const PLACES: &[&str] = &["map", "level", "room", "scene", "zone"];
+
+fn is_about_travel(name: &str) -> bool {
+    mentions(name, GOING) || mentions(name, PLACES)
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Proposal {
@@ -60,7 +61,7 @@ pub fn of(survey: &Survey, home: usize, object: &Object) -> Vec<Proposal> {
 fn by_reference(survey: &Survey, home: usize, object: &Object, property: &Property) -> Option<Proposal> {
     let stays = survey.levels[home].objects.iter().any(|other| other.reference.as_ref() == Some(&property.value));
     let says_so = mentions(&object.class, &["warp", "teleport", "portal"]);
-    let travels = !stays && (mentions(&object.class, TRAVEL) || mentions(&property.name, TRAVEL));
+    let travels = !stays && (is_about_travel(&object.class) || is_about_travel(&property.name));
     let read = vec![(property.name.clone(), "{spot}".to_owned())];
     (says_so || travels).then(|| Proposal { class: object.class.clone(), read, spot: None })
 }
@@ -68,8 +69,8 @@ fn by_reference(survey: &Survey, home: usize, object: &Object, property: &Proper
 fn by_name(survey: &Survey, home: usize, object: &Object, property: &Property) -> Option<Proposal> {
     const LONGEST_VALUE: usize = 500;
     let value = Some(property.value.as_str()).filter(|value| value.len() <= LONGEST_VALUE && !value.contains('\n'))?;
-    let is_about_travel = [&object.class, &*object.layer, &property.name].iter().any(|name| mentions(name, TRAVEL))
-        || property.name.eq_ignore_ascii_case("to");
+    let says = |words| [&object.class, &*object.layer, &property.name].iter().any(|name| mentions(name, words));
+    let goes = says(GOING) || property.name.eq_ignore_ascii_case("to");
     let (name, target) = words(value).find_map(|word| {
         let text = &value[word.clone()];
         let stem = FileKind::of(text)
@@ -78,7 +79,7 @@ fn by_name(survey: &Survey, home: usize, object: &Object, property: &Property) -
         // Any count or coordinate may happen to be the name of a numbered map.
         let is_chance = text.parse::<f64>().is_ok()
             && (word.start > 0
-                || !mentions(&property.name, TRAVEL)
+                || !is_about_travel(&property.name)
                 || partner(object, property).is_some()
                 || property.name.ends_with(['y', 'Y']));
         Some((word.start..word.start + stem, survey.find(&text[..stem], home).filter(|_| !is_chance)?))
@@ -104,9 +105,15 @@ fn by_name(survey: &Survey, home: usize, object: &Object, property: &Property) -
     has_landing =
         has_landing || proposal.spot.is_some() || add_landing(&mut proposal, survey, (home, target), object, property);
     let is_whole_value = (before.is_empty() || before.ends_with('/')) && after.is_empty();
-    let is_file = !ending.is_empty();
-    (is_file || is_about_travel && (has_landing || is_whole_value) || has_landing && proposal.spot.is_none())
-        .then_some(proposal)
+    let is_other_map = target != home && value.parse::<f64>().is_err();
+    let is_meant = match FileKind::of(ending).map(|(kind, _)| kind) {
+        Some(FileKind::TiledXml | FileKind::TiledJson | FileKind::Ldtk | FileKind::RonMap) => true,
+        Some(FileKind::Json) if goes || says(PLACES) => true,
+        Some(kind) if kind != FileKind::Json => false,
+        _ if has_landing => goes || says(PLACES) || proposal.spot.is_none(),
+        _ => is_whole_value && (goes || says(PLACES) && is_other_map),
+    };
+    is_meant.then_some(proposal)
 }
 
 fn is_separator(character: char) -> bool {
@@ -183,7 +190,7 @@ fn add_landing(
     let entry = |property: &Property, pattern: &str| (property.name.clone(), pattern.to_owned());
     let pairs = others().filter_map(|x| Some((x, partner(object, x)?)));
     let is_other_pair = |name: &str| mentions(name, &["offset", "dir", "size", "scale", "vel", "face", "facing"]);
-    if let Some((x, y)) = pairs.filter(|(x, _)| !is_other_pair(&x.name)).min_by_key(|(x, _)| !mentions(&x.name, TRAVEL))
+    if let Some((x, y)) = pairs.filter(|(x, _)| !is_other_pair(&x.name)).min_by_key(|(x, _)| !is_about_travel(&x.name))
     {
         proposal.read.extend([entry(x, "{x}"), entry(y, "{y}")]);
     } else if let Some((both, (pattern, rest))) = others()

@@ -116,7 +116,7 @@ fn switches<'a>(trials: &[Trial<'a>]) -> BTreeSet<&'a str> {
 /// Adds what only the walls, or all of the rules together, can tell.
 pub fn refine(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
     let grids: Vec<Grid<Terrain>> =
-        survey.levels.par_iter().map(|level| terrain(level, &conventions.collision).0).collect();
+        survey.levels.par_iter().map(|level| terrain(level, &conventions.collision)).collect();
     let is_open = |level: usize, tile: Tile| grids[level].get(tile) == Some(Terrain::Floor);
     for rule in &mut conventions.warps {
         // Only now, or a later rule would take up the objects that an earlier one exempts.

@@ -113,7 +113,7 @@ impl Linker<'_> {
             (NoPlace::UnknownName(_), _) if matches!(address.target, Target::Reference(_)) => (
                 Code::WarpUnknownSpot,
                 format!("the entity `{address}` that this refers to does not exist"),
-                "pick its target again in LDtk".into(),
+                "pick its target again in the map editor".into(),
             ),
             (NoPlace::UnknownEntity(map, name), _) | (NoPlace::UnknownName(name), Some(map)) => no_entity(map, &name),
             (NoPlace::UnknownName(name), None) => {

@@ -61,8 +61,12 @@ impl<'w> Ground<'w> {
             Place::Entity(spot) if world.entities[spot].convention.is_some() => {
                 let spot = &world.entities[spot];
                 let mut neighbours = world.maps[spot.map].entities.iter().map(|other| &world.entities[other]);
-                // A spot that is also a warp is a door, often in a wall, and the game puts the player beside it.
-                let is_door = neighbours.any(|other| other.span == spot.span && other.destination().is_some());
+                // A spot on one of the game's own warps is a door, often in a wall, and the game puts the player beside it.
+                let is_door = neighbours.any(|other| {
+                    other.convention.is_some()
+                        && other.destination().is_some()
+                        && other.area.clipped(spot.area).cells() > 0
+                });
                 Some((spot.map, spot.area.grown(is_door.into())))
             }
             _ => world.landing(place).map(|(map, tile)| (map, Area::of(tile))),

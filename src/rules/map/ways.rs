@@ -7,8 +7,8 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::blocked_trigger::is_stepped_on;
-use super::ground::Ground;
+use super::blocked_trigger::{is_blocked, is_stepped_on};
+use super::ground::{Ground, is_stray};
 use crate::diagnostic::{Span, nearest};
 use crate::script::{Address, EffectKind, Id, MapId, Tile};
 use crate::world::{Area, Direction, Entity, EntityKind, Movement, Site, Terrain, World};
@@ -65,7 +65,7 @@ impl<'w> Ways<'w> {
     fn add_warp(&mut self, site: Site, address: &Address) {
         let world = self.ground.world;
         let (from, home) = match site {
-            Site::Entity(entity) => (self.approaches(&world.entities[entity]), Some(world.entities[entity].map)),
+            Site::Entity(entity) => (self.departures(&world.entities[entity]), Some(world.entities[entity].map)),
             Site::Goal | Site::Conversation(_) | Site::Node(..) | Site::Declaration(_) => {
                 let host = &world.settings.host;
                 self.warps_from_anywhere |= host.owns_everything || host.conversations.patterns().next().is_some();
@@ -80,6 +80,17 @@ impl<'w> Ways<'w> {
         self.warps.push(address.span);
         self.connect(&from, &[warp]);
         self.connect(&[warp], &to);
+    }
+
+    /// A warp that is off the map or walled in has a finding of its own, and is taken to work from anywhere on its map.
+    fn departures(&self, entity: &Entity) -> Vec<Node> {
+        match &entity.kind {
+            EntityKind::Building(building) if building.door.is_none() => Vec::new(),
+            _ if is_stray(self.ground.world, entity) || is_blocked(&self.ground, entity) => {
+                vec![self.whole(entity.map), self.anywhere(entity.map)]
+            }
+            _ => self.approaches(entity),
+        }
     }
 
     fn connect(&mut self, from: &[Node], to: &[Node]) {
@@ -117,12 +128,17 @@ impl<'w> Ways<'w> {
             _ => area,
         };
         let reach = match world.settings.movement {
-            _ if map.geometry().is_staggered() => 2,
-            Movement::Pixel(pixel) => (pixel.talk_radius / map.tile_size.0.min(map.tile_size.1) as f32) as u32,
-            Movement::Grid { .. } => 0,
+            _ if map.geometry().is_staggered() => Some(3),
+            Movement::Pixel(pixel) => {
+                // A small hitbox lets the player lean into a wall's tile.
+                let side = map.tile_size.0.min(map.tile_size.1);
+                let lean = side.saturating_sub(pixel.hitbox.2.min(pixel.hitbox.3));
+                Some((((pixel.talk_radius + lean as f32) / side as f32) as u32).max(1))
+            }
+            Movement::Grid { .. } => entity.convention.as_ref().map(|_| 1),
         };
-        if reach > 0 || entity.convention.is_some() {
-            return self.open_tiles(entity.map, area.grown(reach.saturating_add(1)));
+        if let Some(reach) = reach {
+            return self.open_tiles(entity.map, area.grown(reach));
         }
         let wider = area.grown(1);
         let row = Area::new(Tile::new(wider.at.x, area.at.y), wider.width, area.height);

@@ -121,3 +121,15 @@ fn a_property_allows_a_fault_of_its_object_or_map() {
     let (a, b) = (tmx(&format!("{allowed}\n{}", warp("no", 0, 0))), tmx(&(properties(&[allow]) + &warp("no", 0, 0))));
     assert_eq!(game("", &[("a.tmx", &a), ("b.tmx", &b)]).findings("validate"), ["warp::unknown-map a.tmx:4"]);
 }
+
+#[test]
+fn so_is_a_spot_that_lies_on_a_door_but_no_other() {
+    let manifest = r#"conventions: (collision: [Tiles(layer: "c")], warps: [(class: "exit", read: {"to": "{spot}"})], spots: [(class: "entry")])"#;
+    let findings = |x: u32| {
+        let objects =
+            [object(&format!(r#"type="exit" x="{x}""#), &[("to", "d")]), object(r#"type="entry" name="d""#, &[])];
+        game(manifest, &[("a.tmx", &tmx(&(layer("c", "1,0,0,0,0,0,0,0,0,0,0,0") + &objects.concat())))])
+            .findings("validate")
+    };
+    assert_eq!((findings(0), findings(16)), (vec![], vec!["warp::blocked-landing a.tmx:3".to_owned()]));
+}

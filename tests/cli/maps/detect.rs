@@ -74,3 +74,22 @@ fn a_warp_that_is_switched_off_is_left_out() {
     let off = object(r#"type="warp""#, &[("map", "gone"), ("x", "0"), ("y", "0"), ("disabled", "true")]);
     assert_eq!(after_init(&[warp("cave", 0, 1), warp("cave", 2, 1), off], ""), crate::support::NOTHING);
 }
+
+#[test]
+fn nor_are_files_and_zones_that_share_a_maps_name() {
+    for (class, property, values) in [
+        ("npc", "dialog", ["talk/cave.json", "talk/town.json", "talk/bob.json"]),
+        ("deco", "image", ["cave.png", "town.png", "rock.png"]),
+        ("encounter", "zone", ["town", "town", "lake"]),
+    ] {
+        let objects = values.map(|value| object(&format!(r#"type="{class}""#), &[(property, value)]));
+        assert_eq!(after_init(&objects, ""), crate::support::NOTHING, "{class}");
+    }
+}
+
+#[test]
+fn a_few_bad_landings_do_not_discredit_a_collision_layer() {
+    let warps = [(1, 1), (2, 1), (3, 1), (1, 1), (0, 1), (1, 2)].map(|(x, y)| warp("cave", x, y));
+    assert_eq!(after_init(&warps, &layer("Collision Top", ONE_WALL)).len(), 2);
+    assert_eq!(after_init(&warps[..3], &layer("collision", "2,0,0,0,0,1,0,0,0,0,0,0")).len(), 1);
+}

@@ -42,3 +42,11 @@ fn values_of_the_wrong_kind_and_repeated_ids_are_faults() {
         ["file::syntax a.tmx:3", "file::syntax a.tmx:4", "file::syntax a.tmx:5", "file::duplicate-id a.tmx:6"]
     );
 }
+
+#[test]
+fn instances_share_their_templates_name_and_what_it_allows() {
+    let values = [("item", "glod"), ("questwright_allow", "ref::unknown")];
+    let coin = object(r#"type="Pickup" name="coin""#, &values).replace("objectgroup", "template");
+    let map = tmx(&[0, 16].map(|x| object(&format!(r#"template="coin.tx" x="{x}""#), &[])).join("\n"));
+    assert_eq!(game("", &[DATA, ("coin.tx", &coin), ("a.tmx", &map)]).findings("check"), NOTHING);
+}

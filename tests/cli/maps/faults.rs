@@ -131,3 +131,12 @@ fn maps_cost_no_memory_for_only_declaring_a_size() {
     shell.args(["-c", "ulimit -v 1000000; exec \"$0\" check", env!("CARGO_BIN_EXE_questwright")]);
     assert!(shell.env("RAYON_NUM_THREADS", "2").current_dir(game.root()).output().unwrap().status.success());
 }
+
+#[test]
+fn a_missing_tileset_leaves_the_other_walls_standing() {
+    let manifest = r#"conventions: (collision: [Tiles(layer: "c"), TileProperty(name: "solid")], warps: [(read: {"map": "{map}", "x": "{x}", "y": "{y}"})])"#;
+    let body =
+        [r#"<tileset firstgid="5" source="gone.tsx"/>"#.into(), layer("c", "1,0,0,0,0,0,0,0,0,0,0,0"), warp("a", 0, 0)];
+    let found = game(manifest, &[("a.tmx", &tmx(&body.join("\n")))]).findings("validate");
+    assert_eq!(found, ["file::missing a.tmx:3", "warp::blocked-landing a.tmx:5"]);
+}

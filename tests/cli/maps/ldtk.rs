@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::support::NOTHING;
 
 fn level(name: &str, layers: Value) -> Value {
     json!({"identifier": name, "pxWid": 64, "pxHei": 48, "layerInstances": layers})
@@ -45,5 +46,45 @@ fn a_reference_leads_into_a_level_of_its_own_file() {
     );
     let game = game("", &[("p.ldtk", &project.to_string()), ("p/b.ldtkl", &b.to_string())]);
     assert_eq!(game.findings("validate"), ["warp::blocked-landing p.ldtk:1", "warp::unknown-spot p.ldtk:1"]);
+    for map in ["p.ldtk --level b", "p/b.ldtkl"] {
+        assert!(game.run(&format!("render {map} -o b.png")).stderr.starts_with("drew `b`"), "{map}");
+    }
     assert_eq!(game.write("p/b.ldtkl", "{").findings("validate"), ["file::syntax p/b.ldtkl:1"]);
+}
+
+/// A warp to a 2x2 `Spot`, whose `at` is the cell 1,0.
+fn with_landing(wall: u32) -> String {
+    let mut spot = entity("Spot", "flag", [32, 32], &[]);
+    (spot["entityInstances"][0]["width"], spot["entityInstances"][0]["height"]) = (json!(32), json!(32));
+    let warp = entity("Warp", "w", [8, 16], &[("to", json!({"entityIid": "flag"}))]);
+    let walls = int_grid("Collisions", 16, json!([0, wall, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
+    json!({"levels": [level("a", json!([warp, spot, walls]))]}).to_string()
+}
+
+#[test]
+fn a_reference_lands_on_the_entitys_tile_in_its_own_project() {
+    let game = game("", &[("old.ldtk", &with_landing(1)), ("sound.ldtk", &with_landing(0))]);
+    game.write("bak/old_2026-01-02_10-00-00/old.ldtk", with_landing(1));
+    assert_eq!(game.findings("validate"), ["warp::blocked-landing old.ldtk:1"]);
+}
+
+#[test]
+fn a_point_counts_in_the_cells_of_its_own_layer() {
+    let house = entity("Building", "h", [40, 32], &[("door", json!({"cx": 2, "cy": 1}))]);
+    let project = json!({"levels": [level("a", json!([house, int_grid("Collisions", 8, json!(vec![0; 48]))]))]});
+    assert_eq!(game("", &[("p.ldtk", &project.to_string())]).findings("validate"), NOTHING);
+}
+
+#[test]
+fn each_tile_of_a_stack_counts() {
+    let project = |top: u32| {
+        let tiles =
+            json!([{"px": [16, 0], "src": [16, 0], "t": 1}, {"px": [16, 0], "src": [0, 16 * top], "t": 2 * top}]);
+        let layer = json!({"__identifier": "T", "__type": "Tiles", "__gridSize": 16, "__cWid": 4, "__cHei": 3, "__tilesetDefUid": 7, "gridTiles": tiles});
+        let tileset = json!({"uid": 7, "relPath": "tiles.png", "tileGridSize": 16, "enumTags": [{"enumValueId": "Solid", "tileIds": [1]}]});
+        json!({"defs": {"tilesets": [tileset]}, "levels": [level("a", json!([layer]))]}).to_string()
+    };
+    let manifest = r#"conventions: (collision: [TileProperty(name: "solid")])"#;
+    assert_eq!(walls(&game(manifest, &[("p.ldtk", &project(1))])), [".#..", "....", "...."]);
+    assert_eq!(game("", &[("p.ldtk", &project(2))]).findings("validate"), ["map::unknown-tile p.ldtk:1"]);
 }

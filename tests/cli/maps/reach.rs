@@ -28,10 +28,18 @@ fn walls_holes_and_ledges_keep_the_player_away() {
 }
 
 #[test]
+fn in_pixels_only_a_wide_radius_reaches_over_a_wall() {
+    let sealed = |movement| findings(movement, &[(".#.", "Chest(at: (2, 0))")], &[]);
+    assert_eq!(sealed("movement: Pixel"), ["map::unreachable a.map.ron:2"]);
+    assert_eq!(sealed("movement: Pixel(talk_radius: 58)"), NOTHING);
+}
+
+#[test]
 fn buildings_and_effects_lead_to_other_maps() {
     let back = ("..", r#"Warp(at: (1, 0), to: "a:0,0")"#);
     assert_eq!(of(&[("..", ""), back]), ["map::unreachable-map b.map.ron:1"]);
     assert_eq!(of(&[(".#", r#"Building(at: (1, 0), door: (1, 0), to: "b:0,0")"#), back]), NOTHING);
+    assert_eq!(of(&[(".#", r#"Building(at: (1, 0), to: "b:0,0")"#), back]), ["map::unreachable-map b.map.ron:1"]);
     assert_eq!(of(&[("..", r#"Thing(at: (1, 0), touch: ["if true: warp b:0,0"])"#), back]), NOTHING);
     let ferry = ("ferry.talk.ron", r#"(nodes: {"start": (text: "Aboard!", run: ["warp b:0,0"])})"#);
     let boatman = ("..", r#"Npc(at: (1, 0), talk: ["ferry"])"#);
@@ -63,6 +71,9 @@ fn a_faulty_warp_is_the_only_finding() {
         of(&[(".#", r#"Warp(at: (1, 0), to: "b:0,0")"#), ("..", r#"Warp(at: (1, 0), to: "a:0,0")"#)]),
         ["warp::blocked-trigger a.map.ron:2"]
     );
+    let back = ("..", r#"Warp(at: (1, 0), to: "a:0,0")"#);
+    assert_eq!(of(&[(".##", r#"Warp(at: (2, 0), to: "b:0,0")"#), back]), ["warp::blocked-trigger a.map.ron:2"]);
+    assert_eq!(of(&[("..", r#"Warp(at: (7, 0), to: "b:0,0")"#), back]), ["map::out-of-bounds a.map.ron:2"]);
     assert_eq!(of(&[("#.", "Chest(at: (1, 0))"), beyond]), ["map::blocked-start questwright.ron:1"]);
 }
 

@@ -48,3 +48,15 @@ fn what_cannot_be_drawn_is_explained() {
     assert_eq!((broken.status, unknown.status, game.path("out.png").exists()), (1, 2, false));
     assert!(broken.stdout.contains("truncated") && unknown.stderr.contains("did you mean `cellar`?"));
 }
+
+#[test]
+fn an_aseprite_file_may_be_a_tileset() {
+    let map = |cells| {
+        let tileset = r#"<tileset firstgid="5" tilewidth="1" tileheight="1"><image source="moth.ase"/></tileset>"#;
+        tmx(&(tileset.to_owned() + &layer("l", cells)))
+    };
+    let game = game("", &[("a.tmx", &map("5,6,7,0,0,0,0,0,0,0,0,0"))]);
+    game.write("moth.ase", include_bytes!("../../../fixtures/frozen/endings/moth.ase"));
+    assert!(picture(&game, "a.tmx --bare").pixels().any(|pixel| pixel[3] > 0));
+    assert_eq!(game.write("a.tmx", map("99,0,0,0,0,0,0,0,0,0,0,0")).findings("check"), ["map::unknown-tile a.tmx:3"]);
+}

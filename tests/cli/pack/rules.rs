@@ -146,3 +146,24 @@ fn an_image_gets_no_more_memory_than_its_bytes_can_fill() {
     let gif = b"GIF89a\x04\0\x04\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\xe8\xfd\xe8\xfd\0\x02\x02D\x01\0;";
     assert_eq!(game.write("a.gif", gif).findings("check"), ["file::limit a.gif:1"]);
 }
+
+#[test]
+fn a_sprite_needs_an_image_that_can_be_read() {
+    for image in ["a.psd", ""] {
+        let game = Game::new(&[("a.sprite.ron", &format!("(image: \"{image}\")")), ("a.psd", "8BPS")]);
+        assert_eq!(game.findings("pack -o out"), ["file::syntax a.sprite.ron:1"], "{image}");
+    }
+}
+
+#[test]
+fn an_image_that_is_named_is_packed_in_a_project_too() {
+    let game = Game::new(&[("questwright.ron", "()")]);
+    assert_eq!(Packed::new(game.write_png("a.png", 2, 2).write_png("b.png", 3, 3), "a.png").names("frames"), ["a"]);
+}
+
+#[test]
+fn with_no_manifest_aseprite_files_of_one_name_go_by_their_paths() {
+    let (game, file) = (Game::new(&[]), include_bytes!("../../../fixtures/frozen/endings/moth.ase"));
+    game.write("bat/idle.ase", file).write("moth/idle.ase", file).write("moth/rest.ase", file);
+    assert_eq!(Packed::new(&game, "").names("animations"), ["bat/idle/fly", "moth/idle/fly", "rest/fly"]);
+}
