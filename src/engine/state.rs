@@ -6,7 +6,7 @@ use super::{Cell, Dice, Engine, Mark, Mover, QuestStatus, Talk};
 use crate::script::{EntityId, FactionId, ItemId, MapId, QuestId, Tile, Value, VariableId};
 use crate::world::{List, Movement, Setup};
 
-const DEFAULT_HEALTH: u32 = 10;
+pub const DEFAULT_HEALTH: u32 = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {

@@ -1,8 +1,8 @@
 //! Runs conversations, one instruction a step.
 
 use super::machine::{Task, spend};
-use super::{Event, Halt, Line, Machine, Roll};
-use crate::script::{ConversationId, Dialect, Expr, NodeId, without_markup};
+use super::{Cell, Event, Halt, Line, Machine, Roll};
+use crate::script::{ConversationId, Dialect, Expr, NodeId, Value, without_markup};
 use crate::world::{self, Candidate, Choice, Instruction, Label, Saliency};
 
 /// An open conversation. Between actions it always waits for a choice.
@@ -162,14 +162,27 @@ impl<'w> Machine<'_, 'w> {
                     Saliency::Best => (0, candidate.complexity),
                     Saliency::BestLeastSeen | Saliency::RandomBestLeastSeen => (views, candidate.complexity),
                 };
-                ranked.push(((views, std::cmp::Reverse(complexity)), candidate.body));
+                ranked.push(((views, std::cmp::Reverse(complexity)), candidate));
             }
         }
         let Some(best) = ranked.iter().map(|entry| entry.0).min() else { return Ok(()) };
+        let is_game = self.saliency == Saliency::RandomBestLeastSeen;
+        if is_game && best.0 >= Candidate::most_views(candidates) {
+            for &((views, _), candidate) in &ranked {
+                if let Some(Cell::Variable(count)) =
+                    candidate.views.as_ref().and_then(|views| self.engine.cell_read_by(views))
+                {
+                    self.set_variable(count, Value::Number((views - 1) as f32));
+                }
+            }
+        }
         ranked.retain(|entry| entry.0 == best);
-        let is_drawn = ranked.len() > 1 && self.saliency == Saliency::RandomBestLeastSeen;
-        let place = if is_drawn { self.medium.roll(Roll::Whole(1, ranked.len() as i32))? as usize } else { 1 };
-        self.go_to(ranked[place - 1].1);
+        let place = if is_game && ranked.len() > 1 {
+            self.medium.roll(Roll::Whole(1, ranked.len() as i32))? as usize
+        } else {
+            1
+        };
+        self.go_to(ranked[place - 1].1.body);
         Ok(())
     }
 }

@@ -57,6 +57,7 @@ pub fn explain(game: &mut Game, destination: &Destination, address: &Address) ->
             }
         }
         Some(None) => ("something on the way stops the player".to_owned(), None),
+        None if game.map().id == world.maps[destination.map].id => ("it is off the map just now".to_owned(), None),
         None => {
             (format!("no warp or door leads from `{}` to `{}`", game.map().id, world.maps[destination.map].id), None)
         }

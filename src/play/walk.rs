@@ -83,7 +83,7 @@ impl Session<'_, '_> {
             if let Place::Entity(entity) = place {
                 self.close_in(entity)?;
             }
-            if route.ends_in_passing || self.has_arrived(place) {
+            if route.ends_in_passing && !destination.beside || self.has_arrived(place) {
                 return Ok(());
             }
             self.require_freedom()?;

@@ -162,7 +162,7 @@ fn cell_name(world: &World, cell: Cell) -> String {
 fn stopped(world: &World, stop: &Stop, search: Option<&Search>) -> Doubt {
     let (cause, help) = match stop {
         Stop::TooWide(cell) => {
-            let help = "bound it: give an item a `max`, and compare a variable only with written-out numbers".into();
+            let help = "bound it: give an item a `max`, and compare a variable only with fixed numbers".into();
             return Doubt {
                 span: None,
                 reason: format!("`{}` can take too many values to follow", cell_name(world, *cell)),

@@ -8,6 +8,8 @@ use super::turn::{Position, Turn};
 use crate::diagnostic::Span;
 use crate::engine::{Action, Cell, Engine, Event, Mark, QuestStatus};
 use crate::script::{EntityId, Place};
+use crate::script::{Value, Visits};
+use crate::world::VariableRole;
 use crate::world::{EntityKind, Instruction, Terrain, Verb};
 
 #[derive(Clone, Debug)]
@@ -137,10 +139,16 @@ fn loss(engine: &Engine, cell: Cell, before: &Position, turn: &Turn) -> Option<(
             };
             (if is_own { 7 } else { 2 }, format!("{} {fate}", world.entities[entity].describe()))
         }
-        Cell::Variable(variable) => (
-            4,
-            format!("`{}` becomes {}", world.variables[variable].id, turn.after.facts.variables[variable].literal()),
-        ),
+        Cell::Variable(id) => {
+            let name = &world.variables[id].id;
+            let words = match (world.variables[id].role, Visits::held_by(name)) {
+                (VariableRole::Hidden, Some((_, title))) => format!("the node `{title}` counts as visited"),
+                (VariableRole::Hidden, None) if was == Held::Value(Value::Bool(false)) => "a `once` is used up".into(),
+                (VariableRole::Hidden, None) => "a group moves on to its next member".into(),
+                _ => format!("`{name}` becomes {}", turn.after.facts.variables[id].literal()),
+            };
+            (4, words)
+        }
         Cell::Quest(quest) => {
             let (status, quest) = (turn.after.facts.quests[quest], &world.quests[quest]);
             match status {

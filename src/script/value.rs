@@ -202,7 +202,8 @@ impl BinaryOp {
             (BinaryOp::Subtract, Number(a), Number(b)) => Number(a - b),
             (BinaryOp::Multiply, Number(a), Number(b)) => Number(a * b),
             (BinaryOp::Divide, Number(a), Number(b)) => Number(a / b),
-            (BinaryOp::Remainder, Number(a), Number(b)) => Number(a % b),
+            // Yarn Spinner rounds both sides first. Adding 0 makes -0 plain 0.
+            (BinaryOp::Remainder, Number(a), Number(b)) => Number(a.round_ties_even() % b.round_ties_even() + 0.0),
             _ => return None,
         })
     }

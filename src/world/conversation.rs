@@ -104,6 +104,14 @@ pub struct Candidate {
     pub body: Label,
 }
 
+impl Candidate {
+    /// Where a group's view counts stop in a game, so that its states are finite. With no conditions,
+    /// no candidate gets ahead by more than one, and nothing is lost.
+    pub fn most_views(group: &[Candidate]) -> u32 {
+        if group.iter().all(|candidate| candidate.when.is_none()) { 1 } else { 3 }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Line {
     pub speaker: Option<Text>,

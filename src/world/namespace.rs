@@ -25,6 +25,8 @@ pub struct Namespace {
     pub functions: FxHashMap<String, Type>,
     /// Some of its scripts could not be read, so a name that is not found is no fault.
     pub incomplete: bool,
+    /// Not even all of its titles are known.
+    pub lacks_titles: bool,
 }
 
 /// How much is known of the functions that a namespace's scripts call, when no manifest lists them.

@@ -115,3 +115,49 @@ fn a_quest_is_lost_unless_it_is_missable() {
     assert_eq!(game.findings("prove -o proofs"), NOTHING);
     assert_eq!(game.run("simulate --script proofs/quest-ring.play.ron").status, 0);
 }
+
+/// The verdict where the Yarn script of the node `A` has the key to the way on.
+fn with_yarn(entities: &str, script: &str) -> Game {
+    let game =
+        corridor("....", 1, &format!(r#"Npc(at: (0, 0), talk: ["A"]), Door(at: (2, 0), key: "key"), {entities}"#), "");
+    game.write("a.yarn", script);
+    game
+}
+
+fn node(body: &str) -> String {
+    format!("title: A\n---\n{body}\n===\n")
+}
+
+#[test]
+fn each_member_of_a_group_gets_its_turn() {
+    let member = |when: &str, body: &str| node(body).replace("---", &format!("when: {when}\n---"));
+    let offer = "-> Key\n  <<give key>>\n-> Bye";
+    for script in [
+        node("=> a\n=> b\n  <<give key>>\n=> c"),
+        member("once", "Hello.") + &member("always", offer),
+        member("always", "Nice day.") + &member("not has(\"key\")", offer),
+    ] {
+        assert_eq!(verdict(&with_yarn("", &script)), "proved", "{script}");
+    }
+    let game = with_yarn("", &(member("once", offer) + &member("always", "Too late.")));
+    assert_eq!(verdict(&game), "softlock");
+    assert!(!game.messages("prove")[0].contains("once:"), "{:?}", game.messages("prove"));
+}
+
+#[test]
+fn a_hub_of_many_topics_is_proved() {
+    let topics: String = (0..9).map(|topic| format!("-> Topic {topic} <<once>>\n  <<jump A>>\n")).collect();
+    let game = with_yarn("", &node(&(topics + "-> Key\n  <<give key>>\n-> Bye")));
+    assert_eq!(game.json("prove --budget 300")["goal"]["verdict"], "proved");
+}
+
+#[test]
+fn amounts_need_not_be_written_out() {
+    let (income, thief) =
+        (r#"Thing(at: (1, 0), grab: ["give gold"]),"#, r#"Thing(at: (1, 0), grab: ["take gold count('gold')"])"#);
+    let priced = "<<declare $price = 5>>\n-> Key <<if count(\"gold\") >= $price>>\n  <<take gold {$price}>>\n  <<give key>>\n-> Bye";
+    assert_eq!(verdict(&with_yarn(income, &node(priced))), "proved");
+    assert_eq!(verdict(&with_yarn(thief, &node("<<give gold {dice(6)}>>\n<<buy key 20>>"))), "proved");
+    let purse = r#"Pickup(at: (1, 0), item: "gold", count: 70),"#;
+    assert_eq!(verdict(&with_yarn(&format!("{purse}{thief}"), &node(priced))), "softlock");
+}

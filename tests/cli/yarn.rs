@@ -20,7 +20,7 @@ fn start(body: &str) -> String {
 fn lines_keep_their_words_and_lose_the_rest() {
     let body = r#"Mae:no gap #tag // comment
 [b]Mae[/b]: a \# and \{\} [pause/] [plural value={1 + 1} one="% pie" other="% pies"/] <<if true>> #line:a
-{true} {0.1 + 0.2} {7 % 4} {format("{0:F1}", 2)} {round_places(1.256, 2)}
+{true} {0.1 + 0.2} {7.4 % 4} {format("{0:F1}", 2)} {round_places(1.256, 2)}
 <<fade {1 + 1}>> #tag"#;
     assert_plays(
         &start(body),
@@ -218,4 +218,12 @@ fn scripts_outside_yarn_may_ask_about_visits() {
     let messages = |until| with_visits("", until, "").messages("lint");
     assert_eq!(messages("visited('a')"), ["unknown Yarn node `a` (did you mean `A`?)"]);
     assert_eq!(messages("visited('A' + '')"), ["`visited` takes one title (write `visited('Title')`)"]);
+}
+
+#[test]
+fn a_project_file_of_the_old_kind_declares_for_every_script() {
+    assert_marked(&[
+        ("project/game.yarnproject", "title: Program\n---\n<<declare $name = \"Sam\">>\n==="),
+        ("scripts/a.yarn", &start("Hi {$name}\n<<jump Shopp>> //~ talk::unknown-node")),
+    ]);
 }

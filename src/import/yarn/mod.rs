@@ -33,8 +33,10 @@ type Members = (Namespace, Vec<usize>);
 /// `asked` is the file or folder that the report is about, if not the whole project.
 pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: &mut Findings) -> Content {
     let of_kind = |kind| inputs.iter().filter(|input| input.kind == kind).collect::<Vec<_>>();
-    let (files, plans, host) = (of_kind(FileKind::Yarn), of_kind(FileKind::TestPlan), &context.settings.host);
-    let unread = || (Script { incomplete: true, ..Script::default() }, Findings::default());
+    let (mut files, plans, host) = (of_kind(FileKind::Yarn), of_kind(FileKind::TestPlan), &context.settings.host);
+    let declares = |input: &&Input| is_old_project(input) && input.source.text.contains("<<declare");
+    files.extend(of_kind(FileKind::YarnProject).into_iter().filter(declares));
+    let unread = || (Script::unreadable(), Findings::default());
     let (mut scripts, mut faults): (Vec<_>, Vec<_>) =
         files.par_iter().map(|file| if file.readable { read_script(&file.source, host) } else { unread() }).unzip();
 
@@ -88,28 +90,36 @@ fn stem(input: &Input) -> &str {
     input.source.path.rsplit_once('.').map_or("", |(stem, _)| stem)
 }
 
+/// Before Yarn Spinner 2.3 the file held a script of declarations, and Unity kept the list of sources elsewhere.
+fn is_old_project(input: &Input) -> bool {
+    input.source.text.trim_start().starts_with("title:")
+}
+
 /// The namespace of each project file, and the scripts that none of them lists or excludes.
 fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Vec<Members>, Vec<usize>) {
     let mut namespaces: Vec<Members> = Vec::new();
     let mut claimed = vec![false; files.len()];
     for input in inputs {
-        // Before Yarn Spinner 2.3 the file held a script, and Unity kept the list of sources elsewhere.
-        let is_old = input.source.text.trim_start().starts_with("title:");
+        let is_old = is_old_project(input);
+        let is_all = is_old && inputs.len() == 1;
         let read = (input.readable && !is_old)
             .then(|| Project::read(&input.source).map_err(|fault| _ = findings.push(*fault)));
-        let Some(project) = read.and_then(Result::ok).or_else(|| Project::guess(input.source.folder())) else {
+        let Some(project) =
+            read.and_then(Result::ok).or_else(|| Project::guess(if is_all { "" } else { input.source.folder() }))
+        else {
             continue;
         };
         let mut members = Vec::new();
         for (index, file) in files.iter().enumerate() {
-            let listed = project.lists(&file.source.path);
+            let listed = project.lists(&file.source.path) || file.source.id == input.source.id;
             members.extend(listed.then_some(index));
             claimed[index] |= listed || project.excludes(&file.source.path);
         }
         // Projects that differ only in their translations are one story.
         if namespaces.iter().all(|(_, others)| *others != members) {
-            let (name, incomplete) = (stem(input).to_owned(), project.reaches_outside);
-            namespaces.push((Namespace { name, incomplete, ..Namespace::default() }, members));
+            let (name, incomplete) = (stem(input).to_owned(), project.reaches_outside && !is_all);
+            namespaces
+                .push((Namespace { name, incomplete, lacks_titles: incomplete, ..Namespace::default() }, members));
         }
     }
     (namespaces, (0..files.len()).filter(|&index| !claimed[index]).collect())

@@ -22,6 +22,7 @@ pub fn join(
     let mut tags = Vec::new();
     for script in scripts {
         namespace.incomplete |= script.incomplete;
+        namespace.lacks_titles |= script.lacks_titles;
         namespace.declarations.extend(script.declarations);
         namespace.enums.extend(script.enums);
         tags.extend(script.tags);

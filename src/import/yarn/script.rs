@@ -17,11 +17,17 @@ pub struct Script<'a> {
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
     pub tags: Vec<LineTag<'a>>,
-    /// A fault may have hidden a node or a declaration.
+    /// A fault may have hidden a declaration.
     pub incomplete: bool,
+    /// A fault may have hidden a node too.
+    pub lacks_titles: bool,
 }
 
 impl Script<'_> {
+    pub fn unreadable() -> Self {
+        Script { incomplete: true, lacks_titles: true, ..Script::default() }
+    }
+
     /// Whether every jump stays among its own nodes.
     pub fn is_self_contained(&self) -> bool {
         let titles: FxHashSet<&str> = self.nodes.iter().map(|node| node.title.value.as_str()).collect();
@@ -131,19 +137,25 @@ struct Headers<'a> {
 pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (Script<'a>, Findings) {
     // Such a file gets one finding, not one for each line.
     if let Some(fault) = everyday_fault(source) {
-        return (Script { incomplete: true, ..Script::default() }, Findings::from_iter([fault]));
+        return (Script::unreadable(), Findings::from_iter([fault]));
     }
     let (declarations, enums, tags) = Default::default();
     let mut reader = Reader { source, host, findings: Findings::default(), declarations, enums, tags, broken: false };
     let mut lines = lines(&source.text);
-    let (mut nodes, mut incomplete) = (Vec::new(), false);
+    let (mut nodes, mut incomplete) = (Vec::<Passage>::new(), false);
     let mut members = FxHashMap::default();
     while let Some(headers) = read_headers(&mut lines, &mut reader) {
         nodes.extend(read_node(headers, &mut lines, &mut members, &mut reader));
         incomplete |= std::mem::take(&mut reader.broken);
     }
     let Reader { declarations, enums, tags, findings, broken, .. } = reader;
-    (Script { nodes, declarations, enums, tags, incomplete: incomplete || broken }, findings)
+    let is_title = |line: &&str| line.trim_start().to_ascii_lowercase().starts_with("title");
+    let lacks_titles = broken
+        || incomplete
+            && (self::lines(&source.text).filter(is_title).count() != nodes.len()
+                || source.text.matches("---").count() != nodes.len()
+                || !nodes.iter().all(|node| is_name(&node.title.value)));
+    (Script { nodes, declarations, enums, tags, incomplete: incomplete || broken, lacks_titles }, findings)
 }
 
 /// Lines may end in `\n`, `\r\n` or `\r`.

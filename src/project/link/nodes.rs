@@ -16,7 +16,7 @@ pub fn link(world: &World, conversation: &Conversation, findings: &mut Findings)
         target.bind(nodes.get(name).or_else(|| namespace?.titles.get(name)).copied());
         let (message, help) = match namespace {
             _ if target.id().is_some() => return,
-            Some(namespace) if !namespace.incomplete => (
+            Some(namespace) if !namespace.lacks_titles => (
                 format!("no node has the title `{name}`"),
                 did_you_mean(name, namespace.titles.keys().map(String::as_str), "add the node to this Yarn project"),
             ),

@@ -107,7 +107,9 @@ impl Domain {
             Cell::Health => 0..=starts[0].full_health.into(),
             Cell::Item(item) => 0..=i64::from(world.items[item].max).min(i32::MAX.into()),
             Cell::Rep(_) => (-REP_LIMIT).into()..=REP_LIMIT.into(),
-            Cell::Variable(_) | Cell::Formula(_) | Cell::FullHealth => i64::MIN..=i64::MAX,
+            Cell::Variable(_) | Cell::Formula(_) | Cell::FullHealth => {
+                counter.most.map_or(i64::MIN..=i64::MAX, |most| 0..=most.into())
+            }
         };
         let known =
             starts.iter().map(|facts| Held::of(facts, cell)).chain(counter.assigned.iter().cloned().map(Held::Value));

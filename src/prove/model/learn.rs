@@ -100,8 +100,10 @@ impl<'a, 'w> Learner<'a, 'w> {
     ) -> Result<(Trace, Point<'w>), Fork> {
         let sketch = self.sketch;
         let (mut probe, mut control) = (Probe::new(sketch, &mut self.truths, script), start.clone());
-        for _ in 0..MOST_STEPS {
-            let before = (probe.breadth > BROADEST).then(|| (probe.trace.clone(), control.clone()));
+        for step in 0..MOST_STEPS {
+            // A menu forks widely, and many deeds lead back to it. As a point of its own it is learned only once.
+            let may_cut = probe.breadth > BROADEST || step > 0 && control.is_at_menu(sketch.engine().world);
+            let before = may_cut.then(|| (probe.trace.clone(), control.clone()));
             probe.begin_step();
             let stepped = take_step(sketch, &mut control, deed.take(), &mut probe);
             match (probe.interruption.take(), before) {

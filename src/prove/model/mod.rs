@@ -24,6 +24,7 @@ use super::slice::Slice;
 use crate::diagnostic::Span;
 use crate::engine::{Action, Agenda, Cell, Engine, Facts, Scene, Talk};
 use crate::script::*;
+use crate::world::Instruction;
 use crate::world::{VariableRole, World};
 
 pub type PointId = usize;
@@ -52,6 +53,12 @@ pub struct Control<'w> {
 impl Control<'_> {
     fn depth(&self) -> usize {
         self.agenda.depth() + self.scene.talk.as_ref().map_or(0, |talk| talk.frames.len())
+    }
+
+    fn is_at_menu(&self, world: &World) -> bool {
+        let frame = self.scene.talk.as_ref().and_then(|talk| talk.frames.last());
+        let next = frame.and_then(|&(node, label)| world.nodes[node].code.get(label));
+        matches!(next, Some(Instruction::Choose(_) | Instruction::Pick(_)))
     }
 
     /// The node or quest that it is in.

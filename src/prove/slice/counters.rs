@@ -1,10 +1,12 @@
 //! How the numbers of a slice are changed and tested.
 
 use std::collections::BTreeSet;
+use std::convert::identity;
+use std::ops::Neg;
 
 use rustc_hash::FxHashMap;
 
-use super::{Slice, Unknowable};
+use super::{Links, Slice, Unknowable};
 use crate::engine::Cell;
 use crate::script::*;
 use crate::world::EntityKind;
@@ -23,14 +25,8 @@ pub struct Counter {
     pub is_exact: bool,
     /// `buy` asks whether it is at its `max`.
     pub is_bought: bool,
-}
-
-fn number(expression: &Expr) -> Option<f32> {
-    expression.as_literal()?.as_number()
-}
-
-fn whole(expression: &Expr) -> Option<i32> {
-    number(expression).filter(|number| number.fract() == 0.0 && number.abs() < 1e6).map(|number| number as i32)
+    /// The engine keeps it from 0 to this.
+    pub most: Option<u32>,
 }
 
 impl Counter {
@@ -50,7 +46,7 @@ impl Counter {
 #[derive(Default)]
 struct Counters {
     of: FxHashMap<Cell, Counter>,
-    /// The `$n + 1` of each `set $n = $n + 1`, which is a change and no reading.
+    /// The `$n + 1` of `set $n = $n + 1` and the `count('gold')` of `take gold count('gold')`: changes, not readings.
     steps: Vec<*const Expr>,
 }
 
@@ -63,6 +59,7 @@ impl<'w> Slice<'_, 'w> {
         let mut counters = Counters::default();
         counters.at(Cell::Health).change(Some(-1));
         counters.at(Cell::Health).thresholds.push(0.0);
+        self.links.most_views.iter().for_each(|&(cell, most)| counters.at(cell).most = Some(most));
         self.effects().for_each(|effect| counters.note_effect(self, effect));
         for (_, entity) in self.links.engine.world.entities.iter().filter(|(id, _)| self.minds(*id)) {
             let mut change = |item: &Ref<ItemId>, amount| {
@@ -104,8 +101,8 @@ impl<'w> Slice<'_, 'w> {
         let mut unsound = None;
         for expression in self.expressions() {
             expression.walk(&mut |part| {
-                if let Some((call, threshold)) = compared(part).filter(|(call, _)| is_random(call)) {
-                    thresholds.push(threshold);
+                if let Some((call, numbers)) = compared(self.links, part).filter(|(call, _)| is_random(call)) {
+                    thresholds.extend(numbers);
                     sound.push(std::ptr::from_ref(call));
                 } else if is_random(part) && !sound.contains(&std::ptr::from_ref(part)) {
                     unsound = unsound.or(Some(part.span));
@@ -119,11 +116,11 @@ impl<'w> Slice<'_, 'w> {
     }
 }
 
-/// The other side, and the number, of a comparison with a written-out number.
-fn compared(expression: &Expr) -> Option<(&Expr, f32)> {
+/// The other side, and the numbers, of a comparison with one of a few numbers.
+fn compared<'e>(links: &Links, expression: &'e Expr) -> Option<(&'e Expr, Vec<f32>)> {
     let ExprKind::Binary(operator, left, right) = &expression.kind else { return None };
-    let sides = number(right).map(|number| (&**left, number)).or_else(|| Some((&**right, number(left)?)));
-    sides.filter(|_| operator.is_comparison())
+    let mut sides = [(&**left, right), (&**right, left)].into_iter().filter(|_| operator.is_comparison());
+    sides.find_map(|(side, other)| Some((side, links.numbers(other)?)))
 }
 
 impl Counters {
@@ -131,46 +128,44 @@ impl Counters {
         self.of.entry(cell).or_default()
     }
 
-    fn change(&mut self, cell: Option<Cell>, amount: Option<i32>) {
-        cell.inspect(|&cell| self.at(cell).change(amount));
+    /// By any one of the amounts, as `share` makes it.
+    fn change(&mut self, cell: Option<Cell>, amounts: &[Option<i32>], share: fn(i32) -> i32) {
+        cell.inspect(|&cell| amounts.iter().for_each(|amount| self.at(cell).change(amount.map(share))));
     }
 
     fn note_effect(&mut self, slice: &Slice, effect: &Effect) {
-        let engine = &slice.links.engine;
-        let negated = |amount: &Expr| whole(amount).map(|amount| -amount);
+        let (links, engine) = (slice.links, &slice.links.engine);
         match &effect.kind {
-            EffectKind::Give { item, count } => self.change(item.id().map(Cell::Item), whole(count)),
-            EffectKind::Take { item, count } => self.change(item.id().map(Cell::Item), negated(count)),
-            EffectKind::Heal(amount) => self.change(Some(Cell::Health), whole(amount)),
-            EffectKind::Hurt(amount) => self.change(Some(Cell::Health), negated(amount)),
+            EffectKind::Give { item, count } => self.change(item.id().map(Cell::Item), &links.amounts(count), identity),
+            EffectKind::Take { item, count } if engine.cell_read_by(count) == item.id().map(Cell::Item) => {
+                self.steps.push(count)
+            }
+            EffectKind::Take { item, count } => self.change(item.id().map(Cell::Item), &links.amounts(count), i32::neg),
+            EffectKind::Heal(amount) => self.change(Some(Cell::Health), &links.amounts(amount), identity),
+            EffectKind::Hurt(amount) => self.change(Some(Cell::Health), &links.amounts(amount), i32::neg),
             EffectKind::Buy { item, price, currency } => {
                 let (Some(item), Some(currency)) = (item.id().map(Cell::Item), currency.id().map(Cell::Item)) else {
                     return;
                 };
                 self.at(item).change(Some(1));
                 self.at(item).is_bought = true;
-                self.at(currency).change(negated(price).filter(|_| item != currency));
-                self.at(currency).thresholds.extend(number(price));
+                self.change(Some(currency), &links.amounts(price), i32::neg);
+                self.at(currency).is_exact |= item == currency;
+                self.at(currency).thresholds.extend(links.numbers(price).into_iter().flatten());
             }
             EffectKind::Rep { faction, change } => {
                 let Some(id) = faction.id() else { return };
-                self.change(Some(Cell::Rep(id)), whole(change));
-                let faction = &engine.world.factions[id];
-                faction
-                    .allies
-                    .iter()
-                    .for_each(|ally| self.change(ally.id().map(Cell::Rep), whole(change).map(|change| change / 2)));
-                faction
-                    .enemies
-                    .iter()
-                    .for_each(|enemy| self.change(enemy.id().map(Cell::Rep), negated(change).map(|change| change / 2)));
+                let (faction, amounts) = (&engine.world.factions[id], links.amounts(change));
+                self.change(Some(Cell::Rep(id)), &amounts, identity);
+                faction.allies.iter().for_each(|ally| self.change(ally.id().map(Cell::Rep), &amounts, |n| n / 2));
+                faction.enemies.iter().for_each(|enemy| self.change(enemy.id().map(Cell::Rep), &amounts, |n| -n / 2));
             }
             EffectKind::Set { variable, operator, value } => {
                 let Some(cell) = variable.id().map(Cell::Variable) else { return };
                 let step = match (operator, &value.kind) {
                     (Some(operator), _) => Some((*operator, value)),
                     (None, ExprKind::Binary(operator, left, right))
-                        if engine.cell_read_by(left) == Some(cell) && whole(right).is_some() =>
+                        if engine.cell_read_by(left) == Some(cell) && !links.amounts(right).contains(&None) =>
                     {
                         self.steps.push(value);
                         Some((*operator, &**right))
@@ -178,8 +173,8 @@ impl Counters {
                     (None, _) => None,
                 };
                 match step {
-                    Some((BinaryOp::Add, amount)) => self.at(cell).change(whole(amount)),
-                    Some((BinaryOp::Subtract, amount)) => self.at(cell).change(negated(amount)),
+                    Some((BinaryOp::Add, amount)) => self.change(Some(cell), &links.amounts(amount), identity),
+                    Some((BinaryOp::Subtract, amount)) => self.change(Some(cell), &links.amounts(amount), i32::neg),
                     Some(_) => self.at(cell).change(None),
                     None => self.at(cell).assigned.extend(value.as_literal().cloned()),
                 }
@@ -192,10 +187,10 @@ impl Counters {
         let (engine, mut tested) = (&slice.links.engine, Vec::new());
         // A comparison is visited before its sides.
         expression.walk(&mut |part| {
-            if let Some((side, threshold)) = compared(part)
+            if let Some((side, numbers)) = compared(slice.links, part)
                 && let Some(cell) = engine.cell_read_by(side)
             {
-                self.at(cell).thresholds.push(threshold);
+                self.at(cell).thresholds.extend(numbers);
                 tested.push(std::ptr::from_ref(side));
             } else if let Some(cell) = engine.cell_read_by(part) {
                 self.at(cell).is_exact |=

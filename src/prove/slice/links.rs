@@ -9,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::engine::{Cell, Engine};
 use crate::prove::safeguard::Safeguard;
 use crate::script::*;
+use crate::world::Candidate;
 use crate::world::{Entity, EntityKind, Instruction, Node, Terrain, VariableRole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +51,10 @@ pub struct Links<'w> {
     pub(super) expressions: Vec<&'w Expr>,
     pub(super) effects: Vec<&'w Effect>,
     pub(super) unknowables: Vec<Unknowable>,
+    /// What each variable is set to; `None` where it is changed by an operator.
+    pub(super) assignments: FxHashMap<VariableId, Vec<Option<&'w Expr>>>,
+    /// How far each of Yarn's view counts goes.
+    pub(super) most_views: Vec<(Cell, u32)>,
     /// The owner of the scripts that are being linked.
     owner: Owner,
 }
@@ -57,7 +62,7 @@ pub struct Links<'w> {
 impl<'w> Links<'w> {
     pub fn new(engine: &Engine<'w>) -> Links<'w> {
         let (needs, written, named, mentions, landings) = Default::default();
-        let (expressions, effects, unknowables) = Default::default();
+        let (expressions, effects, unknowables, assignments, most_views) = Default::default();
         let mut links = Links {
             engine: engine.clone(),
             needs,
@@ -68,6 +73,8 @@ impl<'w> Links<'w> {
             expressions,
             effects,
             unknowables,
+            assignments,
+            most_views,
             owner: Owner::Game,
         };
         links.link_game();
@@ -242,6 +249,8 @@ impl<'w> Links<'w> {
                         .flat_map(|candidate| &candidate.views)
                         .filter(|views| !is_wording(self.engine.cell_read_by(views)))
                         .collect();
+                    let counts = views.iter().filter_map(|views| self.engine.cell_read_by(views));
+                    self.most_views.extend(counts.map(|cell| (cell, Candidate::most_views(candidates))));
                     self.evaluates(reader, candidates.iter().flat_map(|candidate| &candidate.when).chain(views));
                 }
                 Instruction::Jump(target) | Instruction::Detour(target) => {
@@ -356,7 +365,12 @@ impl<'w> Links<'w> {
                 both.iter().flatten().for_each(|&cell| self.reads(part, cell));
                 both.to_vec()
             }
-            EffectKind::Set { variable, .. } => vec![variable.id().map(Cell::Variable)],
+            EffectKind::Set { variable, operator, value } => {
+                variable
+                    .id()
+                    .inspect(|&id| self.assignments.entry(id).or_default().push(operator.is_none().then_some(value)));
+                vec![variable.id().map(Cell::Variable)]
+            }
             EffectKind::Start(quest)
             | EffectKind::Complete(quest)
             | EffectKind::Fail(quest)

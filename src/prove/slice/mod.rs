@@ -1,5 +1,6 @@
 //! Works out what can influence a goal or quest, so that the search tracks nothing else.
 
+mod amounts;
 mod counters;
 mod links;
 mod talks;

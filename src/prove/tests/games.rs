@@ -95,7 +95,9 @@ impl Maker {
         let most_gold = if self.has_hoard { 120 } else { 3 + self.below(6) };
         let items = format!(r#"{{"gold": (max: {most_gold}), "key": (max: 2), "gem": (max: {})}}"#, 1 + self.below(4));
         let factions = r#"{"crown": (allies: ["church"]), "church": (enemies: ["crown"])}"#;
-        format!(r#"(items: {items}, variables: {{"$a": false, "$b": false, "$n": 0, "$r": 0}}, factions: {factions})"#)
+        format!(
+            r#"(items: {items}, variables: {{"$a": false, "$b": false, "$n": 0, "$r": 0, "$k": 2}}, factions: {factions})"#
+        )
     }
 
     fn tile(&mut self, map: usize) -> (u64, u64) {
@@ -126,7 +128,9 @@ impl Maker {
             5 => format!("at('{}')", if self.one_in(2) { self.place() } else { self.entity_name() }),
             6..=8 if self.quests > 0 => format!("{}('q{quest}')", self.pick(&["done", "active", "started", "failed"])),
             9 if self.quests > 0 => format!("stage('q{quest}') == 's1'"),
-            10 => self.pick(&["$n >= 2", "$n < 1", "$r < 0.25", "$n > count('gem')", "health() > 1"]).to_owned(),
+            10 => self
+                .pick(&["$n >= 2", "$n < 1", "$r < 0.25", "$n > count('gem')", "health() > 1", "count('gold') > $k"])
+                .to_owned(),
             11 => self.pick(&["rep('crown') >= 0", "rep('church') > 20"]).to_owned(),
             12 | 13 if self.has_host => self.pick(&["$night", "tide() == 2"]).to_owned(),
             _ => self.pick(&["$a", "$b"]).to_owned(),
@@ -150,6 +154,9 @@ impl Maker {
         match self.below(24) {
             0 | 1 => format!("give {}", self.pick(&["key", "gem"])),
             2 | 3 => format!("give gold {}", self.price()),
+            4 if self.one_in(3) => {
+                self.pick(&["take gold $k", "give gold $k", "set $k = dice(3)", "take gold count('gold')"]).to_owned()
+            }
             4 => format!("take gold {}", self.price()),
             5 => format!("take {}", self.pick(&["key", "gem"])),
             6 => format!("buy {} {}", self.pick(&["key", "gem"]), self.price()),
@@ -296,8 +303,10 @@ impl Maker {
         }
         let [test, first, offer, second, _, third] = parts.map(|part| part.replace('\'', "\""));
         let onward = self.pick(&["<<detour aside>>", "<<jump aside>>", "<<stop>>"]);
+        let guard = if self.one_in(2) { format!("<<if {offer}>>") } else { String::new() };
+        let group = if self.one_in(2) { format!("=> Hm.\n=> Ah. {guard}\n    <<{second}>>\n") } else { String::new() };
         format!(
-            "title: t1\n---\n<<if {test}>>\n<<once>>\n<<{first}>>\n<<endonce>>\n<<else>>\nNo.\n<<endif>>\n\
+            "title: t1\n---\n{group}<<if {test}>>\n<<once>>\n<<{first}>>\n<<endonce>>\n<<else>>\nNo.\n<<endif>>\n\
              -> One <<if {offer}>>\n    <<{second}>>\n-> Two\n    {onward}\nBye.\n===\n\
              title: aside\n---\n<<if dice(2) == 1>>\n<<{third}>>\n<<endif>>\n===\n"
         )

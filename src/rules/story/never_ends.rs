@@ -20,7 +20,11 @@ pub fn check(story: &Story, findings: &mut Findings) {
         let moves: Vec<_> =
             story.ledger.uses(Subject::Quest(id)).iter().filter(|found| found.effect.is_some()).collect();
         for (stage_id, stage) in quest.stages.iter().filter(|(_, stage)| stage.until.is_none()) {
-            if moves.iter().any(|found| leaves_stage(story, found, id, stage_id)) {
+            let status = QuestStatus::Active(stage_id).value();
+            let is_doomed = |when| story.logic.ensures(Subject::Quest(id), status.clone(), when, true);
+            if quest.fail_when.iter().any(is_doomed)
+                || moves.iter().any(|found| leaves_stage(story, found, id, stage_id))
+            {
                 continue;
             }
             let finding = findings

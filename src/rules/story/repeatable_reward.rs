@@ -104,7 +104,10 @@ impl<'a, 'w> Gift<'a, 'w> {
         let is_free = |edge: &Edge<'w>| !self.costs(edge) && !self.has_guard(edge.facts());
         let opens =
             |id, opener| self.is_repeatable(opener) && !self.has_guard(self.story.flow.facts_on_opening(id, opener));
-        !conditions_of(effect).into_iter().any(|condition| self.is_guard(condition, true))
+        // As at a bank, the amount may itself be used up.
+        let mut amounts = effect.expressions().flat_map(subjects_of);
+        !amounts.any(|subject| self.nearby.contains_key(&subject))
+            && !conditions_of(effect).into_iter().any(|condition| self.is_guard(condition, true))
             && self.story.is_reached(self.point, true, is_free, opens)
             && self.can_leave_for_free()
     }

@@ -5,8 +5,8 @@ use super::analysis::{
 };
 use crate::diagnostic::{Code, Findings};
 use crate::engine::QuestStatus;
-use crate::script::{Effect, EffectKind, EntityId, Expr, ItemId, Value};
-use crate::world::{EntityKind, Site};
+use crate::script::{Effect, EffectKind, EntityId, Expr, ItemId, NodeId, Value};
+use crate::world::{EntityKind, Instruction, Site};
 
 rule! {
     /// A `take` can run with no check that the player has the item.
@@ -15,7 +15,8 @@ rule! {
     /// it was to pay for. Guard it with `has(…)` or `count(…)`, or use `buy`.
     ///
     /// For an item that is handed over once, a test of a flag or a quest also counts as the check.
-    /// On the map, only a `take` in exchange for a `give` is reported.
+    /// A theft is no payment: on the map, only a `take` in exchange for a `give` is reported, and in a
+    /// conversation only one that the player chose, or that comes with another effect.
     QuestUncheckedTake
 }
 
@@ -64,11 +65,24 @@ impl<'w> Search<'_, 'w> {
                     Opener::Npc(_) => !self.has_check(flow.facts_on_opening(id, opener)),
                     Opener::Effect(..) | Opener::Outside => false,
                 };
-                self.story.is_reached(flow.point(node, label), false, |edge| self.is_unchecked_step(edge), opens)
+                self.is_bargain(node)
+                    && self.story.is_reached(flow.point(node, label), false, |edge| self.is_unchecked_step(edge), opens)
             }
             Site::Entity(entity) => self.is_unchecked_trade(entity, effect),
             _ => false,
         }
+    }
+
+    fn is_bargain(&self, node: NodeId) -> bool {
+        let Story { world, flow, .. } = self.story;
+        let offers = |instruction: &Instruction| match instruction {
+            Instruction::Run(effect) => {
+                !matches!(effect.kind, EffectKind::Take { .. } | EffectKind::Say(_) | EffectKind::If { .. })
+            }
+            other => matches!(other, Instruction::Choose(_)),
+        };
+        let earlier = flow.leading_to(flow.point(node, 0)).iter().map(|edge| flow.node(edge.from));
+        earlier.chain([node]).any(|node| world.nodes[node].code.iter().any(offers))
     }
 
     fn is_unchecked_step(&self, edge: &Edge<'w>) -> bool {

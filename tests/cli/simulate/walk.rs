@@ -83,3 +83,9 @@ fn with_no_route_it_says_what_is_in_the_way() {
     game("", ".!!!!!!!!!!!.", "").fails(r#"WalkTo("12,0")"#, "would kill the player");
     game("", ".", "").write_map("moon", ".", "").fails(r#"WalkTo("moon")"#, "no warp or door leads from `m` to `moon`");
 }
+
+#[test]
+fn a_patrol_that_has_left_the_map_is_said_to_have() {
+    let game = game("", "...", r#"Npc(id: "guard", at: (2, 0), patrol: (points: [(900, 0)]))"#);
+    game.fails(r#"Wait(99), WalkTo("guard")"#, "it is off the map just now");
+}

@@ -64,8 +64,10 @@ fn one_slip_draws_one_finding() {
 #[test]
 fn a_broken_script_withholds_what_hangs_on_it() {
     let broken = "title: B\n---\n<<if $late>> //~ file::syntax\n<<set $seen to true>>\n===";
-    let sound = "title: A\n---\nHi <<if $other>>\n<<give glod>> //~ ref::unknown\n<<jump Lost>>\n===";
-    assert_in_game(&["A"], &[("a.yarn", sound), ("b.yarn", broken)]);
+    let sound = "title: A\n---\nHi <<if $other>>\n<<give glod>> //~ ref::unknown\n<<jump Lost>> MARK\n===";
+    assert_in_game(&["A"], &[("a.yarn", &sound.replace("MARK", "//~ talk::unknown-node")), ("b.yarn", broken)]);
+    let hides_a_node = "title: B\n---\nHi\n===\ntitel: Lost //~ file::syntax\n---\nHo\n===";
+    assert_in_game(&["A"], &[("a.yarn", &sound.replace("MARK", "")), ("b.yarn", hides_a_node)]);
 }
 
 #[test]

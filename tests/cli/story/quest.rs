@@ -150,3 +150,17 @@ fn a_take_needs_a_check_on_every_way_to_it() {
         &[],
     );
 }
+
+#[test]
+fn a_theft_needs_no_check_and_a_withdrawal_is_no_gift() {
+    assert_node("Thief: Your money!\n<<take gold 999>>");
+    assert_node(
+        "-> Deposit\n  <<set $bank += count(\"gold\")>>\n  <<take gold {count(\"gold\")}>>\n-> Withdraw\n  <<give gold {$bank}>>\n  <<set $bank = 0>>",
+    );
+}
+
+#[test]
+fn a_stage_in_which_the_quest_fails_needs_no_end() {
+    let quest = r#"(stages: [(id: "try", until: "has('ore')"), (id: "doom")], fail_when: "stage('q') == 'doom'")"#;
+    assert_in_game(&["A"], &[("a.yarn", "title: A\n---\n<<start q>>\n==="), ("q.quest.ron", quest)]);
+}

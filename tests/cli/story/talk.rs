@@ -74,3 +74,17 @@ fn a_yarn_node_is_used_if_play_can_get_there() {
     let computed = "title: A\n---\n<<jump {\"B\" + string(dice(1))}>>\n===\ntitle: B1\n---\nHi\n===";
     assert_in_game(&["A"], &[("a.yarn", computed)]);
 }
+
+#[test]
+fn no_choice_counts_only_what_can_happen() {
+    let menu = "-> A <<if not started(\"q\")>> MARK\n  <<start q>>\n-> B <<if active(\"q\")>>\n  <<complete q>>\n-> C <<if done(\"q\")>>";
+    for (mark, fields) in [("", ""), ("//~ talk::no-choice", "fail_when: \"has('ore')\"")] {
+        let (script, quest) = (
+            format!("title: A\n---\n{}\n===", menu.replace("MARK", mark)),
+            format!("(stages: [(id: \"s\")], {fields})"),
+        );
+        assert_in_game(&["A"], &[("a.yarn", &script), ("q.quest.ron", &quest)]);
+    }
+    assert_node("-> A <<if health() < 10>>\n-> B <<if health() == 10>>");
+    assert_node("-> Hello <<if visited_count(\"A\") == 0>>\n-> Hello <<if visited(\"A\")>>");
+}

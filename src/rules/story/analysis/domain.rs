@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::ledger::{Deed, Ledger};
 use super::subject::{Subject, action};
-use crate::script::{BinaryOp, EffectKind, Expr, ExprKind, Value, VariableId};
+use crate::script::{BinaryOp, EffectKind, Expr, ExprKind, Value, VariableId, Visits};
 use crate::world::{VariableRole, World};
 
 const MOST_VALUES: usize = 64;
@@ -20,6 +20,9 @@ pub enum Domain {
 impl Domain {
     pub fn of(id: VariableId, world: &World, ledger: &Ledger) -> Domain {
         let (variable, subject) = (&world.variables[id], Subject::Variable(id));
+        if let Some((Visits::Count, _)) = Visits::held_by(&variable.id) {
+            return Domain::WholeNumbers(0.0, f32::INFINITY);
+        }
         // One that nothing sets has its own rule, and may well be set by the game.
         if variable.role == VariableRole::Host || !ledger.is_complete(subject) || !ledger.anything(Deed::Sets, subject)
         {

@@ -2,7 +2,7 @@
 
 use super::subject::{Subject, signature};
 use crate::engine::QuestStatus;
-use crate::script::{BinaryOp, Callee, Expr, ExprKind, Query, Type, Value};
+use crate::script::{BinaryOp, Callee, Expr, ExprKind, Query, Type, Value, Visits};
 use crate::world::World;
 
 pub enum Formula {
@@ -83,6 +83,13 @@ impl Builder<'_> {
     }
 
     fn question(&mut self, question: &Expr) -> Formula {
+        // Where a node's visits are also counted, the two are one unknown.
+        if let Some(Subject::Variable(flag)) = Subject::read_by(question)
+            && let Some((Visits::Any, title)) = Visits::held_by(&self.world.variables[flag].id)
+            && let Some(count) = self.world.variables.find(&Visits::Count.variable(title))
+        {
+            return self.compare(Name::Subject(Subject::Variable(count)), BinaryOp::Greater, Value::Number(0.0));
+        }
         let (operator, constant) = match question.as_query() {
             Some(Query::Has(_)) => (BinaryOp::Greater, Value::Number(0.0)),
             Some(Query::Started(_)) => (BinaryOp::NotEqual, QuestStatus::NotStarted.value()),

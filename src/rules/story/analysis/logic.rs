@@ -4,11 +4,11 @@
 
 use super::domain::Domain;
 use super::formula::{Builder, Formula, Name, Unknown};
-use super::ledger::Ledger;
+use super::ledger::{Deed, Ledger};
 use super::subject::{Subject, subjects_of};
-use crate::engine::QuestStatus;
+use crate::engine::{DEFAULT_HEALTH, QuestStatus};
 use crate::script::{BinaryOp, Expr, Id, QuestId, StageId, Value, VariableId};
-use crate::world::{List, VariableRole, World};
+use crate::world::{List, Quest, VariableRole, World};
 
 /// How many values are tried for one question.
 const MOST_TRIES: usize = 4096;
@@ -63,11 +63,17 @@ pub enum Answer {
 pub struct Logic<'w> {
     world: &'w World,
     domains: List<VariableId, Domain>,
+    can_fail: List<QuestId, bool>,
 }
 
 impl<'w> Logic<'w> {
     pub fn new(world: &'w World, ledger: &Ledger) -> Logic<'w> {
-        Logic { world, domains: world.variables.ids().iter().map(|id| Domain::of(id, world, ledger)).collect() }
+        let can_fail = |(id, quest): (QuestId, &Quest)| {
+            let subject = Subject::Quest(id);
+            quest.fail_when.is_some() || ledger.anything(Deed::Fails, subject) || !ledger.is_complete(subject)
+        };
+        let domains = world.variables.ids().iter().map(|id| Domain::of(id, world, ledger)).collect();
+        Logic { world, domains, can_fail: world.quests.iter().map(can_fail).collect() }
     }
 
     /// Whether the facts certainly cannot hold together.
@@ -130,7 +136,24 @@ impl<'w> Logic<'w> {
                 self.domains[variable].clone()
             }
             Name::Subject(Subject::Item(item)) => Domain::WholeNumbers(0.0, world.items[item].max as f32),
+            Name::Subject(Subject::Health) if stance == Stance::Strict => {
+                let is_rolled = world.player_formulas().iter().any(|(name, _)| name == "health");
+                let most = world.settings.player.health.or((!is_rolled).then_some(DEFAULT_HEALTH));
+                Domain::WholeNumbers(1.0, most.map_or(f32::INFINITY, |most| most as f32))
+            }
             Name::Subject(Subject::Health) => Domain::WholeNumbers(0.0, f32::INFINITY),
+            Name::Subject(Subject::Quest(id))
+                if stance == Stance::Strict && !self.can_fail[id] && !world.quests[id].broken =>
+            {
+                let stages = world.quests[id].stages.ids().iter().map(QuestStatus::Active);
+                Domain::Values(
+                    [QuestStatus::NotStarted, QuestStatus::Done]
+                        .into_iter()
+                        .chain(stages)
+                        .map(QuestStatus::value)
+                        .collect(),
+                )
+            }
             Name::Subject(Subject::Entity(_)) => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
             Name::Subject(Subject::Quest(id)) if !world.quests[id].broken => {
                 let last = QuestStatus::Active(StageId::new(world.quests[id].stages.len().saturating_sub(1)));
