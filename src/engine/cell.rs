@@ -1,7 +1,9 @@
 //! The facts of a game, one cell each, and the interface through which the rules reach them.
 
 use super::{Event, Halt, Roll};
+use crate::script::NodeId;
 use crate::script::{EntityId, Expr, FactionId, Id, ItemId, QuestId, StageId, Tile, Value, VariableId};
+use crate::world::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
@@ -84,6 +86,12 @@ pub trait Medium {
     fn variable(&mut self, variable: VariableId) -> Value;
     fn set_variable(&mut self, variable: VariableId, value: Value);
     fn roll(&mut self, roll: Roll) -> Result<f32, Halt>;
+
+    /// Whether the menu that waits there lists all of its choices, and tests each only once it is taken.
+    /// For a medium that knows that this comes to the same.
+    fn defers(&self, _menu: (NodeId, Label)) -> bool {
+        false
+    }
 
     /// The truth of a condition, for a medium that can tell it without settling the values that it reads.
     fn decide(&mut self, _condition: &Expr) -> Option<bool> {

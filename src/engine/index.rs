@@ -106,7 +106,7 @@ impl<'w> Engine<'w> {
         self.index.cell_read_by(self.world, part)
     }
 
-    pub(super) fn watchers(&self, cell: Cell) -> &[QuestId] {
+    pub fn watchers(&self, cell: Cell) -> &[QuestId] {
         self.index.watchers.get(&cell).map_or(&[], Vec::as_slice)
     }
 
@@ -114,7 +114,7 @@ impl<'w> Engine<'w> {
         &self.index.place_watchers[map]
     }
 
-    pub(super) fn restless_quests(&self) -> &[QuestId] {
+    pub fn restless_quests(&self) -> &[QuestId] {
         &self.index.restless
     }
 

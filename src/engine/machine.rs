@@ -145,7 +145,7 @@ impl<'a, 'w> Machine<'a, 'w> {
             Action::Begin => self.agenda.unsettled.extend(self.engine.world.quests.ids()),
             Action::Step(direction) => self.step(direction)?,
             Action::Use(verb, entity) => self.use_verb(verb, entity)?,
-            Action::Choose(number) => self.choose(number),
+            Action::Choose(number) => self.choose(number)?,
             Action::Open(conversation) => self.open(conversation)?,
             Action::Host(Cell::Variable(variable), value) => self.set_variable(variable, Value::Bool(value != 0)),
             Action::Host(cell, value) => self.set(cell, value),

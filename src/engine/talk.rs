@@ -71,6 +71,7 @@ impl<'w> Machine<'_, 'w> {
                     self.go_to(*otherwise);
                 }
             }
+            Instruction::Choose(choices) if self.medium.defers((node, label + 1)) => self.offer_untested(choices)?,
             Instruction::Choose(choices) => self.offer(choices)?,
             Instruction::Pick(candidates) => self.pick(candidates)?,
             Instruction::Jump(target) => self.jump(target.id(), false)?,
@@ -136,19 +137,40 @@ impl<'w> Machine<'_, 'w> {
                 .collect::<Result<_, _>>()?;
             self.medium.emit(Event::Menu(texts));
         }
-        self.scene.talk.get_or_insert_default().offered = offered;
-        self.agenda.tasks.pop();
+        self.wait_for(offered);
         Ok(())
     }
 
-    pub(super) fn choose(&mut self, number: usize) {
-        let Some(talk) = &mut self.scene.talk else { return };
-        let (Some(&index), Some(&(node, after))) = (talk.offered.get(number), talk.frames.last()) else { return };
-        let Instruction::Choose(choices) = &self.engine.world.nodes[node].code[after - 1] else { return };
-        talk.offered.clear();
+    fn offer_untested(&mut self, choices: &[Choice]) -> Result<(), Halt> {
+        let mut has_any = choices.iter().any(|choice| choice.when.is_none());
+        for choice in choices {
+            has_any = has_any || self.holds_or_absent(choice.when.as_ref())?;
+        }
+        if has_any {
+            self.wait_for((0..choices.len()).collect());
+        }
+        Ok(())
+    }
+
+    fn wait_for(&mut self, offered: Vec<usize>) {
+        self.scene.talk.get_or_insert_default().offered = offered;
+        self.agenda.tasks.pop();
+    }
+
+    pub(super) fn choose(&mut self, number: usize) -> Result<(), Halt> {
+        let Some(talk) = &self.scene.talk else { return Ok(()) };
+        let (Some(&index), Some(&(node, after))) = (talk.offered.get(number), talk.frames.last()) else {
+            return Ok(());
+        };
+        let Instruction::Choose(choices) = &self.engine.world.nodes[node].code[after - 1] else { return Ok(()) };
+        if self.medium.defers((node, after)) && !self.holds_or_absent(choices[index].when.as_ref())? {
+            return Ok(());
+        }
+        self.scene.talk.get_or_insert_default().offered.clear();
         self.medium.emit(Event::Chose(node, after - 1, index));
         self.go_to(choices[index].body);
         self.agenda.tasks.push(Task::Converse);
+        Ok(())
     }
 
     fn pick(&mut self, candidates: &[Candidate]) -> Result<(), Halt> {

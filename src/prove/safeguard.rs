@@ -17,6 +17,8 @@ pub enum Safeguard {
     Offers,
     /// Counted pickups: nothing else tells them apart.
     Likeness,
+    /// Menus: a choice is tested only as it is taken if nothing can have changed its condition since it was offered.
+    Steadiness,
     /// Large counts: every count that "many" may stand for is allowed for.
     Representatives,
 }

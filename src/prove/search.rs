@@ -235,6 +235,12 @@ impl<'a, 'w> Search<'a, 'w> {
                 .find(|(pickup, _)| position.facts.marks[*pickup] == Default::default())
                 .map_or(deed, |&(_, next)| next);
         }
+        if let (Action::Choose(index), Some(talk)) = (deed.action, &position.scene.talk)
+            && self.sketch.steady_menu(talk).is_some()
+        {
+            // Past the last one on offer, a choice does nothing.
+            deed.action = Action::Choose(talk.offered.iter().position(|&other| other == index).unwrap_or(usize::MAX));
+        }
         position.turns(self.sketch.engine(), &self.sketch.random_thresholds, deed).map(|mut turn| {
             turn.after.scene.talk.take_if(|talk| !self.sketch.follows(talk));
             turn

@@ -80,6 +80,7 @@ pub enum Instruction {
     Choose(Vec<Choice>),
     /// Goes on at the body of one candidate whose `when` holds, or at the next instruction if there is none.
     /// It takes the one with the fewest `views`, then the highest `complexity`; a tie among N is broken by `dice(N)`.
+    /// If the fewest are [`Candidate::most_views`], all of those candidates first lose one.
     Pick(Vec<Candidate>),
     /// Leaves this node and every node with an unfinished detour, newest first, and enters that one.
     Jump(Ref<NodeId>),

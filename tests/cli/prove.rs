@@ -145,10 +145,18 @@ fn each_member_of_a_group_gets_its_turn() {
 }
 
 #[test]
-fn a_hub_of_many_topics_is_proved() {
-    let topics: String = (0..9).map(|topic| format!("-> Topic {topic} <<once>>\n  <<jump A>>\n")).collect();
-    let game = with_yarn("", &node(&(topics + "-> Key\n  <<give key>>\n-> Bye")));
-    assert_eq!(game.json("prove --budget 300")["goal"]["verdict"], "proved");
+fn a_hub_or_a_shop_of_many_choices_is_proved() {
+    let topics: String = (0..30).map(|topic| format!("-> Topic {topic} <<once>>\n  <<jump A>>\n")).collect();
+    assert_eq!(verdict(&with_yarn("", &node(&(topics + "-> Key\n  <<give key>>\n-> Bye")))), "proved");
+    let ware = |n| {
+        format!(
+            "-> Ware {n} <<if count(\"gold\") >= {n} and not $has{n}>>\n  <<take gold {n}>>\n  <<set $has{n} to true>>\n  <<jump A>>\n"
+        )
+    };
+    let shop = node(&((1..=12).map(ware).collect::<String>() + "-> Key\n  <<buy key 15>>\n-> Bye"));
+    let with_gold =
+        |gold: u32| verdict(&with_yarn(&format!(r#"Pickup(at: (1, 0), item: "gold", count: {gold})"#), &shop));
+    assert_eq!([with_gold(93), with_gold(92)], ["proved", "softlock"]);
 }
 
 #[test]

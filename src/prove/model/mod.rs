@@ -8,6 +8,8 @@ mod order;
 mod probe;
 mod zones;
 
+use std::ops::Range;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -163,7 +165,21 @@ impl<'l, 'w> Sketch<'l, 'w> {
     /// A conversation that does not matter can always be left, so the player is as good as out of it.
     pub fn between_actions(&self, scene: &Scene) -> Point<'w> {
         let scene = self.in_zone(scene);
-        Point::Rest(Scene { talk: scene.talk.filter(|talk| self.follows(talk)), ..scene })
+        let listing_all = |talk: Talk| Talk {
+            offered: self.steady_menu(&talk).map_or(talk.offered, Vec::from_iter),
+            frames: talk.frames,
+        };
+        Point::Rest(Scene { talk: scene.talk.filter(|talk| self.follows(talk)).map(listing_all), ..scene })
+    }
+
+    /// All the choices of the menu that waits, if the model lists them whether they are on offer or not.
+    pub fn steady_menu(&self, talk: &Talk) -> Option<Range<usize>> {
+        let &(node, after) = talk.frames.last().filter(|frame| self.slice.links.steady.contains(frame))?;
+        if let Instruction::Choose(choices) = &self.engine().world.nodes[node].code[after - 1] {
+            Some(0..choices.len())
+        } else {
+            None
+        }
     }
 
     fn within_action(&self, control: Control<'w>) -> Point<'w> {

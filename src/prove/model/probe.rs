@@ -7,7 +7,9 @@ use super::layout::Layout;
 use super::{Sight, Sketch};
 use crate::engine::{Cell, Event, Halt, Machine, Mark, Medium, QuestStatus, Roll, Scene};
 use crate::prove::diagram::{Index, Level, Term};
+use crate::script::NodeId;
 use crate::script::{Callee, Expr, Query, Value, VariableId};
+use crate::world::Label;
 
 /// The most outcomes that one chance call may have.
 const MOST_OUTCOMES: u32 = 4096;
@@ -177,6 +179,10 @@ impl Medium for Probe<'_> {
             Halt::Failed(Default::default(), format!("a chance call has more than {MOST_OUTCOMES} outcomes"))
         })?;
         Ok(outcomes[self.fork(outcomes.len(), false)])
+    }
+
+    fn defers(&self, menu: (NodeId, Label)) -> bool {
+        self.sketch.slice.links.steady.contains(&menu)
     }
 
     fn decide(&mut self, condition: &Expr) -> Option<bool> {

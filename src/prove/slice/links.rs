@@ -10,6 +10,7 @@ use crate::engine::{Cell, Engine};
 use crate::prove::safeguard::Safeguard;
 use crate::script::*;
 use crate::world::Candidate;
+use crate::world::Label;
 use crate::world::{Entity, EntityKind, Instruction, Node, Terrain, VariableRole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,8 +47,10 @@ pub struct Links<'w> {
     named: FxHashSet<EntityId>,
     /// The cells that each owner reads or writes.
     mentions: IndexMap<Owner, Vec<Cell>>,
+    /// Those that it writes.
+    pub(super) writings: FxHashMap<Owner, Vec<Cell>>,
     /// Where each owner's effects can warp to.
-    landings: FxHashMap<Owner, Vec<Place>>,
+    pub(super) landings: FxHashMap<Owner, Vec<Place>>,
     pub(super) expressions: Vec<&'w Expr>,
     pub(super) effects: Vec<&'w Effect>,
     pub(super) unknowables: Vec<Unknowable>,
@@ -55,13 +58,15 @@ pub struct Links<'w> {
     pub(super) assignments: FxHashMap<VariableId, Vec<Option<&'w Expr>>>,
     /// How far each of Yarn's view counts goes.
     pub(super) most_views: Vec<(Cell, u32)>,
+    /// See [`Links::steady_menus`].
+    pub steady: FxHashSet<(NodeId, Label)>,
     /// The owner of the scripts that are being linked.
     owner: Owner,
 }
 
 impl<'w> Links<'w> {
     pub fn new(engine: &Engine<'w>) -> Links<'w> {
-        let (needs, written, named, mentions, landings) = Default::default();
+        let (needs, written, named, mentions, writings, landings, steady) = Default::default();
         let (expressions, effects, unknowables, assignments, most_views) = Default::default();
         let mut links = Links {
             engine: engine.clone(),
@@ -69,6 +74,8 @@ impl<'w> Links<'w> {
             written,
             named,
             mentions,
+            writings,
+            steady,
             landings,
             expressions,
             effects,
@@ -83,6 +90,7 @@ impl<'w> Links<'w> {
         // These come last, as they ask which entities a script removes.
         engine.world.entities.iter().for_each(|(id, entity)| links.link_entity(id, entity));
         engine.world.entities.iter().for_each(|(id, entity)| links.link_presence(id, entity));
+        links.steady = links.steady_menus();
         links
     }
 
@@ -142,6 +150,7 @@ impl<'w> Links<'w> {
 
     fn writes(&mut self, writer: Part, cell: Cell) {
         self.written.insert(cell);
+        self.writings.entry(self.owner).or_default().push(cell);
         let cell = self.mention(cell);
         self.link(cell, writer);
     }
@@ -390,6 +399,7 @@ impl<'w> Links<'w> {
                 // Where nothing hurts, healing changes nothing.
                 let heals = amount.as_literal().and_then(Value::as_number).is_some_and(|amount| amount >= 0.0);
                 self.link(Part::Cell(Cell::Health), part);
+                self.writings.entry(self.owner).or_default().push(Cell::Health);
                 if heals { Vec::new() } else { vec![Some(Cell::Health)] }
             }
             EffectKind::Rep { faction, .. } => {

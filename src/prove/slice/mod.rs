@@ -3,6 +3,7 @@
 mod amounts;
 mod counters;
 mod links;
+mod menus;
 mod talks;
 
 use std::cell::OnceCell;

@@ -14,6 +14,8 @@ pub struct Maker {
     has_hoard: bool,
     /// The goal lies behind a door at the far corner, which gives the player something to lose.
     has_gate: bool,
+    /// All hangs on one talk and two quests, which settle while its menus wait.
+    is_wordy: bool,
 }
 
 const TALKS: u64 = 2;
@@ -29,6 +31,7 @@ pub fn game(seed: u64) -> Vec<(String, String)> {
         has_yarn: false,
         has_hoard: false,
         has_gate: false,
+        is_wordy: seed % 8 == 5,
     };
     maker.files()
 }
@@ -47,6 +50,7 @@ impl Maker {
     }
 
     fn maybe(&mut self, odds: u64, field: &str, value: fn(&mut Maker) -> String) -> String {
+        let odds = if self.is_wordy && matches!(field, "run" | "until" | "reward") { 1 } else { odds };
         if self.one_in(odds) { format!("{field}: {}, ", value(self)) } else { String::new() }
     }
 
@@ -54,7 +58,10 @@ impl Maker {
         (self.has_host, self.has_yarn, self.has_hoard) = (self.one_in(12), self.one_in(6), self.one_in(8));
         (self.quests, self.has_gate) = (self.below(3), !self.one_in(4));
         self.sizes = (0..=self.below(2)).map(|_| (3 + self.below(3), 1 + self.below(3))).collect();
-        let counts: Vec<u64> = (0..self.sizes.len()).map(|_| 2 + self.below(4)).collect();
+        let mut counts: Vec<u64> = (0..self.sizes.len()).map(|_| 2 + self.below(4)).collect();
+        if self.is_wordy {
+            (self.quests, self.has_gate, self.sizes, counts) = (2, false, vec![(3, 1)], vec![1]);
+        }
         self.entities = counts
             .iter()
             .enumerate()
@@ -78,6 +85,7 @@ impl Maker {
         let corner = format!("at('m{far}:{},{}')", self.sizes[far].0 - 1, self.sizes[far].1 - 1);
         let goal = match self.below(6) {
             _ if self.has_gate => corner,
+            _ if self.is_wordy => self.pick(&["has('gem')", "$b", "has('key') and $a"]).to_owned(),
             0 | 1 => corner,
             2 if self.quests > 0 => "done('q0')".to_owned(),
             3 => format!("{corner} and {}", self.atom()),
@@ -196,6 +204,9 @@ impl Maker {
     fn entity(&mut self, map: usize, id: u64) -> String {
         let (x, y) = self.tile(map);
         let (kind, own) = match self.below(16) {
+            _ if self.is_wordy => {
+                return r#"Npc(id: "e0", at: (1, 0), talk: ["t0"], steal: ["start q0", "start q1"])"#.into();
+            }
             _ if id == 0 && self.sizes.len() > 1 => ("Warp", format!(r#"to: "m{}:0,0""#, 1 - map)),
             0..=2 => ("Pickup", format!(r#"item: "gold", {}"#, self.maybe(4, "run", Maker::effects))),
             3 => ("Pickup", format!(r#"item: "{}""#, self.pick(&["key", "gem"]))),

@@ -80,10 +80,13 @@ fn agrees_with_the_plain_search() {
 #[test]
 fn random_games_go_wrong_without_a_safeguard() {
     use Safeguard::*;
-    for (safeguard, first) in [(Guards, 1106), (Exits, 43), (Forks, 287), (Places, 46), (Offers, 4)] {
+    for (safeguard, first) in [(Guards, 2001), (Exits, 43), (Forks, 287), (Places, 46), (Offers, 4), (Steadiness, 853)]
+    {
         let goes_wrong =
             |seed| fair_game(seed).is_some_and(|(project, expected)| found(&project, Some(safeguard)) != expected);
-        assert!((first..first + 30_000).any(goes_wrong), "no game needs {safeguard:?}");
+        let found = (first..first + 12_000).find(|&seed| goes_wrong(seed));
+        println!("{safeguard:?} is needed by the game {found:?}");
+        assert!(found.is_some(), "no game needs {safeguard:?}");
     }
 }
 
