@@ -1,9 +1,7 @@
 //! `simulate --coverage` and `--explore`.
 
+use crate::support::{Game, NOTHING, copy_of, starter};
 use serde_json::json;
-
-use crate::example::{honeyford, starter};
-use crate::support::{Game, NOTHING};
 
 #[test]
 fn untouched_parts_are_listed_with_their_places() {
@@ -26,7 +24,7 @@ fn untouched_parts_are_listed_with_their_places() {
 
 #[test]
 fn exploring_alone_covers_the_example_game() {
-    let game = honeyford();
+    let game = copy_of("honeyford");
     std::fs::remove_dir_all(game.path("playthroughs")).unwrap();
     let report = game.json("simulate --explore 1000 --coverage");
     assert_eq!(report["diagnostics"], json!([]));
@@ -78,7 +76,7 @@ fn each_runaway_gets_a_shrunk_playthrough_that_repeats_it() {
 
 #[test]
 fn the_seed_decides_an_exploration() {
-    let game = honeyford();
+    let game = copy_of("honeyford");
     let explore =
         |seed| game.run(&format!("simulate --explore 25 --coverage --seed {seed}")).stdout.replace("seed 8", "seed 7");
     assert_eq!(explore(7), explore(7));

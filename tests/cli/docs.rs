@@ -3,14 +3,8 @@
 mod commands;
 mod examples;
 
-use std::path::{Path, PathBuf};
-
-use crate::pipeline::files_under;
-use crate::support::{Game, NOTHING};
-
-fn repository(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
-}
+use crate::support::{Game, NOTHING, files_under, repository};
+use std::path::Path;
 
 /// The crate archive leaves out the manual's pictures.
 fn is_crate_archive() -> bool {

@@ -1,19 +1,6 @@
 //! The example game, and `init`.
 
-use crate::pipeline::copy_of;
-use crate::support::{Game, NOTHING};
-
-/// A scratch copy of the example game.
-pub fn honeyford() -> Game {
-    copy_of("honeyford")
-}
-
-/// A folder in which `init` has run.
-pub fn starter() -> Game {
-    let game = Game::new(&[]);
-    assert_eq!(game.run("init").status, 0);
-    game
-}
+use crate::support::{Game, NOTHING, copy_of, starter};
 
 #[test]
 fn init_creates_its_folder_and_says_what_to_try() {
@@ -61,7 +48,7 @@ fn a_manifest_for_yarn_leaves_the_games_own_commands_alone() {
 
 #[test]
 fn but_not_the_built_in_ones_of_a_game_with_quests() {
-    let game = honeyford();
+    let game = copy_of("honeyford");
     std::fs::remove_file(game.path("questwright.ron")).unwrap();
     game.write("bell.yarn", "title: Bell\n---\n<<ring loudly>>\n===\n");
     assert_eq!(game.run("init").status, 0);
@@ -71,7 +58,7 @@ fn but_not_the_built_in_ones_of_a_game_with_quests() {
 
 #[test]
 fn both_games_pass_every_command_with_no_warning() {
-    for game in [starter(), honeyford()] {
+    for game in [starter(), copy_of("honeyford")] {
         for command in ["check", "pack -o out", "simulate", "prove"] {
             assert_eq!(game.findings(command), NOTHING, "{command}");
             assert_eq!(game.run(command).status, 0, "{command}");

@@ -1,10 +1,8 @@
 //! `simulate --gif`.
 
+use crate::support::{Game, starter};
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, Frame, RgbaImage};
-
-use crate::example::starter;
-use crate::support::Game;
 
 const PLAYER_MARKER: [u8; 4] = [225, 60, 70, 255];
 const TEXT_BOX_BORDER: [u8; 4] = [247, 240, 222, 255];

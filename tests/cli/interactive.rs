@@ -1,7 +1,6 @@
 //! `simulate --interactive`.
 
-use crate::example::{honeyford, starter};
-use crate::support::{Game, NOTHING};
+use crate::support::{Game, NOTHING, copy_of, starter};
 
 #[track_caller]
 fn assert_in_order(text: &str, parts: &[&str]) {
@@ -35,7 +34,7 @@ fn a_recording_passes_whatever_was_mistyped_or_undone() {
     let input = "ddd\ngo 18,8\ngrab lost_coin\nundo\nfly\ntalk Tamsin\nleft\n9\n1\nwait 7\nhold up left 9\n\
                  grab 10,4\nlook goose\ntalk goose\nexpect count('plank') == 1\ngo bakery:mat\n";
     for movement in ["Grid(delay: 6)", "Pixel(speed: 90, hitbox: (2, 2, 12, 12), talk_radius: 20)"] {
-        let game = honeyford();
+        let game = copy_of("honeyford");
         game.write("questwright.ron", game.read("questwright.ron").replace("Grid(delay: 6)", movement));
         assert_eq!(game.run_with_input("simulate --interactive --record mine", input).status, 0);
         let recorded = game.read("mine.play.ron");

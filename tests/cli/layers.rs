@@ -1,8 +1,7 @@
-//! The repository keeps its own promises: the order of its folders, and the examples in its manual.
+//! Each folder of `src/` uses only those that ARCHITECTURE.md allows it.
 
+use crate::support::NOTHING;
 use std::path::{Path, PathBuf};
-
-use crate::support::{Game, NOTHING};
 
 /// A folder may use those of the rows above it.
 const LAYERS: [&[&str]; 11] = [
@@ -55,19 +54,4 @@ fn a_folder_uses_only_those_before_it() {
         }
     }
     assert_eq!(breaches, NOTHING);
-}
-
-fn ron_blocks(page: &str) -> impl Iterator<Item = &str> {
-    page.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap())
-}
-
-#[test]
-fn the_examples_of_the_manual_make_a_game_that_is_won() {
-    let names = ["questwright.ron", "a.data.ron", "quay.map.ron", "mara.talk.ron", "beacon.quest.ron", "a.play.ron"];
-    let playthrough = ron_blocks(include_str!("../../docs/play.md")).take(1);
-    let blocks: Vec<_> = ron_blocks(include_str!("../../docs/content.md")).chain(playthrough).collect();
-    assert_eq!(blocks.len(), names.len());
-    let game = Game::new(&names.into_iter().zip(blocks).collect::<Vec<_>>());
-    assert_eq!(game.findings("check"), NOTHING);
-    assert_eq!(game.json("simulate")["playthroughs"][0]["passed"], true, "{:?}", game.messages("simulate"));
 }

@@ -1,5 +1,7 @@
 //! `validate`, `render`, and what `init` guesses.
 
+use crate::support::Game;
+
 mod conventions;
 mod detect;
 mod entities;
@@ -7,8 +9,6 @@ mod faults;
 mod ldtk;
 mod reach;
 mod render;
-
-use crate::support::Game;
 
 /// A 4x3 map of 16-pixel tiles, with the four tiles of `tiles.png`. Its `body` starts on line 3.
 fn tmx(body: &str) -> String {

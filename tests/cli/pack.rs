@@ -5,10 +5,9 @@ mod output;
 mod round_trip;
 mod rules;
 
+use crate::support::Game;
 use image::{Rgba, RgbaImage};
 use serde_json::Value;
-
-use crate::support::Game;
 
 /// A packed folder, read back.
 struct Packed {
@@ -21,7 +20,7 @@ impl Packed {
     fn new(game: &Game, flags: &str) -> Packed {
         let run = game.run(&format!("pack -o out {flags}"));
         assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-        let index = read_json(game, "out/atlas.json");
+        let index = game.read_json("out/atlas.json");
         let page = |page: &Value| {
             let image = image::open(game.path("out").join(page["image"].as_str().unwrap())).unwrap().into_rgba8();
             assert_eq!(numbers(page, ["w", "h"]), [image.width(), image.height()]);
@@ -58,10 +57,6 @@ impl Packed {
 
 fn numbers<const N: usize>(object: &Value, keys: [&str; N]) -> [u32; N] {
     keys.map(|key| object[key].as_u64().unwrap_or_else(|| panic!("no `{key}` in {object}")) as u32)
-}
-
-fn read_json(game: &Game, name: &str) -> Value {
-    serde_json::from_str(&game.read(name)).unwrap()
 }
 
 fn save(game: &Game, name: &str, image: &RgbaImage) {

@@ -1,13 +1,6 @@
 //! `report`. How the page behaves in a browser is tested by `tests/browser/run`.
 
-use crate::example::starter;
-use crate::support::{Game, NOTHING};
-
-/// Every file of a folder, with its bytes.
-fn contents(game: &Game, folder: &str) -> Vec<(std::ffi::OsString, Vec<u8>)> {
-    let entries = ignore::WalkBuilder::new(game.path(folder)).sort_by_file_path(Ord::cmp).build().flatten();
-    entries.filter_map(|entry| Some((entry.file_name().to_owned(), std::fs::read(entry.path()).ok()?))).collect()
-}
+use crate::support::{Game, NOTHING, starter};
 
 #[test]
 fn has_every_section_and_every_picture_that_it_names() {
@@ -29,7 +22,7 @@ fn the_same_game_gives_the_same_bytes_at_any_thread_count() {
     let game = starter();
     game.run("report -o a");
     assert!(game.command("report -o b").env("RAYON_NUM_THREADS", "5").output().unwrap().status.success());
-    assert!(contents(&game, "a") == contents(&game, "b"));
+    assert!(game.contents("a") == game.contents("b"));
 }
 
 #[test]

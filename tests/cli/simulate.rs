@@ -1,12 +1,12 @@
 //! `simulate`: each rule of play and each step of a playthrough.
 
+use crate::support::{Game, NOTHING};
+
 mod entities;
 mod failures;
 mod movement;
 mod story;
 mod walk;
-
-use crate::support::{Game, NOTHING};
 
 const DATA: &str = r#"(
     items: {"gold": (name: "gold coin"), "key": (max: 1), "ruby": (plural: "rubies"), "card": ()},

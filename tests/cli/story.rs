@@ -1,11 +1,11 @@
 //! The story rules. A line that ends in `//~ CODE` must draw that finding, and no other line may draw any.
 
+use crate::support::Game;
+
 mod expr;
 mod host;
 mod quest;
 mod talk;
-
-use crate::support::Game;
 
 const MANIFEST: &str = r#"(format: 1, name: "Test", host: (commands: ["play_*"]))"#;
 const DATA: &str = r#"(items: {"gold": (), "ore": (), "key": (max: 1)})"#;

@@ -1,5 +1,6 @@
 //! A scratch project, and the outcome of running a command in it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -50,6 +51,16 @@ impl Game {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// The files under a folder, with their bytes. Dot-files are left out.
+    pub fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let read = |name: String| (name.clone(), std::fs::read(self.path(folder).join(name)).unwrap());
+        files_under(&self.path(folder)).into_iter().map(read).collect()
     }
 
     /// The binary, about to run in the project folder with these space-separated arguments.
@@ -111,3 +122,36 @@ fn text(value: &Value) -> &str {
 
 /// What [`Game::findings`] gives for a sound project.
 pub const NOTHING: [&str; 0] = [];
+
+pub fn repository(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    repository("fixtures").join(name)
+}
+
+/// The names of the files under a folder, with `/`, in order. Dot-files are left out.
+pub fn files_under(folder: &Path) -> Vec<String> {
+    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).build().map(Result::unwrap);
+    let name = |path: PathBuf| path.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
+    let mut names: Vec<_> = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file()).map(name).collect();
+    names.sort();
+    names
+}
+
+/// A scratch copy of a folder of the fixtures.
+pub fn copy_of(name: &str) -> Game {
+    let (game, folder) = (Game::new(&[]), fixture(name));
+    for name in files_under(&folder) {
+        game.write(&name, std::fs::read(folder.join(&name)).unwrap());
+    }
+    game
+}
+
+/// A folder in which `init` has run.
+pub fn starter() -> Game {
+    let game = Game::new(&[]);
+    assert_eq!(game.run("init").status, 0);
+    game
+}

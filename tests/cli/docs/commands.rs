@@ -4,9 +4,8 @@ use std::fs;
 
 use rayon::prelude::*;
 
-use super::{Page, assert_excerpt, is_crate_archive, repository};
-use crate::pipeline::{copy_of, files_under};
-use crate::support::Game;
+use super::{Page, assert_excerpt, is_crate_archive};
+use crate::support::{Game, copy_of, files_under, repository};
 
 /// What stands in for each placeholder.
 const VALUES: [(&str, &str); 6] = [

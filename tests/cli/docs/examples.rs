@@ -3,9 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Page, assert_excerpt, read};
-use crate::pipeline::copy_of;
 use crate::pipeline::schemas::validate;
-use crate::support::{Game, NOTHING};
+use crate::support::{Game, NOTHING, copy_of};
 
 #[test]
 fn every_block_is_sound() {
@@ -26,7 +25,7 @@ fn every_block_is_sound() {
                 ("library.md", "rust") => {
                     assert_excerpt(text, &(read("examples/build_script.rs") + &read("examples/embed_package.rs")))
                 }
-                // `layers.rs` plays the first two as one game, and `commands.rs` has the others.
+                // The first two are played below as one game, and `commands.rs` has the others.
                 ("content.md" | "play.md" | "tools.md", "ron") | ("story.md", "yarn") => {}
                 (name, "ron" | "yarn" | "json" | "rust") => panic!("nothing tests this block of {name}:\n{text}"),
                 _ => {}
@@ -85,4 +84,16 @@ fn coverage(text: &str) {
     let mut report = copy_of("honeyford").json("simulate --coverage");
     report["coverage"]["stages"] = parse(text);
     validate("report", &report).unwrap();
+}
+
+#[test]
+fn those_of_the_formats_make_a_game_that_is_won() {
+    let names = ["questwright.ron", "a.data.ron", "quay.map.ron", "mara.talk.ron", "beacon.quest.ron", "a.play.ron"];
+    let (content, play) = (Page::new("docs/content.md"), Page::new("docs/play.md"));
+    let blocks = content.blocks().filter(|block| block.0 == "ron").map(|block| block.1);
+    let blocks: Vec<_> = blocks.chain([play.block("ron")]).collect();
+    assert_eq!(blocks.len(), names.len());
+    let game = Game::new(&names.into_iter().zip(blocks).collect::<Vec<_>>());
+    assert_eq!(game.findings("check"), NOTHING);
+    assert_eq!(game.json("simulate")["playthroughs"][0]["passed"], true, "{:?}", game.messages("simulate"));
 }

@@ -1,6 +1,8 @@
 //! The conventions that `init` guesses.
 
 use super::*;
+use crate::support::Game;
+use crate::support::NOTHING;
 
 /// After `init`, the findings of a game in which `town` holds these objects, and `cave` a wall at 1,1 and a spot.
 fn after_init(objects: &[String], walls: &str) -> Vec<String> {
@@ -72,7 +74,7 @@ fn spots_are_found_and_chance_names_are_not_warps() {
 #[test]
 fn a_warp_that_is_switched_off_is_left_out() {
     let off = object(r#"type="warp""#, &[("map", "gone"), ("x", "0"), ("y", "0"), ("disabled", "true")]);
-    assert_eq!(after_init(&[warp("cave", 0, 1), warp("cave", 2, 1), off], ""), crate::support::NOTHING);
+    assert_eq!(after_init(&[warp("cave", 0, 1), warp("cave", 2, 1), off], ""), NOTHING);
 }
 
 #[test]
@@ -83,7 +85,7 @@ fn nor_are_files_and_zones_that_share_a_maps_name() {
         ("encounter", "zone", ["town", "town", "lake"]),
     ] {
         let objects = values.map(|value| object(&format!(r#"type="{class}""#), &[(property, value)]));
-        assert_eq!(after_init(&objects, ""), crate::support::NOTHING, "{class}");
+        assert_eq!(after_init(&objects, ""), NOTHING, "{class}");
     }
 }
 

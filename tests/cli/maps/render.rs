@@ -1,6 +1,7 @@
 //! `render`.
 
 use super::*;
+use crate::support::Game;
 
 fn picture(game: &Game, arguments: &str) -> image::RgbaImage {
     assert_eq!(game.run(&format!("render {arguments} -o out.png")).status, 0);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Packed, read_json, save, sheet};
+use super::{Packed, save, sheet};
 use crate::support::{Game, NOTHING};
 
 fn game() -> Game {
@@ -33,7 +33,7 @@ fn pivots_and_borders_reach_every_table() {
     let border = json!({"left": 1, "top": 2, "right": 3, "bottom": 4});
     assert_eq!(packed.index["frames"]["panel/0"]["border"], border);
     assert_eq!(packed.place("panel/0")[3..], [8, 8], "a nine-patch is not trimmed");
-    let (phaser, pixi) = (read_json(&game, "out/phaser.json"), read_json(&game, "out/pixi-0.json"));
+    let (phaser, pixi) = (game.read_json("out/phaser.json"), game.read_json("out/pixi-0.json"));
     assert_eq!(phaser["textures"][0]["frames"][3]["scale9Borders"], json!({"x": 1, "y": 2, "w": 4, "h": 2}));
     assert_eq!(pixi["frames"]["panel/0"]["borders"], border);
     assert_eq!(pixi["frames"]["hero/1"]["anchor"], json!({"x": 0.5, "y": 0.75}));

@@ -1,19 +1,11 @@
 //! A run that is killed or cannot write leaves the earlier output whole, and the next run works.
 
-use std::fs;
+use crate::support::{Game, copy_of};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Output};
 
-use super::{copy_of, files_under};
-use crate::support::Game;
-
 const JOBS: [&str; 4] = ["pack -o out", "build -o out", "build -o out --zip", "build -o out/named.zip"];
-
-fn output(game: &Game) -> Vec<(Vec<u8>, String)> {
-    let read = |name: String| (fs::read(game.path("out").join(&name)).unwrap(), name);
-    files_under(&game.path("out")).into_iter().map(read).collect()
-}
 
 /// A shell in the game's folder, with the binary as `$0`.
 fn shell(game: &Game, script: &str) -> Command {
@@ -27,16 +19,16 @@ fn each_job_survives(status: Option<i32>, hindered: impl Fn(&Game, &str) -> Outp
     for job in JOBS {
         let (game, untroubled) = (copy_of("frozen/content"), copy_of("frozen/content"));
         assert_eq!(game.run(job).status, 0);
-        let (before, job) = (output(&game), format!("{job} --padding 3"));
+        let (before, job) = (game.contents("out"), format!("{job} --padding 3"));
 
         let run = hindered(&game, &job);
         let complaint = String::from_utf8_lossy(&run.stderr);
         assert_eq!(run.status.code(), status, "{job}: {complaint}");
         assert!(status.is_none() || complaint.contains("cannot write"), "{job}: {complaint}");
-        assert!(output(&game) == before, "{job}");
+        assert!(game.contents("out") == before, "{job}");
 
         assert_eq!((game.run(&job).status, untroubled.run(&job).status), (0, 0));
-        assert!(output(&game) == output(&untroubled) && output(&game) != before, "{job}");
+        assert!(game.contents("out") == untroubled.contents("out") && game.contents("out") != before, "{job}");
     }
 }
 

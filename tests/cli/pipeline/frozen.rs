@@ -1,9 +1,7 @@
 //! Files of format 1, which must keep their meaning in every release. (`tests/library.rs` opens the save.)
 
+use crate::support::{NOTHING, copy_of};
 use serde_json::json;
-
-use super::copy_of;
-use crate::support::NOTHING;
 
 #[test]
 fn the_content_and_its_packages_play_as_they_always_did() {

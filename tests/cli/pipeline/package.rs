@@ -4,18 +4,14 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{MANIFEST, copy_of, faulty_game, files_under, fixture, giving};
-use crate::support::Game;
+use super::{MANIFEST, faulty_game, giving};
+use crate::support::{Game, copy_of, files_under, fixture};
 
 const INDEX: &str = "questwright-index.json";
 
 fn build(game: &Game, arguments: &str) {
     let run = game.run(&format!("build {arguments}"));
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-}
-
-fn read_json(game: &Game, name: &str) -> Value {
-    serde_json::from_str(&game.read(name)).unwrap()
 }
 
 #[test]
@@ -74,7 +70,7 @@ fn a_package_holds_what_a_renderer_needs() {
         [&["atlas-0.png", "atlas.json", "game.json"], &art[..], &[INDEX]].concat()
     );
     assert_eq!(fs::read(game.path("out/images/tiles.png")).unwrap(), fs::read(game.path("tiles.png")).unwrap());
-    let cellar = read_json(&game, "out/maps/cellar.json");
+    let cellar = game.read_json("out/maps/cellar.json");
     assert_eq!(cellar["tilesets"][0]["sheet"]["image"], "images/tiles.png");
     assert_eq!(
         cellar["layers"][0]["paint"]["tiles"],
@@ -107,7 +103,7 @@ fn an_excused_fault_is_built_only_if_a_package_can_hold_it() {
     let game = Game::new(&[MANIFEST, ("a.map.ron", map)]);
     build(&game, "-o out");
     assert_eq!(
-        read_json(&game, "out/game.json")["maps"][0]["entities"][0]["kind"]["warp"]["to"],
+        game.read_json("out/game.json")["maps"][0]["entities"][0]["kind"]["warp"]["to"],
         json!({"outside": "later:1,1"})
     );
     let run = game.write("a.play.ron", r#"(start: "a:0,0", steps: [Move(Right, 1)])"#).run("build -o again");
@@ -182,7 +178,7 @@ fn a_damaged_archive_is_refused() {
 fn an_index_that_cannot_be_trusted_is_refused() {
     let refused = |edit: fn(&mut Value)| {
         let game = copy_of("frozen/package");
-        let mut index = read_json(&game, INDEX);
+        let mut index = game.read_json(INDEX);
         edit(&mut index);
         refusal(game.write(INDEX, index.to_string()), ".")
     };

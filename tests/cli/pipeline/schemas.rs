@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::support::{Game, copy_of, files_under, fixture};
 use serde_json::{Value, json};
-
-use super::{copy_of, files_under, fixture};
-use crate::support::Game;
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("schemas")
