@@ -5,6 +5,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHashSet;
+
 use super::{Cell, Engine, Event, Halt, Mark, Medium, Scene};
 use crate::diagnostic::Span;
 use crate::script::{ConversationId, Effect, EntityId, FactionId, MapId, QuestId, Tile, Value, VariableId};
@@ -81,6 +83,12 @@ pub struct Agenda<'w> {
 impl Agenda<'_> {
     pub fn depth(&self) -> usize {
         self.tasks.len()
+    }
+
+    /// Whether some effects are running inside themselves.
+    pub fn is_recursive(&self) -> bool {
+        let mut seen = FxHashSet::default();
+        self.tasks.iter().any(|task| matches!(task, Task::Run(_)) && !seen.insert(task))
     }
 
     /// The quest that settling last looked at.

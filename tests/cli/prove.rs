@@ -169,3 +169,17 @@ fn amounts_need_not_be_written_out() {
     let purse = r#"Pickup(at: (1, 0), item: "gold", count: 70),"#;
     assert_eq!(verdict(&with_yarn(&format!("{purse}{thief}"), &node(priced))), "softlock");
 }
+
+#[test]
+fn quests_may_start_one_another_and_hold_a_loop_that_is_never_entered() {
+    let game =
+        corridor("...", 1, r#"Thing(at: (0, 0), grab: ["start a"]), Door(at: (2, 0), opens_when: "done('b')")"#, "");
+    let quest = |other: &str, own: &str| {
+        let run = format!(r#"["start {other}", "advance {other}", "if has('key'): advance {own} last", "give gold"]"#);
+        format!(
+            r#"(stages: [(id: "first", until: "has('gold')", run: {run}), (id: "last", until: "true", run: {run})], reward: {run})"#
+        )
+    };
+    game.write("a.quest.ron", quest("b", "a")).write("b.quest.ron", quest("a", "b"));
+    assert_eq!(verdict(&game), "proved");
+}

@@ -15,6 +15,8 @@ const BROADEST: usize = 6;
 const MOST_STEPS: usize = 256;
 /// Effects or detours that nest without end would make points without end.
 const DEEPEST: usize = 512;
+/// Effects that run inside themselves are not cut, and may fork at every level.
+const DEEPEST_RECURSION: usize = 16;
 
 /// The ways that one action, or the rest of one, can go.
 #[derive(Default)]
@@ -103,7 +105,8 @@ impl<'a, 'w> Learner<'a, 'w> {
         for step in 0..MOST_STEPS {
             // A menu forks widely, and many deeds lead back to it. As a point of its own it is learned only once.
             let may_cut = probe.breadth > BROADEST || step > 0 && control.is_at_menu(sketch.engine().world);
-            let before = may_cut.then(|| (probe.trace.clone(), control.clone()));
+            // A cut forgets what is known. Quests that start one another would seem to do so without end.
+            let before = (may_cut && !control.agenda.is_recursive()).then(|| (probe.trace.clone(), control.clone()));
             probe.begin_step();
             let stepped = take_step(sketch, &mut control, deed.take(), &mut probe);
             match (probe.interruption.take(), before) {
@@ -114,13 +117,15 @@ impl<'a, 'w> Learner<'a, 'w> {
                 (Some(Interruption::Overflow(cell, held)), _) => return Ok((probe.trace, Point::Overflow(cell, held))),
                 (None, _) => {}
             }
+            let is_recursive = control.agenda.depth() > DEEPEST_RECURSION && control.agenda.is_recursive();
+            let deepest = if is_recursive { DEEPEST_RECURSION } else { DEEPEST };
             match stepped {
                 Err(Halt::Failed(span, reason)) => return Ok((probe.trace, Point::Halted(span, reason))),
                 Err(halt) => return Ok((probe.trace, Point::Halted(Default::default(), halt.to_string()))),
                 Ok(_) if probe.trace.has_died => return Ok((probe.trace, Point::Dead)),
                 Ok(Some(end)) => return Ok((probe.trace, end)),
-                Ok(None) if control.depth() > DEEPEST => {
-                    let reason = format!("effects or detours nest more than {DEEPEST} deep");
+                Ok(None) if control.depth() > deepest => {
+                    let reason = format!("effects or detours nest more than {deepest} deep");
                     return Ok((probe.trace, Point::Halted(control.span(sketch.engine().world), reason)));
                 }
                 Ok(None) => {}
