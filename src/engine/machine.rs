@@ -88,7 +88,7 @@ impl Agenda<'_> {
     /// Whether some effects are running inside themselves.
     pub fn is_recursive(&self) -> bool {
         let mut seen = FxHashSet::default();
-        self.tasks.iter().any(|task| matches!(task, Task::Run(_)) && !seen.insert(task))
+        self.tasks.iter().any(|task| matches!(task, Task::Run(effects) if !seen.insert(effects.0.as_ptr())))
     }
 
     /// The quest that settling last looked at.
