@@ -29,6 +29,7 @@ pub use game::Game;
 pub use index::Engine;
 pub use machine::{Action, Agenda, Machine, RUNAWAY};
 pub use mover::{Mover, corner};
+pub use pixel::whole_strides;
 pub use state::{DEFAULT_HEALTH, Facts, Scene, State, count};
 pub use talk::Talk;
 pub use time::{Keys, TICKS_A_SECOND, place_in};

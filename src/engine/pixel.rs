@@ -168,6 +168,12 @@ impl Game<'_> {
     }
 }
 
+/// How much of a gap, in pixels, the player can walk into: a stride that would overshoot is not taken.
+pub fn whole_strides(pixel: PixelMovement, gap: u32) -> f32 {
+    let stride = pixel.speed * SECONDS_A_TICK;
+    (gap as f32 / stride).floor() * stride
+}
+
 fn next_position(position: (f32, f32), keys: Keys, speed: f32, stop: Option<(f32, f32)>) -> (f32, f32) {
     let length =
         if keys.horizontal.is_some() && keys.vertical.is_some() { std::f32::consts::FRAC_1_SQRT_2 } else { 1.0 };

@@ -1,6 +1,6 @@
 //! The steps that move the player: `Move` and `WalkTo`, on the grid and in pixels.
 
-use super::route::{self, Destination};
+use super::route::{self, Approach, Destination};
 use super::session::within_limit;
 use super::{Failure, Session, obstacle};
 use crate::script::{Address, EntityId, Place};
@@ -59,6 +59,11 @@ impl Session<'_, '_> {
         self.require_freedom()?;
         let place = self.place(address)?;
         self.begin_action();
+        self.walk_up_to(place, address)?;
+        if let Place::Entity(entity) = place { self.go_round(entity) } else { Ok(()) }
+    }
+
+    fn walk_up_to(&mut self, place: Place, address: &Address) -> Result<(), Failure> {
         for _ in 0..MOST_PLANS {
             if self.has_arrived(place) {
                 return Ok(());
@@ -80,10 +85,12 @@ impl Session<'_, '_> {
             if left == 0 && self.game.state.scene.talk.is_some() {
                 return Ok(());
             }
-            if let Place::Entity(entity) = place {
+            if let Place::Entity(entity) = place
+                && !self.is_against(entity)
+            {
                 self.close_in(entity)?;
             }
-            if route.ends_in_passing && !destination.beside || self.has_arrived(place) {
+            if route.ends_in_passing && destination.approach == Approach::Onto || self.has_arrived(place) {
                 return Ok(());
             }
             self.require_freedom()?;
@@ -111,6 +118,19 @@ impl Session<'_, '_> {
             && crate::engine::Engine::reaches(scene.tile, area)
     }
 
+    /// Takes a quiet route, if there is one, from a side of a large entity that is out of reach to one that is not.
+    fn go_round(&mut self, entity: EntityId) -> Result<(), Failure> {
+        if !self.game.can_move() || self.game.reaches(Verb::Talk, entity) {
+            return Ok(());
+        }
+        let destination = Destination::of(&mut self.game, Place::Entity(entity)).near_centre(&self.game);
+        let Some(route) = destination.and_then(|near| route::quiet(&self.game, &near)) else { return Ok(()) };
+        within_limit(route.steps.len() as u32, self.ticks_a_step())?;
+        self.square_up()?;
+        route.steps.into_iter().try_for_each(|direction| self.take_step(direction))?;
+        self.close_in(entity)
+    }
+
     /// In pixels a neighbouring tile may be just out of reach, so the player edges closer.
     fn close_in(&mut self, entity: EntityId) -> Result<(), Failure> {
         let (area, scene) = (self.game.area_of(entity), &self.game.state.scene);
@@ -120,7 +140,8 @@ impl Session<'_, '_> {
             toward.filter(|_| is_here).map(|direction| (direction, direction.from(scene.tile)))
         {
             while matches!(self.game.state.movement, Movement::Pixel(_))
-                && !self.has_arrived(Place::Entity(entity))
+                && route::is_met_from_beside(&mut self.game, entity)
+                && !self.game.reaches(Verb::Talk, entity)
                 && self.advance(|game| game.stride(direction, tile))?
             {}
         }

@@ -15,7 +15,7 @@ use crate::play::route::{self, Destination};
 use crate::play::write::{self, Entry};
 use crate::project::link_step;
 use crate::script::{Address, Place, Value};
-use crate::world::{Area, Setup, Step};
+use crate::world::{Setup, Step};
 
 /// The states that are tried to find the way out of a conversation that does not matter.
 const EXIT_EFFORT: usize = 2000;
@@ -91,7 +91,8 @@ impl<'s, 'a, 'w> Script<'s, 'a, 'w> {
             return Some(());
         }
         (self.game.state.scene, self.game.state.facts) = (self.position.scene.clone(), self.position.facts.clone());
-        if route::quiet(&self.game, &Destination { map: to.0, area: Area::of(to.1), beside: false }).is_some() {
+        let destination = Destination::of(&mut self.game, Place::Tile(to.0, to.1));
+        if route::quiet(&self.game, &destination).is_some() {
             self.arrive(to);
             return Some(());
         }

@@ -103,7 +103,7 @@ impl<'a> Flood<'a> {
         for index in 0.. {
             let &Visit { map, tile, .. } = visits.get(index)?;
             self.effort += 1;
-            if self.destination.holds_at(map, tile) || self.destination.is_in_earshot(self.game, map, tile) {
+            if self.destination.ends_at(self.game, map, tile) {
                 return Some(route_to(start, &visits, index, None));
             }
             for direction in Direction::ALL.into_iter().filter(|_| !start.held_up) {

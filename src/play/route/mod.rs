@@ -2,66 +2,24 @@
 //!
 //! Every step that could change anything is tried on the engine, against an overlay of the real facts.
 
+mod destination;
 mod flood;
 mod overlay;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+pub use destination::{Approach, Destination, is_met_from_beside};
 use flood::{Flood, Start};
 use overlay::Changes;
 
-use crate::engine::{Cell, Engine, Game, Halt};
-use crate::script::{EntityId, MapId, Place, Tile};
-use crate::world::{Area, Direction, EntityKind, Movement};
+use crate::engine::{Cell, Game, Halt};
+use crate::script::{MapId, Tile};
+use crate::world::{Direction, EntityKind};
 
 /// Tiles that a careful search may visit before the best route so far has to do. The exact
 /// search grows with each subset of the pickups on the way, so it cannot always finish.
 const MOST_EFFORT: usize = 3_000_000;
-
-/// The tiles on which a walk may end.
-pub struct Destination {
-    pub map: MapId,
-    pub area: Area,
-    /// The tiles beside the area will do as well.
-    pub beside: bool,
-}
-
-/// Whether a walk to this entity ends within reach of it, rather than on it.
-pub fn is_met_from_beside(game: &mut Game, id: EntityId) -> bool {
-    let entity = &game.world().entities[id];
-    (entity.is_solid() || entity.npc().is_some()) && game.is_present(id)
-}
-
-impl Destination {
-    pub fn of(game: &mut Game, place: Place) -> Destination {
-        let map = game.world().map_of(place);
-        let (area, beside) = match place {
-            Place::Map(_) => (game.world().maps[map].terrain.bounds(), false),
-            Place::Tile(_, tile) => (Area::of(tile), false),
-            Place::Entity(entity) => (game.area_of(entity), is_met_from_beside(game, entity)),
-        };
-        Destination { map, area, beside }
-    }
-
-    pub fn holds_at(&self, map: MapId, tile: Tile) -> bool {
-        map == self.map && if self.beside { Engine::reaches(tile, self.area) } else { self.area.contains(tile) }
-    }
-
-    /// In pixels, the talking radius may reach further than the next tile, as across a counter.
-    fn is_in_earshot(&self, game: &Game, map: MapId, tile: Tile) -> bool {
-        let (Movement::Pixel(pixel), area) = (game.state.movement, self.area) else { return false };
-        let (width, height) = game.world().maps[map].tile_size;
-        let apart = |from: i32, tiles: u32, to: i32, size: u32| {
-            (from as f32 + (tiles as f32 - 1.0) / 2.0 - to as f32) * size as f32
-        };
-        let distance =
-            || libm::hypotf(apart(area.at.x, area.width, tile.x, width), apart(area.at.y, area.height, tile.y, height));
-        // A patrol occupies no tile, and is seldom square on the one that it covers.
-        let stands_still = || !game.engine.occupants(map, area.at).is_empty();
-        self.beside && map == self.map && distance() < pixel.talk_radius && stands_still()
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Route {

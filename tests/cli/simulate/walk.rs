@@ -61,6 +61,19 @@ fn a_wide_talking_radius_reaches_across_a_counter() {
 }
 
 #[test]
+fn a_large_entity_is_met_from_a_side_that_is_in_reach() {
+    for (at, size) in [("2, 0", "2, 1"), ("0, 2", "1, 2"), ("2, 2", "2, 1"), ("2, 2", "1, 2")] {
+        game(PIXEL, &["....."; 5].join(" "), &format!(r#"Chest(id: "box", at: ({at}), size: ({size}))"#))
+            .passes(r#"WalkTo("box"), Expect("not gone('box')"), Grab("box"), Expect("gone('box')")"#);
+    }
+    // With no such side to be had, any will do.
+    game(PIXEL, "....", r#"Door(id: "gate", at: (2, 0), size: (2, 1))"#)
+        .passes(r#"WalkTo("gate"), Expect("at('1,0') and not gone('gate')")"#);
+    game(PIXEL, "..... ..... .....", r#"Building(id: "inn", at: (2, 0), size: (3, 3))"#)
+        .passes(r#"WalkTo("inn"), ExpectPixel("player", 32, 0)"#);
+}
+
+#[test]
 fn a_patrol_is_caught_up_with() {
     let guard = r#"Npc(id: "guard", at: (4, 0), patrol: (points: [(256, 0), (128, 64)], looping: true))"#;
     for movement in ["", PIXEL] {
