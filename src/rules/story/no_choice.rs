@@ -1,8 +1,8 @@
 //! `talk::no-choice`.
 
-use super::analysis::{Answer, Flow, Point, Stance, Story};
+use super::analysis::{Answer, Deed, Edge, Fact, Flow, Guards, Opener, Point, Stance, Story, Subject, subjects_of};
 use crate::diagnostic::{Code, Findings};
-use crate::world::Instruction;
+use crate::world::{Choice, Instruction, Site, VariableRole};
 
 rule! {
     /// Every choice of a menu can be hidden at once.
@@ -12,6 +12,7 @@ rule! {
     ///
     /// A menu is accepted if the tests on the way to it rule that state out, or if it has a
     /// fallback: a `next` in RON, or in Yarn lines after the options that no option goes on to.
+    /// A menu of `once` options is also accepted if a flag or a counter may keep play from coming back to it.
     TalkNoChoice
 }
 
@@ -22,6 +23,8 @@ pub fn check(story: &Story, findings: &mut Findings) {
             && !story.world.conversations[story.world.nodes[story.flow.node(point)].conversation].broken
             && !has_fallback(story.flow, point)
             && story.can_hold_at(point, hidden, Stance::Strict) == Answer::Yes
+            && (!choices.iter().any(|choice| lasts_until_used(story, point, choice))
+                || comes_round(story, point, choices))
         {
             let mut conditions = choices.iter().filter_map(|choice| choice.when.as_ref());
             let message = if choices.len() == 1 {
@@ -36,6 +39,45 @@ pub fn check(story: &Story, findings: &mut Findings) {
             conditions.take(4).for_each(|when| _ = finding.related(when.span, "while this is false too"));
         }
     }
+}
+
+/// Whether the choice is on offer at first, and only what follows this menu can hide it.
+fn lasts_until_used(story: &Story, menu: Point, choice: &Choice) -> bool {
+    let Some(when) = &choice.when else { return true };
+    let follows_menu = |site| match site {
+        Site::Node(node, label) => {
+            !story.is_reached(story.flow.point(node, label), false, |edge| edge.from != menu, |_, _| true)
+        }
+        _ => false,
+    };
+    let mut facts = vec![Fact::Holds(when, false)];
+    for subject in subjects_of(when) {
+        let Subject::Variable(id) = subject else { return false };
+        let variable = &story.world.variables[id];
+        if variable.role == VariableRole::Host
+            || !story.ledger.doing(Deed::Sets, subject).all(|set| follows_menu(set.site))
+        {
+            return false;
+        }
+        facts.push(Fact::Is(subject, variable.initial.clone()));
+    }
+    story.logic.refutes(&facts)
+}
+
+/// Whether play can come to the menu again, past no guard. Tests of what the choices test are judged exactly elsewhere.
+fn comes_round<'w>(story: &Story<'w>, menu: Point, choices: &[Choice]) -> bool {
+    let asked: Vec<_> = choices.iter().filter_map(|choice| choice.when.as_ref()).flat_map(subjects_of).collect();
+    Guards::around(story, menu).all(|guards| {
+        let is_open = |mut facts: Vec<Fact<'w>>| {
+            facts.retain(|fact| !fact.subjects().iter().all(|subject| asked.contains(subject)));
+            !guards.any_among(facts)
+        };
+        let opens = |id, opener| {
+            (matches!(opener, Opener::Outside) || story.is_repeatable(opener))
+                && is_open(story.flow.facts_on_opening(id, opener))
+        };
+        story.is_reached(menu, true, |edge: &Edge<'w>| is_open(edge.facts()), opens)
+    })
 }
 
 /// Whether something runs that only an empty menu leads to.

@@ -46,6 +46,22 @@ fn no_choice_knows_the_way_to_the_menu() {
 }
 
 #[test]
+fn no_choice_sees_what_keeps_play_from_a_used_up_menu() {
+    let menu = "-> A <<once>> MARK\n  <<set $asked += 1>>\n-> B <<once>>\n  <<set $asked += 1>>";
+    let (sound, faulty) = (menu.replace("MARK", ""), menu.replace("MARK", "//~ talk::no-choice"));
+    assert_node(&format!("<<if $asked < 2>>\n{sound}\n<<jump A>>\n<<endif>>"));
+    assert_node(&format!("<<once>>\n{sound}\n{{$asked}}\n<<endonce>>"));
+    assert_node(&format!("<<if has(\"ore\")>>\n{faulty}\n{{$asked}}\n<<endif>>"));
+    assert_node(&format!("{faulty}\n<<if $asked < 2>>\n<<jump A>>\n<<endif>>"));
+    let script = format!(
+        "title: A\n---\n<<once>>\n<<jump B>>\n<<endonce>>\n===\ntitle: B\n---\n{faulty}\n{{$asked}}\n<<if has(\"ore\")>>\n<<jump B>>\n<<endif>>\n==="
+    );
+    assert_in_game(&["A"], &[("a.yarn", &script)]);
+    // These can both be hidden on the only visit.
+    assert_node("<<once>>\n-> A <<if has(\"ore\")>> //~ talk::no-choice\n-> B <<if has(\"key\")>>\n<<endonce>>");
+}
+
+#[test]
 fn no_choice_accepts_a_fallback() {
     assert_node("-> A <<once>>\n  <<jump A>>\n-> B <<once>>\n  <<jump A>>\nThat is all.");
     let talk =

@@ -3,14 +3,17 @@
 mod domain;
 mod flow;
 mod formula;
+mod guards;
 mod ledger;
 mod logic;
 mod routes;
 mod subject;
 
 pub use flow::{Edge, Flow, Opener, Point, Way};
+pub use guards::Guards;
 pub use ledger::{Deed, Ledger, Use};
 pub use logic::{Answer, Fact, Logic, Stance};
+pub use routes::MOST_STEPS;
 pub use subject::{Subject, action, asks_the_game, conditions_of, signature, subjects_of};
 
 use crate::world::World;

@@ -9,7 +9,7 @@ use crate::engine::QuestStatus;
 use crate::script::{ConversationId, Effect, EffectKind};
 use crate::world::Site;
 
-const MOST_STEPS: usize = 2048;
+pub const MOST_STEPS: usize = 2048;
 const MOST_CASES: usize = 48;
 
 /// What is known of one way back.
