@@ -23,7 +23,7 @@ pub struct Files {
     texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
     /// `Err` says whether a fault was reported.
     images: Cache<Result<Arc<ImageFile>, bool>>,
-    pub(super) tiled: tiled::Shared,
+    pub tiled: tiled::Shared,
     /// Faults inside files that many may refer to, so that each is reported once.
     shared_findings: Mutex<Findings>,
 }

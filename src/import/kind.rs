@@ -16,6 +16,7 @@ pub enum FileKind {
     /// A Tiled map only if its keys say so.
     Json,
     TiledWorld,
+    TiledProject,
     Ldtk,
     Aseprite,
     Yarn,
@@ -24,7 +25,7 @@ pub enum FileKind {
     Image,
 }
 
-const ENDINGS: [(&str, FileKind); 23] = [
+const ENDINGS: [(&str, FileKind); 24] = [
     (".data.ron", FileKind::Data),
     (".map.ron", FileKind::RonMap),
     (".sprite.ron", FileKind::RonSprite),
@@ -35,6 +36,7 @@ const ENDINGS: [(&str, FileKind); 23] = [
     (".tmj", FileKind::TiledJson),
     (".json", FileKind::Json),
     (".world", FileKind::TiledWorld),
+    (".tiled-project", FileKind::TiledProject),
     (".ldtk", FileKind::Ldtk),
     (".aseprite", FileKind::Aseprite),
     (".ase", FileKind::Aseprite),

@@ -31,7 +31,9 @@ pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) 
         entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && !entry.path().is_dir())
     });
     let mut names: Vec<String> = entries.map(|entry| relative(root, entry.path())).collect();
-    names.retain(|name| (takes_all || include.matches(name)) && !exclude.matches(name));
+    // Like a tileset, a Tiled project comes with the maps that are included.
+    let serves_maps = |name: &str| matches!(FileKind::of(name), Some((FileKind::TiledProject, _)));
+    names.retain(|name| (takes_all || include.matches(name) || serves_maps(name)) && !exclude.matches(name));
     super::output::drop_written(root, &mut names);
     // A file that was asked for by name is read even if it is ignored.
     names.extend(location.extra.iter().chain(location.part.iter().filter(|part| root.join(part).is_file())).cloned());

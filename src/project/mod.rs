@@ -50,12 +50,13 @@ impl Project {
 
     pub(crate) fn open(request: &Request) -> Result<Project, Error> {
         let location = request.locate()?;
-        let files = Files::new(location.root.clone());
+        let mut files = Files::new(location.root.clone());
         let mut findings = Findings::default();
         let (settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
         let mut found = discover::files(&location, &settings, &mut findings)?;
         let manifests: Vec<String> = found.extract_if(.., |name| locate::is_manifest(name)).collect();
         let unread_manifest = manifests.into_iter().next().filter(|_| location.manifest.is_none());
+        files.tiled.find_projects(&found);
         let loaded = read::contents(&files, &settings, &found, &location, &mut findings);
         let (focus, content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
         let mut world = assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings);

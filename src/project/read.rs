@@ -101,7 +101,7 @@ fn read(name: &str, namesakes: &BTreeSet<String>, context: &Context) -> Option<R
         id = normalized(name.rsplit_once('.')?.0).into_owned();
     }
     let reader = match kind {
-        FileKind::Image => return None,
+        FileKind::Image | FileKind::TiledProject => return None,
         FileKind::Data => ron::data::read,
         FileKind::RonMap => ron::map::read,
         FileKind::RonSprite => ron::sprite::read,

@@ -2,6 +2,7 @@
 
 use crate::support::Game;
 
+mod classes;
 mod conventions;
 mod detect;
 mod entities;

@@ -25,7 +25,7 @@ impl<'a> Fields<'a> {
     pub fn all(&self, field: &'a str) -> impl Iterator<Item = &'a Property> + use<'a> {
         self.object
             .properties
-            .iter()
+            .given()
             .filter(move |property| holds(property, field) && !property.value.trim().is_empty())
     }
 

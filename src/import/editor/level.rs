@@ -37,7 +37,7 @@ pub struct Level {
     pub tilesets: Vec<(u32, Arc<TileTable>)>,
     pub layers: Vec<CellLayer>,
     pub objects: Vec<Object>,
-    /// An object's template or tile could not be read, so its class is not known.
+    /// An object's template, tile or Tiled project could not be read, so its class or properties are not known.
     pub objects_unsure: bool,
     /// The value of each [`ALLOW`] property, and the extent of what has it.
     pub allowed: Vec<(String, Span)>,
@@ -110,8 +110,16 @@ impl TileTable {
 pub struct TileInfo {
     pub class: String,
     pub properties: Properties,
+    /// What it has by its class. An object does not inherit these: it may be of another class.
+    pub defaults: Properties,
     /// In the tile's own pixels.
     pub shapes: Vec<Shape>,
+}
+
+impl TileInfo {
+    pub fn all_properties(&self) -> impl Iterator<Item = &Property> {
+        self.properties.iter().chain(self.defaults.iter())
+    }
 }
 
 /// A layer of tiles, or of an IntGrid's values, in the map's own cells.
@@ -168,14 +176,23 @@ pub enum ValueKind {
     Cell,
     /// LDtk saves every field of an entity. This one is `false`, which does not count as having it.
     Off,
+    /// A Tiled class's default of `0` or `false`. A pattern may read it, but it does not count as having it either.
+    Blank,
     /// It is null, or refers to nothing.
     Unset,
+    /// No value, but the name of the class whose members follow.
+    Class,
 }
 
 impl Properties {
     /// Those that have a value.
     pub fn iter(&self) -> impl Iterator<Item = &Property> {
-        self.0.iter().filter(|property| property.kind != ValueKind::Unset)
+        self.0.iter().filter(|property| !matches!(property.kind, ValueKind::Unset | ValueKind::Class))
+    }
+
+    /// Less those that an editor fills in for whatever lacks them.
+    pub fn given(&self) -> impl Iterator<Item = &Property> {
+        self.iter().filter(|property| !matches!(property.kind, ValueKind::Off | ValueKind::Blank))
     }
 
     /// Adds those of `parent` that are not overridden.

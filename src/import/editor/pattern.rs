@@ -22,7 +22,7 @@ impl Capture {
         ("{py}", Capture::PixelY),
     ];
 
-    fn is_number(self) -> bool {
+    pub fn is_number(self) -> bool {
         !matches!(self, Capture::Map | Capture::Spot | Capture::From)
     }
 }

@@ -12,9 +12,9 @@ pub struct Reading<'a>(Vec<(Capture, &'a str, &'a Property)>);
 
 /// `None` unless the rule fits the object.
 pub fn read<'a>(rule: &ObjectRule, object: &'a Object) -> Option<Reading<'a>> {
-    let exempts = |property: &Property| property.kind != ValueKind::Off && rule.unless.matches(&property.name);
+    let exempts = |property: &Property| rule.unless.matches(&property.name);
     let is_in_layer = || rule.layer.as_ref().is_none_or(|layer| layer.matches(&object.layer));
-    if !rule.class.matches(&object.class) || !is_in_layer() || object.properties.iter().any(exempts) {
+    if !rule.class.matches(&object.class) || !is_in_layer() || object.properties.given().any(exempts) {
         return None;
     }
     let mut reading = Reading::default();
@@ -27,9 +27,12 @@ pub fn read<'a>(rule: &ObjectRule, object: &'a Object) -> Option<Reading<'a>> {
     Some(reading)
 }
 
-/// The first rule that fits, and what it reads.
+/// The first rule that fits, and what it reads. One that finds only a blank landing gives way to the others.
 pub fn first_fit<'a, 'r>(rules: &'r [ObjectRule], object: &'a Object) -> Option<(&'r ObjectRule, Reading<'a>)> {
-    rules.iter().find_map(|rule| Some((rule, read(rule, object)?)))
+    let mut fits = rules.iter().filter_map(|rule| Some((rule, read(rule, object)?)));
+    let first = fits.next()?;
+    let better = first.1.lands_on_blanks().then(|| fits.find(|(_, reading)| !reading.lands_on_blanks()));
+    Some(better.flatten().unwrap_or(first))
 }
 
 impl<'a> Reading<'a> {
@@ -52,6 +55,12 @@ impl<'a> Reading<'a> {
         self.find(Capture::Spot).filter(|(_, property)| property.kind != ValueKind::Reference).map(|(text, _)| text)
     }
 
+    /// Whether both numbers of the landing are a class's defaults of 0, which the author never filled in.
+    fn lands_on_blanks(&self) -> bool {
+        let mut numbers = self.0.iter().filter(|(capture, ..)| capture.is_number()).peekable();
+        numbers.peek().is_some() && numbers.all(|(.., property)| property.kind == ValueKind::Blank)
+    }
+
     fn pair(&self, x: Capture, y: Capture) -> Option<(f64, f64)> {
         let number = |capture| self.find(capture)?.0.parse().ok();
         number(x).zip(number(y))
@@ -64,7 +73,7 @@ impl<'a> Reading<'a> {
         let target = match (self.find(Capture::Spot), tiles, pixels) {
             (Some((text, property)), ..) if property.kind == ValueKind::Reference => Target::Reference(text.to_owned()),
             (Some((name, _)), ..) => Target::Name(normalized(name).into_owned()),
-            _ if tiles.or(pixels).map(tile) == rule.anywhere => Target::Anywhere,
+            _ if self.lands_on_blanks() || tiles.or(pixels).map(tile) == rule.anywhere => Target::Anywhere,
             (_, Some(landing), _) => Target::Tile(tile(landing)),
             (_, _, Some((x, y))) => Target::Pixel(x, y),
             _ => Target::Anywhere,

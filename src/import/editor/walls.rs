@@ -28,7 +28,7 @@ impl Walls<'_> {
             }
             CollisionSource::TileProperty { name, value, layer, visible_only } => {
                 self.tiles_by_tileset(tile_layers(layer, *visible_only), |gid| {
-                    let mut properties = level.tile(gid).into_iter().flat_map(|(_, tile)| tile.properties.iter());
+                    let mut properties = level.tile(gid).into_iter().flat_map(|(_, tile)| tile.all_properties());
                     properties.any(|found| name.matches(&found.name) && found.value.eq_ignore_ascii_case(value))
                 });
             }

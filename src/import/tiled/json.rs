@@ -11,6 +11,11 @@ pub fn element<'a>(name: &'a str, json: &'a Json<'a>, source: &SourceFile) -> El
     Converter(source).element(name, json)
 }
 
+/// An element with the properties that `list` holds.
+pub fn with_properties<'a>(list: &'a Json<'a>, source: &SourceFile) -> Element<'a> {
+    Element { children: vec![Converter(source).properties(list)], ..Element::default() }
+}
+
 #[derive(Clone, Copy)]
 struct Converter<'s>(&'s SourceFile);
 
@@ -119,7 +124,10 @@ impl Converter<'_> {
 
     fn typed<'a>(self, name: &'a str, json: &'a Json<'a>) -> Element<'a> {
         let mut property = json.get("value").map_or_else(|| self.bare(name, json), |value| self.valued(name, value));
-        property.attributes.extend(self.renamed(json, &[("name", "name"), ("type", "type")]));
+        // A project spells the last of these in its own way.
+        let names =
+            [("name", "name"), ("type", "type"), ("propertytype", "propertytype"), ("propertyType", "propertytype")];
+        property.attributes.extend(self.renamed(json, &names));
         property
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cells::Decoder;
+use super::classes::Classes;
 use super::element::Element;
 use super::map::{first_gap, is_known, unknown_tile};
 use super::object::{Draft, template};
@@ -41,12 +42,22 @@ pub struct Layers<'a, 'r> {
     budget: CellBudget,
     infinite: bool,
     decoder: Decoder,
+    classes: Arc<Classes>,
     object_ids: FxHashMap<String, Span>,
 }
 
 impl<'a, 'r> Layers<'a, 'r> {
     pub fn new(level: &'a mut Level, reader: &'a mut Reader<'r>, budget: CellBudget, infinite: bool) -> Self {
-        Layers { level, reader, budget, infinite, decoder: Decoder::default(), object_ids: FxHashMap::default() }
+        let classes = reader.classes();
+        Layers {
+            level,
+            reader,
+            budget,
+            infinite,
+            decoder: Decoder::default(),
+            classes,
+            object_ids: FxHashMap::default(),
+        }
     }
 
     pub fn read(mut self, map: &Element) -> Result<(), Fatal> {
@@ -211,6 +222,8 @@ impl<'a, 'r> Layers<'a, 'r> {
         }
         self.level.objects_unsure |= draft.tile.as_ref().is_some_and(|(table, _)| table.broken);
         draft.inherit_from_tile();
+        self.level.objects_unsure |= self.classes.broken;
+        self.classes.complete(&mut draft.properties, "object", &draft.class);
         Ok(draft)
     }
 

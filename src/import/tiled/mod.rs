@@ -1,8 +1,9 @@
-//! The Tiled reader: maps, tilesets and templates in XML and JSON, and `.world` files.
+//! The Tiled reader: maps, tilesets and templates in XML and JSON, `.world` files, and projects' classes.
 //!
 //! Both syntaxes become one tree of [`Element`]s, named as in TMX, so that only one reader knows what a map means.
 
 mod cells;
+mod classes;
 mod element;
 mod json;
 mod layers;
@@ -15,16 +16,25 @@ mod xml;
 
 use std::sync::Arc;
 
+use self::classes::{Classes, Projects};
 use self::element::Element;
 use super::editor::{self, Fatal, Level, Levels, TileTable, fatal};
 use super::{Cache, Content, Context, FileKind, Files, Input};
 use crate::diagnostic::{Code, Findings, SourceFile, Span};
 
-/// The tilesets and templates that have been read. Each is read, and its faults reported, once.
+/// The tilesets, templates and projects that have been read. Each is read, and its faults reported, once.
 #[derive(Debug, Default)]
 pub struct Shared {
     tilesets: Cache<Arc<TileTable>>,
     templates: Cache<Option<Arc<object::Draft>>>,
+    projects: Projects,
+}
+
+impl Shared {
+    /// A map does not name its project, so that is looked for among the files that were `found`.
+    pub fn find_projects(&mut self, found: &[String]) {
+        self.projects = Projects::among(found);
+    }
 }
 
 /// What it takes to follow the paths in a file, and to report its faults.
@@ -35,6 +45,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn classes(&self) -> Arc<Classes> {
+        self.files.tiled.projects.classes_for(self.source, self.files)
+    }
+
     /// The file that a path refers to. Tiled's own resources are in no file, and are no fault.
     fn locate(&mut self, written: &str, span: Span) -> Option<String> {
         let is_built_in = written.is_empty() || [":/", "qrc:", "ext:"].iter().any(|start| written.starts_with(start));

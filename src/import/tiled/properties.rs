@@ -16,19 +16,31 @@ pub fn reference(source: &SourceFile, id: &str) -> String {
     format!("{}#{id}", source.path)
 }
 
+/// What the names of a property's members start with.
+pub fn prefix(name: &str) -> String {
+    format!("{}.", shortened(name))
+}
+
+/// Each member repeats its parents' names, so those are kept short.
+fn shortened(name: &str) -> &str {
+    &name[..name.floor_char_boundary(200)]
+}
+
 fn members(owner: &Element, prefix: &str, source: &SourceFile, properties: &mut Vec<Property>) {
     for property in owner.all("properties").flat_map(|list| list.all("property")) {
-        values(property, [prefix, property.string("name")].concat(), source, properties);
+        let name = [prefix, property.string("name")].concat();
+        if let Some(class) = property.attribute("propertytype").filter(|_| property.string("type") == "class") {
+            let (name, value) = (name.clone(), class.text.to_string());
+            properties.push(Property { name, value, span: property.span, kind: ValueKind::Class });
+        }
+        values(property, name, source, properties);
     }
 }
 
 fn values(property: &Element, name: String, source: &SourceFile, properties: &mut Vec<Property>) {
-    // Each member repeats its parents' names, so those are kept short.
-    const LONGEST_PREFIX: usize = 200;
     if !property.children.is_empty() {
-        let name = &name[..name.floor_char_boundary(LONGEST_PREFIX)];
-        members(property, &format!("{name}."), source, properties);
-        return property.all("item").for_each(|item| values(item, name.to_owned(), source, properties));
+        members(property, &prefix(&name), source, properties);
+        return property.all("item").for_each(|item| values(item, shortened(&name).to_owned(), source, properties));
     }
     // A value of several lines is the element's text.
     let written = property.attribute("value").unwrap_or(&property.text);

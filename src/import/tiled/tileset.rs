@@ -67,6 +67,12 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
         add_info(info, tile, reader)?;
         allowed.extend(info.properties.allowed(tile.extent));
     }
+    let classes = reader.classes();
+    for info in tiles.values_mut() {
+        let mut all = info.properties.clone();
+        classes.complete(&mut all, "tile", &info.class);
+        info.defaults.0 = all.0.split_off(info.properties.0.len());
+    }
     let extent = match art.sheet_size() {
         Some((columns, rows)) => Extent::Sheet(columns.saturating_mul(rows)),
         None if is_sheet || tiles.is_empty() => Extent::Unknown,

@@ -147,7 +147,7 @@ fn exceptions<'a>(objects: impl Iterator<Item = &'a Object>) -> Globs {
     let (mut uses, mut total) = (BTreeMap::<&str, usize>::new(), 0);
     for object in objects {
         total += 1;
-        object.properties.iter().for_each(|property| *uses.entry(&property.name).or_default() += 1);
+        object.properties.given().for_each(|property| *uses.entry(&property.name).or_default() += 1);
     }
     globs(uses.into_iter().filter(|&(_, count)| 4 * count < total).map(|(name, _)| name))
 }
@@ -169,7 +169,7 @@ fn int_grid(layer: &str, names: &[(u32, String)], words: &[&str]) -> Option<Coll
 
 fn tile_properties(survey: &Survey) -> Vec<CollisionSource> {
     let tilesets = survey.levels.iter().flat_map(|level| &level.tilesets);
-    let properties = tilesets.flat_map(|(_, tileset)| tileset.tiles.values()).flat_map(|tile| tile.properties.iter());
+    let properties = tilesets.flat_map(|(_, tileset)| tileset.tiles.values()).flat_map(|tile| tile.all_properties());
     let written: BTreeSet<_> = properties.map(|property| (property.name.as_str(), property.value.as_str())).collect();
     let means_wall = |&(name, value): &(&str, &str)| match value.to_lowercase().as_str() {
         _ if mentions(name, &["left", "right", "_up", "down", "bottom", "north", "south", "east", "west"]) => false,

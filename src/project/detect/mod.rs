@@ -33,8 +33,9 @@ pub struct Guess {
 /// A manifest for the game in `root`; `None` if the folder has no content.
 pub fn guess(root: &Path) -> Result<Option<Guess>, Error> {
     let location = Request { path: Some(root.to_owned()), folder_alone: true, ..Request::default() }.locate()?;
-    let files = Files::new(location.root.clone());
+    let mut files = Files::new(location.root.clone());
     let found = discover::files(&location, &Settings::default(), &mut Findings::default())?;
+    files.tiled.find_projects(&found);
     let content: Vec<Levels> =
         found.par_iter().filter_map(|name| levels(name, &files)).filter(|file| !file.foreign).collect();
     if content.is_empty() {
@@ -61,7 +62,7 @@ fn levels(name: &str, files: &Files) -> Option<Levels> {
     let (kind, id) = FileKind::of(name)?;
     let (input, findings) = (|| read::input(name, kind, id, files), &mut Findings::default());
     match kind {
-        FileKind::Image => None,
+        FileKind::Image | FileKind::TiledProject => None,
         FileKind::TiledXml | FileKind::TiledJson | FileKind::Json => Some(tiled::levels(&input()?, files, findings)),
         FileKind::Ldtk => Some(ldtk::levels(&input()?, files, &collision::sounds_solid, findings)),
         _ => Some(Levels::default()),

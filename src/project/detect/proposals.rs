@@ -189,6 +189,7 @@ fn add_landing(
     let others = || object.properties.iter().filter(|other| other.name != map.name);
     let entry = |property: &Property, pattern: &str| (property.name.clone(), pattern.to_owned());
     let pairs = others().filter_map(|x| Some((x, partner(object, x)?)));
+    let pairs = pairs.filter(|(x, y)| x.kind != ValueKind::Blank || y.kind != ValueKind::Blank);
     let is_other_pair = |name: &str| mentions(name, &["offset", "dir", "size", "scale", "vel", "face", "facing"]);
     if let Some((x, y)) = pairs.filter(|(x, _)| !is_other_pair(&x.name)).min_by_key(|(x, _)| !is_about_travel(&x.name))
     {
@@ -199,6 +200,7 @@ fn add_landing(
     {
         proposal.read.push(entry(both, &(pattern + rest)));
     } else if let Some((name, spot)) = others()
+        .filter(|name| name.kind != ValueKind::Blank)
         .filter(|name| !matches!(&*name.value, "" | "true" | "false") && !is_other_pair(&name.name))
         .find_map(|name| Some((name, find_spot(survey, home, target, &name.value, Some((name, map)))?)))
     {

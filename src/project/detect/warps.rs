@@ -102,13 +102,13 @@ fn in_its_unit(survey: &Survey, tiles: ObjectRule) -> ObjectRule {
 
 /// Properties that only some warps have, and that sound as if they switch one off.
 fn switches<'a>(trials: &[Trial<'a>]) -> BTreeSet<&'a str> {
-    let properties = trials.iter().flat_map(|trial| trial.object.properties.iter());
+    let properties = trials.iter().flat_map(|trial| trial.object.properties.given());
     let mut names: BTreeSet<_> = properties
         .map(|property| property.name.as_str())
         .filter(|name| mentions(name, &["ignore", "disable", "skip", "unused", "inactive"]))
         .collect();
     names.retain(|name| {
-        trials.iter().any(|trial| trial.object.properties.iter().all(|property| property.name != *name))
+        trials.iter().any(|trial| trial.object.properties.given().all(|property| property.name != *name))
     });
     names
 }
