@@ -123,15 +123,28 @@ impl TileInfo {
 }
 
 /// A layer of tiles, or of an IntGrid's values, in the map's own cells.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct CellLayer {
     pub name: String,
     pub is_int_grid: bool,
     pub visible: bool,
     /// `None` if they could not be read.
     pub patches: Option<Arc<[Patch]>>,
+    /// The tiles that an IntGrid's rules drew, if their tileset has tags.
+    pub auto_tiles: Vec<Patch>,
     /// What an IntGrid calls its values.
     pub value_names: Vec<(u32, String)>,
+}
+
+impl CellLayer {
+    pub fn cells(&self) -> &[Patch] {
+        self.patches.as_deref().unwrap_or_default()
+    }
+
+    /// The cells that hold tiles.
+    pub fn tiles(&self) -> &[Patch] {
+        if self.is_int_grid { &self.auto_tiles } else { self.cells() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CellLayer, Level, Outline, Shape, reading};
 use crate::script::Globs;
-use crate::world::{Area, CollisionSource, Gid, Grid, Terrain, tileset_of};
+use crate::world::{Area, CollisionSource, Gid, Grid, Patch, Terrain, tileset_of};
 
 /// A layer or tileset that cannot be read adds no walls, and those of the others stand.
 pub fn terrain(level: &Level, sources: &[CollisionSource]) -> Grid<Terrain> {
@@ -18,25 +18,26 @@ struct Walls<'a> {
     grid: Grid<Terrain>,
 }
 
-impl Walls<'_> {
+impl<'a> Walls<'a> {
     fn add(&mut self, source: &CollisionSource) {
         let level = self.level;
         match source {
             CollisionSource::Tiles { layer, first_of_tileset_walkable, visible_only } => {
                 let is_first = |gid: Gid| tileset_of(&level.tilesets, gid.number()).is_some_and(|(_, tile)| tile == 0);
-                self.cells(tile_layers(layer, *visible_only), |gid| !(*first_of_tileset_walkable && is_first(gid)));
+                let painted = layers(level, layer, *visible_only).filter(|found| !found.is_int_grid);
+                self.cells(painted.flat_map(CellLayer::cells), |gid| !(*first_of_tileset_walkable && is_first(gid)));
             }
             CollisionSource::TileProperty { name, value, layer, visible_only } => {
-                self.tiles_by_tileset(tile_layers(layer, *visible_only), |gid| {
+                self.tiles_by_tileset(layers(level, layer, *visible_only), |gid| {
                     let mut properties = level.tile(gid).into_iter().flat_map(|(_, tile)| tile.all_properties());
                     properties.any(|found| name.matches(&found.name) && found.value.eq_ignore_ascii_case(value))
                 });
             }
             CollisionSource::TileShapes { layer, visible_only } => {
-                self.tiles_by_tileset(tile_layers(layer, *visible_only), |gid| shapes_cover_centre(level, gid));
+                self.tiles_by_tileset(layers(level, layer, *visible_only), |gid| shapes_cover_centre(level, gid));
             }
             CollisionSource::IntGrid { layer, values } => self.cells(
-                |found| found.is_int_grid && layer.matches(&found.name),
+                layers(level, layer, false).filter(|found| found.is_int_grid).flat_map(CellLayer::cells),
                 |value| values.as_ref().is_none_or(|values| values.contains(&value.0.into())),
             ),
             CollisionSource::Objects(rule) => {
@@ -46,19 +47,17 @@ impl Walls<'_> {
         }
     }
 
-    fn cells(&mut self, is_meant: impl Fn(&CellLayer) -> bool, mut is_wall: impl FnMut(Gid) -> bool) {
-        for layer in self.level.layers.iter().filter(|layer| is_meant(layer)) {
-            for patch in layer.patches.iter().flat_map(|patches| patches.iter()) {
-                let strips = patch.strips(|gid| gid.number() != 0 && is_wall(gid));
-                strips.for_each(|(strip, _)| self.grid.fill(strip, Terrain::Wall));
-            }
+    fn cells(&mut self, patches: impl Iterator<Item = &'a Patch>, mut is_wall: impl FnMut(Gid) -> bool) {
+        for patch in patches {
+            let strips = patch.strips(|gid| gid.number() != 0 && is_wall(gid));
+            strips.for_each(|(strip, _)| self.grid.fill(strip, Terrain::Wall));
         }
     }
 
     /// For the sources that ask a tile's tileset, which is slow enough to ask only once.
-    fn tiles_by_tileset(&mut self, is_meant: impl Fn(&CellLayer) -> bool, is_wall: impl Fn(Gid) -> bool) {
+    fn tiles_by_tileset(&mut self, layers: impl Iterator<Item = &'a CellLayer>, is_wall: impl Fn(Gid) -> bool) {
         let mut known = FxHashMap::default();
-        self.cells(is_meant, |gid| *known.entry(gid).or_insert_with(|| is_wall(gid)));
+        self.cells(layers.flat_map(CellLayer::tiles), |gid| *known.entry(gid).or_insert_with(|| is_wall(gid)));
     }
 
     fn cover(&mut self, shape: &Shape) {
@@ -73,8 +72,8 @@ impl Walls<'_> {
     }
 }
 
-fn tile_layers(names: &Globs, visible_only: bool) -> impl Fn(&CellLayer) -> bool {
-    move |layer| !layer.is_int_grid && names.matches(&layer.name) && (layer.visible || !visible_only)
+fn layers<'a>(level: &'a Level, names: &Globs, visible_only: bool) -> impl Iterator<Item = &'a CellLayer> {
+    level.layers.iter().filter(move |layer| names.matches(&layer.name) && (layer.visible || !visible_only))
 }
 
 /// A tile stands on its cell's bottom left corner, and its shapes flip with it.

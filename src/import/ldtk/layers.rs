@@ -106,11 +106,15 @@ fn cell_layer(
         _ => return None,
     };
     let side = count(layer, "__gridSize").max(1);
+    let resampled = |patch| in_map_cells(patch, side, level);
+    let has_tags = project.definitions.tileset(layer).is_some_and(|(_, tileset)| !tileset.tiles.is_empty());
+    let auto_tiles = if is_int_grid && has_tags { tile_stacks(layer, project) } else { Vec::new() };
     Some(CellLayer {
         name: layer.string("__identifier").to_owned(),
         is_int_grid,
         visible: layer.string("visible") != "false",
-        patches: patches.map(|patches| patches.into_iter().map(|patch| in_map_cells(patch, side, level)).collect()),
+        patches: patches.map(|patches| patches.into_iter().map(resampled).collect()),
+        auto_tiles: auto_tiles.into_iter().map(resampled).collect(),
         value_names: project.definitions.value_names.get(&count(layer, "layerDefUid")).cloned().unwrap_or_default(),
     })
 }

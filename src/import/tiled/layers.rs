@@ -97,7 +97,7 @@ impl<'a, 'r> Layers<'a, 'r> {
         };
         self.check_tiles(layer, patches.as_deref().unwrap_or_default());
         let name = layer.string("name").to_owned();
-        let cells = CellLayer { name, is_int_grid: false, visible, patches: patches.clone(), value_names: Vec::new() };
+        let cells = CellLayer { name, visible, patches: patches.clone(), ..CellLayer::default() };
         self.level.layers.push(cells);
         Ok(patches)
     }

@@ -76,6 +76,18 @@ fn a_point_counts_in_the_cells_of_its_own_layer() {
 }
 
 #[test]
+fn the_tiles_that_an_int_grid_draws_count_by_their_tags_alone() {
+    let mut layer = int_grid("Ground", 16, json!([1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
+    layer["__tilesetDefUid"] = json!(7);
+    layer["autoLayerTiles"] = json!([{"px": [0, 0], "src": [0, 0], "t": 0}, {"px": [32, 0], "src": [16, 0], "t": 1}]);
+    let tags = json!([{"enumValueId": "Solid", "tileIds": [0]}]);
+    let tileset = json!({"uid": 7, "relPath": "tiles.png", "tileGridSize": 16, "enumTags": tags});
+    let project = json!({"defs": {"tilesets": [tileset]}, "levels": [level("a", json!([layer]))]}).to_string();
+    let manifest = r#"conventions: (collision: [TileProperty(name: "solid"), Tiles(layer: "ground")])"#;
+    assert_eq!(walls(&game(manifest, &[("p.ldtk", &project)])), ["#...", "....", "...."]);
+}
+
+#[test]
 fn each_tile_of_a_stack_counts() {
     let project = |top: u32| {
         let tiles =
