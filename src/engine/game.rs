@@ -61,13 +61,12 @@ impl<'w> Game<'w> {
     /// Starts where `setup`, or else the manifest, says.
     pub fn start(engine: &Engine<'w>, setup: &Setup) -> Result<Game<'w>, Halt> {
         let (world, settings) = (engine.world, &engine.world.settings);
+        if world.gaps.settings {
+            return Err(Halt::Broken);
+        }
         let Some(start) = setup.start.as_ref().or(settings.player.start.as_ref()) else {
             let reason = "the player has nowhere to start: give the manifest a `player: (start: \"MAP:X,Y\")`";
-            return Err(if world.gaps.settings {
-                Halt::Broken
-            } else {
-                Halt::Failed(settings.manifest.unwrap_or_default(), reason.into())
-            });
+            return Err(Halt::Failed(settings.manifest.unwrap_or_default(), reason.into()));
         };
         let (map, tile) = start.place().and_then(|place| world.landing(place)).ok_or(Halt::Broken)?;
         if world.maps[map].terrain.get(tile).is_none() {

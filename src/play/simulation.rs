@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::coverage::Touched;
 use super::{Outcome, run_all, select, testplan};
-use crate::diagnostic::{Error, Finding, Findings, Severity, counted};
+use crate::diagnostic::{Code, Error, Finding, Findings, Severity, counted};
 use crate::engine::Engine;
+use crate::import::FileKind;
 use crate::project::Project;
 use crate::world::Playthrough;
 
@@ -26,7 +27,11 @@ impl<'p> Simulation<'p> {
     ) -> Result<Simulation<'p>, Error> {
         let playthroughs = select(project, scripts, findings)?;
         let (mut outcomes, mut touched) = (Vec::new(), Touched::default());
-        for ((outcome, own), playthrough) in run_all(engine, &playthroughs).into_iter().zip(&playthroughs) {
+        let suspect = unreadable_part(project);
+        for ((mut outcome, own), playthrough) in run_all(engine, &playthroughs).into_iter().zip(&playthroughs) {
+            if let (Some(finding), Some(file)) = (&mut outcome.finding, &suspect) {
+                finding.help(format!("mend `{file}` first: it cannot be read, which may be the cause"));
+            }
             outcomes.push(given_its_errors(outcome, playthrough, project));
             touched.add(own);
         }
@@ -60,6 +65,19 @@ impl<'p> Simulation<'p> {
         };
         self.outcomes.iter().map(Outcome::to_string).chain([summary]).collect()
     }
+}
+
+/// The first unreadable file of a kind that play goes on without, where a broken map or conversation would stop it.
+fn unreadable_part(project: &Project) -> Option<String> {
+    use FileKind::{Aseprite, Data, Json, RonSprite, TiledProject};
+    let faults = project.findings.iter().filter(|fault| matches!(fault.code, Code::FileSyntax | Code::FileLimit));
+    let files = faults.filter_map(|fault| Some(project.files.sources().get(fault.span.file)?.path.clone()));
+    let is_part = |file: &String| match FileKind::of(file) {
+        Some((kind, _)) => matches!(kind, Aseprite | Data | Json | RonSprite | TiledProject),
+        // A tileset or template.
+        None => true,
+    };
+    files.filter(is_part).min()
 }
 
 /// A playthrough with an error of its own has not passed, and a step with one needs no second finding.

@@ -29,6 +29,10 @@ pub fn world(
         }
         define!(items "item", variables "variable", factions "faction", actors "actor", name_banks "name bank");
         define!(animation_tables "animation table", sprites "sprite");
+        for (map, _) in content.maps.iter_mut().filter(|_| gaps.settings) {
+            // Only the conventions can tell which of an editor's objects are spots and warps.
+            map.objects_unsure |= FileKind::at(map.span, sources) != Some(FileKind::RonMap);
+        }
         content.maps.into_iter().for_each(|(map, entities)| add_map(&mut world, map, entities, sources, findings));
         content.namespaces.into_iter().for_each(|namespace| _ = world.namespaces.push(namespace));
         content

@@ -27,6 +27,8 @@ pub struct Namespace {
     pub incomplete: bool,
     /// Not even all of its titles are known.
     pub lacks_titles: bool,
+    /// Its project file is broken, so it may hold scripts that do not belong together.
+    pub is_guessed: bool,
 }
 
 /// How much is known of the functions that a namespace's scripts call, when no manifest lists them.

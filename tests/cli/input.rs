@@ -66,6 +66,20 @@ fn an_empty_file_is_named_and_causes_no_other_error() {
 }
 
 #[test]
+fn what_a_broken_manifest_or_yarn_project_would_have_said_is_not_missed() {
+    for (project, name) in [("frozen/content", "questwright.ron"), ("frozen/endings", "act2/story.yarnproject")] {
+        let game = crate::support::copy_of(project);
+        game.write(name, "<<<<<<< HEAD");
+        for command in ["check", "simulate", "prove"] {
+            assert_eq!(game.findings(command), [format!("file::syntax {name}:1")], "{command}");
+        }
+    }
+    let twice = "title: A\n---\nOne\n===\n".repeat(2);
+    let game = Game::new(&[("a.yarnproject", "{"), ("a.yarn", &twice)]);
+    assert_eq!(game.findings("check"), ["file::duplicate-id a.yarn:5", "file::syntax a.yarnproject:1"]);
+}
+
+#[test]
 fn a_file_cut_anywhere_is_a_syntax_error_of_its_own() {
     let png = std::fs::read(game().path("a.png")).unwrap();
     // A PNG's last twelve bytes only say that it has ended, and the eight before are checksums.

@@ -104,9 +104,9 @@ fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Ve
         let is_all = is_old && inputs.len() == 1;
         let read = (input.readable && !is_old)
             .then(|| Project::read(&input.source).map_err(|fault| _ = findings.push(*fault)));
-        let Some(project) =
-            read.and_then(Result::ok).or_else(|| Project::guess(if is_all { "" } else { input.source.folder() }))
-        else {
+        let read = read.and_then(Result::ok);
+        let is_guessed = read.is_none() && !is_old;
+        let Some(project) = read.or_else(|| Project::guess(if is_all { "" } else { input.source.folder() })) else {
             continue;
         };
         let mut members = Vec::new();
@@ -118,8 +118,10 @@ fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Ve
         // Projects that differ only in their translations are one story.
         if namespaces.iter().all(|(_, others)| *others != members) {
             let (name, incomplete) = (stem(input).to_owned(), project.reaches_outside && !is_all);
-            namespaces
-                .push((Namespace { name, incomplete, lacks_titles: incomplete, ..Namespace::default() }, members));
+            namespaces.push((
+                Namespace { name, incomplete, lacks_titles: incomplete, is_guessed, ..Namespace::default() },
+                members,
+            ));
         }
     }
     (namespaces, (0..files.len()).filter(|&index| !claimed[index]).collect())

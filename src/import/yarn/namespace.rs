@@ -28,8 +28,12 @@ pub fn join(
         tags.extend(script.tags);
         script.nodes.into_iter().for_each(|node| groups.entry(node.title.value.clone()).or_default().push(node));
     }
-    check_tags(&tags, namespace.incomplete, findings);
-    groups.values_mut().for_each(|members| check_group(members, findings));
+    let mut clashes = Findings::default();
+    check_tags(&tags, namespace.incomplete, &mut clashes);
+    groups.values_mut().for_each(|members| check_group(members, &mut clashes));
+    clashes
+        .retain(|clash| !namespace.is_guessed || clash.related.iter().all(|(other, _)| other.file == clash.span.file));
+    findings.extend(clashes);
     let only_declares = |node: &Passage| node.body.has_declarations && node.body.code.is_empty();
     let libraries = groups.iter().filter(|(_, members)| members.iter().all(only_declares));
     namespace.standalone.extend(libraries.map(|(title, _)| title.clone()));

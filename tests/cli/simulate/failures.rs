@@ -47,6 +47,14 @@ fn broken_content_fails_only_the_playthroughs_that_need_it() {
 }
 
 #[test]
+fn a_failure_names_the_unreadable_file_that_may_have_caused_it() {
+    let game = game("", "..", "");
+    game.write("a.play.ron", r#"(steps: [Expect("false")])"#).write("b.talk.ron", "(");
+    assert!(!game.messages("simulate")[0].contains("first"));
+    assert!(game.write("c.data.ron", "(").messages("simulate")[0].contains("mend `c.data.ron` first"));
+}
+
+#[test]
 fn a_game_needs_a_start() {
     game("", ".", "").write("questwright.ron", "()").fails("Wait(1)", "nowhere to start");
 }
