@@ -25,7 +25,8 @@ impl<'a> Fields<'a> {
     pub fn all(&self, field: &'a str) -> impl Iterator<Item = &'a Property> + use<'a> {
         self.object
             .properties
-            .given()
+            .iter()
+            .filter(|property| property.kind != ValueKind::Blank)
             .filter(move |property| holds(property, field) && !property.value.trim().is_empty())
     }
 

@@ -88,6 +88,15 @@ fn the_tiles_that_an_int_grid_draws_count_by_their_tags_alone() {
 }
 
 #[test]
+fn a_field_that_is_false_is_still_an_entitys_field() {
+    let door = entity("Door", "d", [24, 16], &[("opens_when", json!(false))]);
+    let project = json!({"levels": [level("a", json!([door]))]}).to_string();
+    let play = r#"(steps: [Move(Right, 2), Expect("at('a:0,0')")])"#;
+    let game = game(r#"player: (start: "a:0,0")"#, &[("p.ldtk", &project), ("a.play.ron", play)]);
+    assert_eq!(game.json("simulate")["playthroughs"][0]["passed"], true);
+}
+
+#[test]
 fn each_tile_of_a_stack_counts() {
     let project = |top: u32| {
         let tiles =
