@@ -58,6 +58,11 @@ impl FileKind {
         FileKind::of(&sources.get(span.file)?.path).map(|(kind, _)| kind)
     }
 
+    /// Whether the file at `path` is of this kind.
+    pub fn fits(self, path: &str) -> bool {
+        FileKind::of(path).is_some_and(|(kind, _)| kind == self)
+    }
+
     /// The kind of the file at `path` (with `/`), and its id. Endings match in any letter case.
     pub fn of(path: &str) -> Option<(FileKind, String)> {
         let name = path.rsplit('/').next()?;

@@ -75,8 +75,7 @@ pub fn open_or_load(request: &Request) -> Result<Project, Error> {
     if request.config.is_some() || !is_package(path) {
         return Project::open(request);
     }
-    let is_playthrough =
-        |script: &&PathBuf| matches!(FileKind::of(&script.to_string_lossy()), Some((FileKind::RonPlaythrough, _)));
+    let is_playthrough = |script: &&PathBuf| FileKind::RonPlaythrough.fits(&script.to_string_lossy());
     if let Some(script) = request.extra.iter().find(|script| !is_playthrough(script)) {
         return Err(Error::Usage(format!("only a `*.play.ron` can run from a package, not `{}`", script.display())));
     }

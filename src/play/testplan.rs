@@ -16,7 +16,7 @@ use crate::script::{Builtin, NamespaceId, Type, Value};
 use crate::world::{Instruction, Namespace, PlanStep, Saliency, Setup, TestPlan, World};
 
 pub fn is_plan(path: &Path) -> bool {
-    FileKind::of(&path.to_string_lossy()).is_some_and(|(kind, _)| kind == FileKind::TestPlan)
+    FileKind::TestPlan.fits(&path.to_string_lossy())
 }
 
 /// Loads the script of each plan that is named. One plan by itself makes the run about its script alone.

@@ -32,7 +32,7 @@ pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) 
     });
     let mut names: Vec<String> = entries.map(|entry| relative(root, entry.path())).collect();
     // Like a tileset, a Tiled project comes with the maps that are included.
-    let serves_maps = |name: &str| matches!(FileKind::of(name), Some((FileKind::TiledProject, _)));
+    let serves_maps = |name: &str| FileKind::TiledProject.fits(name);
     names.retain(|name| (takes_all || include.matches(name) || serves_maps(name)) && !exclude.matches(name));
     super::output::drop_written(root, &mut names);
     // A file that was asked for by name is read even if it is ignored.

@@ -76,9 +76,6 @@ impl Project {
 
     /// The names of the files of one kind under the project folder, in order.
     pub(crate) fn found_of(&self, kind: FileKind) -> impl Iterator<Item = &str> {
-        self.found
-            .iter()
-            .map(String::as_str)
-            .filter(move |name| FileKind::of(name).is_some_and(|found| found.0 == kind))
+        self.found.iter().map(String::as_str).filter(move |name| kind.fits(name))
     }
 }

@@ -128,8 +128,8 @@ pub struct CellLayer {
     pub name: String,
     pub is_int_grid: bool,
     pub visible: bool,
-    /// `None` if they could not be read.
-    pub patches: Option<Arc<[Patch]>>,
+    /// Empty if they could not be read.
+    pub patches: Arc<[Patch]>,
     /// The tiles that an IntGrid's rules drew, if their tileset has tags.
     pub auto_tiles: Vec<Patch>,
     /// What an IntGrid calls its values.
@@ -138,7 +138,7 @@ pub struct CellLayer {
 
 impl CellLayer {
     pub fn cells(&self) -> &[Patch] {
-        self.patches.as_deref().unwrap_or_default()
+        &self.patches
     }
 
     /// The cells that hold tiles.

@@ -113,7 +113,7 @@ fn cell_layer(
         name: layer.string("__identifier").to_owned(),
         is_int_grid,
         visible: layer.string("visible") != "false",
-        patches: patches.map(|patches| patches.into_iter().map(resampled).collect()),
+        patches: patches.into_iter().flatten().map(resampled).collect(),
         auto_tiles: auto_tiles.into_iter().map(resampled).collect(),
         value_names: project.definitions.value_names.get(&count(layer, "layerDefUid")).cloned().unwrap_or_default(),
     })

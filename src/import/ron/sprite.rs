@@ -158,7 +158,7 @@ fn images_matching(glob: &str, folder: &str, any_case: bool, files: &Files) -> R
         };
         names = names.iter().flat_map(entries).collect();
     }
-    names.retain(|name| matches!(FileKind::of(name), Some((FileKind::Image, _))));
+    names.retain(|name| FileKind::Image.fits(name));
     names.sort_by(|a, b| natural_order(a, b));
     names.dedup();
     Ok(names)

@@ -23,7 +23,7 @@ pub struct Projects {
 
 impl Projects {
     pub fn among(found: &[String]) -> Projects {
-        let is_project = |name: &&String| matches!(FileKind::of(name), Some((FileKind::TiledProject, _)));
+        let is_project = |name: &&String| FileKind::TiledProject.fits(name);
         Projects { names: found.iter().filter(is_project).cloned().collect(), ..Projects::default() }
     }
 

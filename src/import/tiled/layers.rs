@@ -97,7 +97,7 @@ impl<'a, 'r> Layers<'a, 'r> {
         };
         self.check_tiles(layer, patches.as_deref().unwrap_or_default());
         let name = layer.string("name").to_owned();
-        let cells = CellLayer { name, visible, patches: patches.clone(), ..CellLayer::default() };
+        let cells = CellLayer { name, visible, patches: patches.clone().unwrap_or_default(), ..CellLayer::default() };
         self.level.layers.push(cells);
         Ok(patches)
     }

@@ -69,9 +69,9 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
     }
     let classes = reader.classes();
     for info in tiles.values_mut() {
-        let mut all = info.properties.clone();
-        classes.complete(&mut all, "tile", &info.class);
-        info.defaults.0 = all.0.split_off(info.properties.0.len());
+        let own = info.properties.0.len();
+        classes.complete(&mut info.properties, "tile", &info.class);
+        info.defaults.0 = info.properties.0.split_off(own);
     }
     let extent = match art.sheet_size() {
         Some((columns, rows)) => Extent::Sheet(columns.saturating_mul(rows)),

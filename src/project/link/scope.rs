@@ -117,7 +117,7 @@ impl Scope for Linker<'_> {
     fn item(&self, name: &Ref<ItemId>, findings: &mut Findings) {
         if self.world.gaps.settings {
             // It may be one of `host.items`.
-            return name.bind(self.world.items.find(&name.name));
+            return bind(&self.world.items, name, "item", || None, findings);
         }
         self.data_name(&self.world.items, name, "item", "items", findings);
     }

@@ -103,7 +103,7 @@ impl<'a> Change<'a> {
     pub fn prepare(&self) -> Result<Vec<Step>, Error> {
         let mut staging = Staging { folder: self.folder, count: 0 };
         fs::create_dir(self.folder.join(STAGING)).map_err(Error::io("write into", self.folder))?;
-        let is_picture = |name: &str| matches!(FileKind::of(name), Some((FileKind::Image, _)));
+        let is_picture = |name: &str| FileKind::Image.fits(name);
         let (pictures, tables): (Vec<_>, Vec<_>) =
             self.fresh.iter().copied().partition(|(file, _)| is_picture(&file.name));
         let (stale_pictures, stale_tables): (Vec<_>, Vec<_>) = self.stale.iter().partition(|name| is_picture(name));
