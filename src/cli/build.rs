@@ -28,6 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load()?;
+    project.refuse_build()?;
     let trial = Trial::run(&project, args.atlas.pack(&project))?;
     let mut results = Results { lines: trial.outcomes.iter().map(ToString::to_string).collect(), ..Results::default() };
     results.add("playthroughs", &trial.outcomes);

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::Error;
-use crate::diagnostic::format::{Format, Results};
+use crate::diagnostic::format::Format;
 use crate::project::watch::Watch;
 use crate::rules::Checks;
 
@@ -50,7 +50,7 @@ impl Args {
         while watch.follow(&project, self.report.baseline.as_deref())? {
             project = self.project.load()?;
         }
-        let results = Results::default();
+        let results = project.extent();
         let report = self.report.report(&project, project.findings_of(Checks::All), &results)?;
         let has_reader = print(|out| {
             if io::stdout().is_terminal() && matches!(self.report.format, Format::Human | Format::Short) {

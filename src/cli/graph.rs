@@ -36,11 +36,15 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load()?;
     let (world, report) = (project.world(), project.check());
-    let graph = match &args.talk {
-        Some(name) => graph::conversation(world, world.conversation_called(name)?, &report),
-        None if args.quests => graph::quests(world, &report),
-        None if args.conversations || !args.world && world.maps.is_empty() => graph::conversations(world, &report),
-        None => graph::world(world, &report),
+    if args.talk.is_some() || args.quests || args.conversations {
+        project.refuse_rpgmaker("it has no quests or conversations to draw: `--world` draws its maps")?;
+    }
+    let graph = match (&args.talk, project.rpgmaker()) {
+        (_, Some(data)) => graph::rpgmaker(data, &report),
+        (Some(name), _) => graph::conversation(world, world.conversation_called(name)?, &report),
+        _ if args.quests => graph::quests(world, &report),
+        _ if args.conversations || !args.world && world.maps.is_empty() => graph::conversations(world, &report),
+        _ => graph::world(world, &report),
     };
     let text = args.format.write(&graph);
     match &args.output {

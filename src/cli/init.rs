@@ -27,6 +27,9 @@ const WITH_A_NEW_GAME: &[(&str, &str)] = &[
 const WITH_A_MANIFEST: &[(&str, &str)] =
     &[("check", "look for faults"), ("report -o report", "see them on the maps, in a browser")];
 
+const WITH_RPG_MAKER: &[(&str, &str)] =
+    &[("check", "look for faults"), ("simulate --interactive", "play it in the terminal")];
+
 pub fn run(args: Args) -> Outcome {
     let started = starter::start(&args.dir)?;
     print(|out| describe(&started, &args.dir, out))?;
@@ -45,6 +48,11 @@ fn describe(started: &Started, dir: &Path, out: &mut dyn Write) -> io::Result<()
             writeln!(out, "Wrote {MANIFEST} for the content in {place}.")?;
             notes.iter().try_for_each(|note| writeln!(out, "  - {}", printable(note)))?;
             WITH_A_MANIFEST
+        }
+        Started::RpgMaker { notes } => {
+            writeln!(out, "Wrote {MANIFEST} for the game in {place}.")?;
+            notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))?;
+            WITH_RPG_MAKER
         }
     };
     writeln!(out, "\nTry these{}:", if name.is_some() { " in that folder" } else { "" })?;

@@ -74,7 +74,7 @@ impl ReportArgs {
     /// Loads the project, runs one set of rules and prints the report.
     pub fn run_checks(&self, project: &ProjectArgs, checks: Checks) -> Outcome {
         let project = project.load()?;
-        let outcome = self.finish(&project, project.findings_of(checks), &Results::default());
+        let outcome = self.finish(&project, project.findings_of(checks), &project.extent());
         // The process is about to end, and freeing a large project piece by piece takes a noticeable time.
         std::mem::forget(project);
         outcome

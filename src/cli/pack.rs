@@ -119,6 +119,7 @@ fn show(bar: &ProgressBar, stage: Stage, steps: u64) {
 
 pub fn run(args: Args) -> Outcome {
     let project = Project::open(&Request { folder_alone: true, ..args.project.request() })?;
+    project.refuse_pack()?;
     let atlas = args.atlas.pack(&project);
     let mut findings = sprite::loading_findings(&project);
     findings.extend(atlas.findings.iter().cloned());

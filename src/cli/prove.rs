@@ -39,6 +39,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load_whole()?;
+    project.refuse_rpgmaker("`prove` cannot decide one: use `check`, and playthroughs with `simulate`")?;
     // The spinner hides itself unless standard error is a terminal.
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_spinner());

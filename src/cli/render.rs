@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Outcome {
     // Warps in other files land on this map.
     let project =
         Project::open(&Request { path: path.clone(), config: args.config, whole: true, ..Request::default() })?;
+    project.refuse_rpgmaker("`render` cannot draw its maps: `simulate --interactive` shows them as text")?;
     let file = path.map(|path| project.name_of(&path)).transpose()?;
     let id = if file.is_some() { args.level } else { Some(args.map.to_string_lossy().into_owned()) };
     let Some(map) = find(&project, file.as_deref(), id.as_deref())? else {

@@ -81,6 +81,11 @@ codes! {
 
     RefUnknown "ref::unknown" Error,
 
+    EventMalformed "event::malformed" Error,
+    EventEndlessAutorun "event::endless-autorun" Error,
+    EventBlockedRoute "event::blocked-route" Error,
+    EventShadowedPage "event::shadowed-page" Warning,
+
     ExprSyntax "expr::syntax" Error,
     ExprType "expr::type" Error,
     ExprNeverSet "expr::never-set" Warning,
@@ -106,6 +111,7 @@ codes! {
 
     PlayFailed "play::failed" Error,
     PlayRunaway "play::runaway" Error,
+    PlayCrash "play::crash" Error,
 
     ProveSoftlock "prove::softlock" Error,
     ProveUnwinnable "prove::unwinnable" Error,

@@ -1,6 +1,6 @@
 //! A fault as data, before its level and position are worked out.
 
-use super::{Code, Span};
+use super::{Code, Severity, Span};
 
 /// One fault. The message states it in lower case; advice goes in `help`.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,12 +17,39 @@ pub struct Finding {
     pub details: Option<String>,
     /// What a baseline knows the fault by, where the message would change with unrelated edits.
     pub item: Option<String>,
+    /// Where it is by the numbers of an editor, outermost first, for content that authors never see as text.
+    pub place: Vec<(&'static str, u32)>,
+    /// That editor's view of it, which is shown in place of the source.
+    pub listing: Option<String>,
+    /// It is a warning although its code is an error, as when it is not certain to hurt a player.
+    pub is_lowered: bool,
 }
 
 impl Finding {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Finding {
-        let message = message.into();
-        Finding { code, span, message, label: None, help: None, related: Vec::new(), details: None, item: None }
+        Finding {
+            code,
+            span,
+            message: message.into(),
+            label: None,
+            help: None,
+            related: Vec::new(),
+            details: None,
+            item: None,
+            place: Vec::new(),
+            listing: None,
+            is_lowered: false,
+        }
+    }
+
+    /// The level that holds unless the manifest changes it.
+    pub fn severity(&self) -> Severity {
+        if self.is_lowered { Severity::Warning } else { self.code.severity() }
+    }
+
+    pub fn lower(&mut self) -> &mut Finding {
+        self.is_lowered = true;
+        self
     }
 
     pub fn with_help(code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Finding {

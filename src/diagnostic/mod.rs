@@ -2,6 +2,7 @@
 //!
 //! Knows nothing of maps or games: the other folders describe their faults as [`Finding`]s.
 
+mod allow;
 pub mod baseline;
 mod code;
 mod error;
@@ -11,6 +12,7 @@ mod report;
 mod source;
 mod wording;
 
+pub use allow::{ALLOW_MARKER, allowed_codes};
 pub use code::{Code, Severity};
 pub use error::Error;
 pub use finding::{Finding, Findings};

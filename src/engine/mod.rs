@@ -16,6 +16,7 @@ mod mover;
 mod names;
 mod pixel;
 mod quests;
+pub mod rpgmaker;
 pub mod save;
 mod state;
 mod talk;

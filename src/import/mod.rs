@@ -10,6 +10,7 @@ pub mod image;
 mod kind;
 pub mod ldtk;
 pub mod ron;
+pub mod rpgmaker;
 pub mod text;
 pub mod tiled;
 pub mod yarn;

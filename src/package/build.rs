@@ -23,6 +23,7 @@ impl Project {
     ///
     /// Writes nothing if the report has errors.
     pub fn pack(&self, folder: impl AsRef<Path>) -> Result<Report, Error> {
+        self.refuse_pack()?;
         let atlas = self.atlas();
         let report = self.report(sprite::loading_findings(self).into_iter().chain(atlas.findings).collect());
         if !report.has_errors() {
@@ -36,6 +37,7 @@ impl Project {
     ///
     /// Writes nothing if the report has errors, and never replaces a file that it did not write.
     pub fn build(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
+        self.refuse_build()?;
         let trial = Trial::run(self, self.atlas())?;
         let report = trial.with_obstacles(self.report(trial.findings.clone()));
         if !report.has_errors() {

@@ -45,6 +45,8 @@ fn report() -> Schema {
     let added = [
         ("playthroughs", generator.subschema_for::<Vec<play::Outcome>>()),
         ("coverage", generator.subschema_for::<play::coverage::Coverage>()),
+        ("opaque", generator.subschema_for::<usize>()),
+        ("rpgmaker", generator.subschema_for::<crate::project::rpgmaker::Summary>()),
         ("exploration", generator.subschema_for::<play::explore::Summary>()),
     ];
     let verdicts = prove::Summary::json_schema(&mut generator);

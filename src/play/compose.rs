@@ -3,7 +3,6 @@
 use crate::diagnostic::Span;
 use crate::engine::Game;
 use crate::script::{Address, Place};
-use crate::world::Step;
 
 /// The fullest address that leads back to a place on the player's map. Ids may repeat, and then a tile has to do.
 pub fn address(game: &Game, place: Place) -> Address {
@@ -20,13 +19,4 @@ pub fn address(game: &Game, place: Place) -> Address {
         _ => return Address::parse(&tile.to_string(), Span::NOWHERE),
     }
     full
-}
-
-/// Takes the choice at this place among those on offer: by its text, unless another has the same.
-pub fn choice(game: &Game, index: usize) -> Step {
-    let choices = &game.state.choices;
-    match choices.get(index) {
-        Some(text) if choices.iter().filter(|other| *other == text).count() == 1 => Step::Choose(text.clone()),
-        _ => Step::ChooseNumber(index.wrapping_add(1)),
-    }
 }

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Watcher;
+use super::{Watcher, rpgmaker};
 use crate::diagnostic::{Sources, Span};
 use crate::engine::{Event, Game, QuestStatus};
 use crate::project::Project;
 use crate::script::{EntityId, NodeId, Place, QuestId, StageId};
+use crate::world::rpgmaker::{Owner, Site};
 use crate::world::{Entity, EntityKind, Instruction, Label, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +17,13 @@ pub enum Part {
     /// The choice at this index of the `Choose` at this label.
     Choice(NodeId, Label, usize),
     Stage(QuestId, StageId),
+    /// An event of an RPG Maker game, by its map's number and its own.
+    Event(u32, u32),
+    /// A page or a common event.
+    List(Owner),
+    Command(Site),
+    /// The choice at this index of this Show Choices.
+    Answer(Site, usize),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +38,10 @@ impl Touched {
             Event::Quest(quest, QuestStatus::Active(stage)) => Some(Part::Stage(quest, stage)),
             _ => None,
         });
+    }
+
+    pub fn insert(&mut self, part: Part) {
+        self.0.insert(part);
     }
 
     pub fn has(&self, part: Part) -> bool {
@@ -58,6 +70,15 @@ pub struct Coverage {
     pub nodes: Tally,
     pub choices: Tally,
     pub stages: Tally,
+    /// Only for an RPG Maker game, whose events count as entities, and whose pages and common events as nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commands: Option<CommandTally>,
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize, schemars::JsonSchema)]
+pub struct CommandTally {
+    pub run: usize,
+    pub total: usize,
 }
 
 #[derive(Clone, Debug, Default, serde::Serialize, schemars::JsonSchema)]
@@ -81,17 +102,31 @@ impl Coverage {
     pub fn of(project: &Project, touched: &Touched) -> Coverage {
         let (world, sources) = (project.world(), project.files.sources());
         let tally = |parts: &mut dyn Iterator<Item = Listed>| Tally::of(parts, sources, touched);
+        if let Some(data) = project.rpgmaker() {
+            return Coverage {
+                entities: tally(&mut rpgmaker::parts::events(data)),
+                nodes: tally(&mut rpgmaker::parts::lists(data)),
+                choices: tally(&mut rpgmaker::parts::choices(data)),
+                stages: Tally::default(),
+                commands: Some(rpgmaker::parts::commands(data, touched)),
+            };
+        }
         Coverage {
             entities: tally(&mut entities(world)),
             nodes: tally(&mut nodes(world)),
             choices: tally(&mut choices(world)),
             stages: tally(&mut stages(world)),
+            commands: None,
         }
     }
 
     /// Each tally, with what one and several of its parts are called.
-    pub fn tallies(&self) -> [(&'static str, &'static str, &Tally); 4] {
-        [
+    pub fn tallies(&self) -> Vec<(&'static str, &'static str, &Tally)> {
+        if self.commands.is_some() {
+            let choices = ("choice", "choices", &self.choices);
+            return vec![("event", "events", &self.entities), ("page", "pages", &self.nodes), choices];
+        }
+        vec![
             ("entity", "entities", &self.entities),
             ("node", "nodes", &self.nodes),
             ("choice", "choices", &self.choices),
@@ -110,7 +145,9 @@ impl Coverage {
 
     /// "3 of 4 entities, 2 of 2 nodes, …"
     pub fn summary(&self) -> String {
-        self.tallies().map(|(_, kinds, tally)| format!("{} of {} {kinds}", tally.touched, tally.total)).join(", ")
+        let tallies = self.tallies().into_iter().map(|(_, kinds, tally)| (tally.touched, tally.total, kinds));
+        let all = tallies.chain(self.commands.map(|commands| (commands.run, commands.total, "commands")));
+        all.map(|(touched, total, kinds)| format!("{touched} of {total} {kinds}")).collect::<Vec<_>>().join(", ")
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
@@ -122,7 +159,7 @@ impl Coverage {
 }
 
 /// A part, where it is written, and its name.
-type Listed = (Part, Span, String);
+pub(super) type Listed = (Part, Span, String);
 
 impl Tally {
     fn of(parts: &mut dyn Iterator<Item = Listed>, sources: &Sources, touched: &Touched) -> Tally {

@@ -14,6 +14,32 @@ fn same(a: &str, b: &str) -> bool {
     normalized(a) == normalized(b)
 }
 
+pub fn message(showing: Option<&str>, wanted: &str) -> Result<(), Failure> {
+    let showing = showing.unwrap_or_default();
+    let worded = |text: &str| if text.is_empty() { "no message".to_owned() } else { format!("`{text}`") };
+    require(same(showing, wanted), || format!("expected {}, but {} is showing", worded(wanted), worded(showing)))
+}
+
+pub fn line<'a>(shown: impl Iterator<Item = &'a str>, wanted: &str) -> Result<(), Failure> {
+    let lines: Vec<&str> = shown.collect();
+    require(lines.iter().any(|line| same(line, wanted)), || {
+        let shown = if lines.is_empty() { "none".to_owned() } else { listed(&lines, "and") };
+        format!("expected the line `{wanted}`, but the last action showed {shown}")
+    })
+}
+
+pub fn choices(offered: &[String], wanted: &[String]) -> Result<(), Failure> {
+    let worded = |texts: &[String]| if texts.is_empty() { "no choices".to_owned() } else { listed(texts, "and") };
+    let agree = offered.len() == wanted.len() && offered.iter().zip(wanted).all(|(a, b)| same(a, b));
+    require(agree, || format!("expected {}, but the game offers {}", worded(wanted), worded(offered)))
+}
+
+/// The failure of an `Expect`, given what was so instead.
+pub fn unmet(facts: &[String]) -> Failure {
+    let facts = if facts.is_empty() { "it is false".to_owned() } else { facts.join(", and ") };
+    Failure::new(format!("expected the condition to hold, but {facts}"))
+}
+
 impl Session<'_, '_> {
     pub(super) fn expect(&mut self, condition: &Expr) -> Result<(), Failure> {
         if self.game.holds(condition)? {
@@ -23,8 +49,7 @@ impl Session<'_, '_> {
         for part in self.unmet_parts(condition) {
             part.walk(&mut |part| facts.extend(self.fact_read_by(part).filter(|fact| !facts.contains(fact))));
         }
-        let facts = if facts.is_empty() { "it is false".to_owned() } else { facts.join(", and ") };
-        Err(Failure::new(format!("expected the condition to hold, but {facts}")))
+        Err(unmet(&facts))
     }
 
     /// Of `a and b`, only the side that fails says anything.
@@ -59,30 +84,6 @@ impl Session<'_, '_> {
             _ => return None,
         };
         Some(format!("`{written}` is {}", self.game.ask(|machine| machine.evaluate(part)).ok()?.literal()))
-    }
-
-    pub(super) fn expect_message(&self, wanted: &str) -> Result<(), Failure> {
-        let showing = self.game.message().unwrap_or_default();
-        let worded = |text: &str| if text.is_empty() { "no message".to_owned() } else { format!("`{text}`") };
-        require(same(showing, wanted), || format!("expected {}, but {} is showing", worded(wanted), worded(showing)))
-    }
-
-    pub(super) fn expect_line(&self, wanted: &str) -> Result<(), Failure> {
-        require(self.lines.iter().any(|line| same(&line.text, wanted)), || {
-            let shown = if self.lines.is_empty() {
-                "none".to_owned()
-            } else {
-                listed(self.lines.iter().map(|line| &line.text), "and")
-            };
-            format!("expected the line `{wanted}`, but the last action showed {shown}")
-        })
-    }
-
-    pub(super) fn expect_choices(&self, wanted: &[String]) -> Result<(), Failure> {
-        let offered = &self.game.state.choices;
-        let worded = |texts: &[String]| if texts.is_empty() { "no choices".to_owned() } else { listed(texts, "and") };
-        let agree = offered.len() == wanted.len() && offered.iter().zip(wanted).all(|(a, b)| same(a, b));
-        require(agree, || format!("expected {}, but the game offers {}", worded(wanted), worded(offered)))
     }
 
     fn entity(&mut self, address: &Address) -> Result<EntityId, Failure> {

@@ -1,12 +1,19 @@
 //! Plays a game: playthroughs, routes, the interactive prompt and coverage.
+//!
+//! Each serves both engines: playthroughs through `playable::Playable`, routes through `route::Walkable`, and the
+//! prompt through `interactive::Interactive`. `rpgmaker/` has RPG Maker's side of all three.
 
+mod choices;
 mod compose;
 pub mod coverage;
 mod expect;
 pub mod explore;
+mod failure;
 pub mod interactive;
 mod obstacle;
+mod playable;
 pub mod route;
+pub mod rpgmaker;
 mod runner;
 mod session;
 mod simulation;
@@ -15,7 +22,8 @@ mod text_map;
 mod walk;
 pub mod write;
 
+pub use failure::Failure;
 pub use runner::{Outcome, run_all, select};
-pub use session::{Failure, Session, Watcher};
+pub use session::{Session, Watcher};
 pub use simulation::Simulation;
 pub use text_map::text_map;

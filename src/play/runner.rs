@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::playable::{Playable, circumstances};
 use super::{Failure, Session, Watcher, text_map};
-use crate::diagnostic::{Code, Error, Finding, Findings, Span, counted};
+use crate::diagnostic::{Error, Finding, Findings, counted};
 use crate::engine::{Engine, Game, Halt};
 use crate::project::Project;
 use crate::script::Place;
-use crate::world::Playthrough;
+use crate::world::{Playthrough, Step};
 
 /// How one playthrough went.
 #[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
@@ -74,65 +75,45 @@ pub fn run_all<W: Watcher + Default + Send>(engine: &Engine, playthroughs: &[&Pl
     playthroughs.par_iter().with_max_len(1).map(run_one).collect()
 }
 
-/// Stops at the first step that fails.
 pub fn run(engine: &Engine, playthrough: &Playthrough, watcher: &mut dyn Watcher) -> Outcome {
+    play_through(playthrough, move || Ok(Session::new(Game::start(engine, &playthrough.setup)?, watcher))).0
+}
+
+/// Stops at the first step that fails. Also gives the session as that left it, if it could start.
+pub fn play_through<P: Playable>(
+    playthrough: &Playthrough,
+    start: impl FnOnce() -> Result<P, Failure>,
+) -> (Outcome, Option<P>) {
     let outcome = |passed, ticks, finding| Outcome { file: playthrough.path.clone(), passed, ticks, finding };
-    let started = if playthrough.broken { Err(Halt::Broken) } else { Game::start(engine, &playthrough.setup) };
-    let mut session = match started {
-        Ok(game) => Session::new(game, watcher),
-        Err(halt) => return outcome(false, 0, Failure::Halted(halt).into_finding(playthrough.span)),
+    let mut session = match if playthrough.broken { Err(Halt::Broken.into()) } else { start() } {
+        Ok(session) => session,
+        Err(failure) => return (outcome(false, 0, failure.into_finding(playthrough.span)), None),
     };
     for step in &playthrough.steps {
         if let Err(failure) = session.perform(&step.value) {
-            let finding = failure
-                .into_finding(step.span)
-                .map(|finding| Finding { details: Some(session.circumstances()), ..finding });
-            return outcome(false, session.game.state.clock.ticks, finding);
+            let finding = failure.into_finding(step.span);
+            let finding = finding.map(|finding| Finding { details: Some(session.circumstances()), ..finding });
+            return (outcome(false, session.ticks(), finding), Some(session));
         }
     }
-    outcome(true, session.game.state.clock.ticks, None)
+    (outcome(true, session.ticks(), None), Some(session))
 }
 
-impl Failure {
-    /// `None` if the cause is a fault that loading has reported.
-    pub fn into_finding(self, step: Span) -> Option<Finding> {
-        let mut finding = Finding::new(Code::PlayFailed, step, self.to_string());
-        match self {
-            Failure::Halted(Halt::Broken) => return None,
-            Failure::Halted(Halt::Runaway(span)) => {
-                finding.code = Code::PlayRunaway;
-                finding
-                    .related(span, "it loops through here")
-                    .help("give the loop a condition that ends it, or a choice");
-            }
-            Failure::Halted(Halt::Failed(span, _)) if span != Span::NOWHERE && !step.contains(span) => {
-                _ = finding.related(span, "because of this")
-            }
-            Failure::Halted(_) => {}
-            Failure::Unmet { help, related, .. } => {
-                (finding.help, finding.related) = (help, related.into_iter().collect())
-            }
-        }
-        finding.help.get_or_insert_with(|| "mend the game, or this step if the game changed on purpose".into());
-        Some(finding)
+impl Playable for Session<'_, '_> {
+    fn perform(&mut self, step: &Step) -> Result<(), Failure> {
+        Session::perform(self, step)
     }
-}
 
-impl Session<'_, '_> {
-    /// The last events, and the map around the player.
+    fn ticks(&self) -> u64 {
+        self.game.state.clock.ticks
+    }
+
     fn circumstances(&mut self) -> String {
-        let mut lines: Vec<String> =
-            self.recent_events().map(|(tick, event)| format!("  tick {tick}: {event}")).collect();
-        if !lines.is_empty() {
-            lines.insert(0, "last events:".into());
-        }
         let state = &self.game.state;
         let place = self.game.world().address_of(Place::Tile(state.scene.map, state.scene.tile));
-        lines.push(format!(
-            "at tick {} the player is at {place}, with {} health:",
-            state.clock.ticks, state.facts.health
-        ));
-        lines.extend(text_map(&mut self.game, 10, 3).lines().map(|line| format!("  {line}")));
-        lines.join("\n")
+        let whereabouts =
+            format!("at tick {} the player is at {place}, with {} health:", self.ticks(), state.facts.health);
+        let map = text_map(&mut self.game, 10, 3);
+        circumstances(self.recent_events(), whereabouts, &map)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::diagnostic::{Span, counted, did_you_mean, listed};
+use super::playable::saved;
+use super::{Failure, choices, expect};
+use crate::diagnostic::{did_you_mean, listed};
 use crate::engine::{Action, Cell, Event, Game, Halt, Keys, Line, TICKS_A_SECOND, save};
-use crate::script::{Address, EntityId, Place, Type, Value, normalized};
+use crate::script::{Address, EntityId, Place, Type, Value};
 use crate::world::{Movement, Step, VariableRole, Verb};
 
 /// The longest that one step may last: over nineteen days of play.
@@ -27,42 +29,6 @@ pub trait Watcher {
 
 /// For a session that nobody follows.
 impl Watcher for () {}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Failure {
-    Halted(Halt),
-    /// The step did not go as written.
-    Unmet {
-        message: String,
-        help: Option<String>,
-        related: Option<(Span, String)>,
-    },
-}
-
-impl Failure {
-    pub(super) fn new(message: String) -> Failure {
-        Failure::Unmet { message, help: None, related: None }
-    }
-
-    pub(super) fn with_help(message: String, help: impl Into<String>) -> Failure {
-        Failure::Unmet { message, help: Some(help.into()), related: None }
-    }
-}
-
-impl From<Halt> for Failure {
-    fn from(halt: Halt) -> Failure {
-        Failure::Halted(halt)
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Failure::Halted(halt) => halt.fmt(f),
-            Failure::Unmet { message, .. } => f.write_str(message),
-        }
-    }
-}
 
 pub struct Session<'a, 'w> {
     pub game: Game<'w>,
@@ -93,10 +59,11 @@ impl<'a, 'w> Session<'a, 'w> {
             Step::Wait(ticks) => within_limit(*ticks, 1).map(|ticks| self.pass(ticks, None)),
             Step::WalkTo(address) => self.walk_to(address),
             Step::Use(verb, address) => self.use_verb(*verb, address),
-            Step::Choose(text) => self.choice_by_text(text).and_then(|number| self.act(Action::Choose(number))),
-            Step::ChooseNumber(number) => {
-                self.choice_by_number(*number).and_then(|number| self.act(Action::Choose(number)))
+            Step::Choose(text) => {
+                choices::by_text(&self.game.state.choices, text).and_then(|number| self.act(Action::Choose(number)))
             }
+            Step::ChooseNumber(number) => choices::by_number(&self.game.state.choices, *number)
+                .and_then(|number| self.act(Action::Choose(number))),
             Step::Roll(value) => {
                 self.game.state.dice.fix_next(*value);
                 Ok(())
@@ -108,12 +75,25 @@ impl<'a, 'w> Session<'a, 'w> {
             }
             Step::Load(slot) => self.load(slot),
             Step::Expect(condition) => self.expect(condition),
-            Step::ExpectMessage(text) => self.expect_message(text),
-            Step::ExpectLine(text) => self.expect_line(text),
-            Step::ExpectChoices(texts) => self.expect_choices(texts),
+            Step::ExpectMessage(text) => expect::message(self.game.message(), text),
+            Step::ExpectLine(text) => expect::line(self.lines.iter().map(|line| line.text.as_str()), text),
+            Step::ExpectChoices(texts) => expect::choices(&self.game.state.choices, texts),
             Step::ExpectPixel(who, x, y) => self.expect_pixel(who.as_ref(), (*x, *y)),
             Step::ExpectWaypoint(who, reached) => self.expect_waypoint(who, *reached),
             Step::ExpectFrame(animation, place) => self.expect_frame(animation, *place),
+            Step::Confirm
+            | Step::Idle
+            | Step::Cancel
+            | Step::Press(_)
+            | Step::Enter(_)
+            | Step::ChooseItem(_)
+            | Step::UseItem(_)
+            | Step::Battle(_)
+            | Step::Buy(_)
+            | Step::Leave => Err(Failure::with_help(
+                "this step is for RPG Maker games only".into(),
+                "use `Talk`, `Grab`, `Choose` or `Wait`",
+            )),
         }
     }
 
@@ -250,53 +230,6 @@ impl<'a, 'w> Session<'a, 'w> {
         }
     }
 
-    fn choices(&self) -> Result<&[String], Failure> {
-        let choices = &self.game.state.choices;
-        if choices.is_empty() {
-            Err(Failure::new("no conversation is waiting for a choice".into()))
-        } else {
-            Ok(choices)
-        }
-    }
-
-    fn choice_by_text(&self, wanted: &str) -> Result<usize, Failure> {
-        let (choices, wanted) = (self.choices()?, normalized(wanted));
-        let fitting = |fits: &dyn Fn(&str) -> bool| {
-            (0..choices.len()).filter(|&index| fits(&normalized(&choices[index]))).collect::<Vec<_>>()
-        };
-        let exact = fitting(&|text| text == wanted);
-        let found = if exact.is_empty() { fitting(&|text| text.starts_with(&*wanted)) } else { exact };
-        match found[..] {
-            [only] => Ok(only),
-            [] => {
-                let help = did_you_mean(
-                    &wanted,
-                    choices.iter().map(String::as_str),
-                    "a choice is hidden while its `when` does not hold",
-                );
-                Err(Failure::with_help(
-                    format!("`{wanted}` is not on offer; the choices are {}", listed(choices, "and")),
-                    help,
-                ))
-            }
-            _ => {
-                let message = format!("`{wanted}` fits {}", listed(found.iter().map(|&index| &choices[index]), "and"));
-                Err(Failure::with_help(message, "write more of the text, or use `ChooseNumber`"))
-            }
-        }
-    }
-
-    fn choice_by_number(&self, number: usize) -> Result<usize, Failure> {
-        let choices = self.choices()?;
-        let help = || format!("they count from 1: {}", listed(choices, "and"));
-        (number.checked_sub(1).filter(|&index| index < choices.len())).ok_or_else(|| {
-            Failure::with_help(
-                format!("there is no choice {number} among {} on offer", counted(choices.len(), "choice")),
-                help(),
-            )
-        })
-    }
-
     fn host_action(&self, name: &str, value: &Value) -> Result<Action, Failure> {
         let (world, inputs) = (self.game.world(), self.game.engine.inputs());
         let variable = world
@@ -318,14 +251,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn load(&mut self, slot: &str) -> Result<(), Failure> {
-        let text = self.slots.get(slot).ok_or_else(|| {
-            let help = did_you_mean(
-                slot,
-                self.slots.keys().map(String::as_str),
-                format!("put `Save(\"{slot}\")` before this step"),
-            );
-            Failure::with_help(format!("nothing was saved as `{slot}`"), help)
-        })?;
+        let text = saved(&self.slots, slot)?;
         self.game.state = save::read(&self.game.engine, text)
             .map_err(|reason| Failure::new(format!("cannot load `{slot}`: {reason}")))?;
         self.collect();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::coverage::Touched;
-use super::{Outcome, run_all, select, testplan};
+use super::{Outcome, rpgmaker, run_all, select, testplan};
 use crate::diagnostic::{Code, Error, Finding, Findings, Severity, counted};
 use crate::engine::Engine;
 use crate::import::FileKind;
@@ -27,8 +27,12 @@ impl<'p> Simulation<'p> {
     ) -> Result<Simulation<'p>, Error> {
         let playthroughs = select(project, scripts, findings)?;
         let (mut outcomes, mut touched) = (Vec::new(), Touched::default());
-        let suspect = unreadable_part(project);
-        for ((mut outcome, own), playthrough) in run_all(engine, &playthroughs).into_iter().zip(&playthroughs) {
+        let suspect = unreadable_part(project).filter(|_| project.rpgmaker().is_none());
+        let played = match project.rpgmaker() {
+            Some(data) => rpgmaker::run_all(&rpgmaker::Engine::new(data), &project.world().settings, &playthroughs),
+            None => run_all(engine, &playthroughs),
+        };
+        for ((mut outcome, own), playthrough) in played.into_iter().zip(&playthroughs) {
             if let (Some(finding), Some(file)) = (&mut outcome.finding, &suspect) {
                 finding.help(format!("mend `{file}` first: it cannot be read, which may be the cause"));
             }
@@ -82,8 +86,7 @@ fn unreadable_part(project: &Project) -> Option<String> {
 
 /// A playthrough with an error of its own has not passed, and a step with one needs no second finding.
 fn given_its_errors(outcome: Outcome, playthrough: &Playthrough, project: &Project) -> Outcome {
-    let is_own =
-        |fault: &&Finding| fault.span.file == playthrough.span.file && fault.code.severity() == Severity::Error;
+    let is_own = |fault: &&Finding| fault.span.file == playthrough.span.file && fault.severity() == Severity::Error;
     let errors = || project.findings.iter().filter(is_own);
     let finding = outcome.finding.filter(|finding| !errors().any(|error| finding.span.contains(error.span)));
     Outcome { passed: outcome.passed && errors().next().is_none(), finding, ..outcome }

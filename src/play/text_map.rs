@@ -2,30 +2,56 @@
 
 use crate::engine::{Game, Mark};
 use crate::script::{EntityId, Tile};
-use crate::world::{Area, EntityKind, Terrain};
+use crate::world::{Area, EntityKind, Grid, Terrain};
 
 /// At most `columns` tiles to each side of the player and `rows` above and below, and then a key to the signs used.
 pub fn text_map(game: &mut Game, columns: u32, rows: u32) -> String {
     let (map, player) = (game.map(), game.state.scene.tile);
-    let corner = Tile::new(player.x.saturating_sub_unsigned(columns), player.y.saturating_sub_unsigned(rows));
-    let view = Area::new(corner, 2 * columns + 1, 2 * rows + 1).clipped(map.terrain.bounds());
-    let mut signs = crate::world::Grid::new(view, Vec::new(), ' ');
-    for tile in view.tiles() {
-        signs.set(tile, game.ask(|machine| machine.ground(tile)).unwrap_or_default().map_or(' ', Terrain::sign));
-    }
-    let mut key = vec![('@', "player")];
+    let ground = |tile| game.ask(|machine| machine.ground(tile)).unwrap_or_default().map_or(' ', Terrain::sign);
+    let mut drawing = Drawing::around(player, (columns, rows), map.terrain.bounds(), ground);
     for entity in map.entities {
-        for tile in game.area_of(entity).clipped(view).tiles() {
-            let Some(entry) = sign_of(game, entity, tile) else { continue };
-            signs.set(tile, entry.0);
-            key.extend(Some(entry).filter(|entry| !key.contains(entry)));
+        for tile in game.area_of(entity).clipped(drawing.signs.bounds()).tiles() {
+            sign_of(game, entity, tile).into_iter().for_each(|entry| drawing.mark(tile, entry));
         }
     }
-    signs.set(player, '@');
-    let all: Vec<char> = view.tiles().filter_map(|tile| signs.get(tile)).collect();
-    let mut text: String = all.chunks(view.width.max(1) as usize).flat_map(|row| row.iter().chain(&['\n'])).collect();
-    text += &key.iter().map(|(sign, meaning)| format!("{sign} {meaning}")).collect::<Vec<_>>().join("  ");
-    text
+    drawing.finish()
+}
+
+pub struct Drawing {
+    player: Tile,
+    signs: Grid<char>,
+    key: Vec<(char, &'static str)>,
+}
+
+impl Drawing {
+    pub fn around(
+        player: Tile,
+        (columns, rows): (u32, u32),
+        map: Area,
+        mut ground: impl FnMut(Tile) -> char,
+    ) -> Drawing {
+        let corner = Tile::new(player.x.saturating_sub_unsigned(columns), player.y.saturating_sub_unsigned(rows));
+        let view = Area::new(corner, 2 * columns + 1, 2 * rows + 1).clipped(map);
+        let mut signs = Grid::new(view, Vec::new(), ' ');
+        view.tiles().for_each(|tile| signs.set(tile, ground(tile)));
+        Drawing { player, signs, key: vec![('@', "player")] }
+    }
+
+    /// `entry` is a sign and its meaning.
+    pub fn mark(&mut self, tile: Tile, entry: (char, &'static str)) {
+        if self.signs.bounds().contains(tile) {
+            self.signs.set(tile, entry.0);
+            self.key.extend(Some(entry).filter(|entry| !self.key.contains(entry)));
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        self.mark(self.player, self.key[0]);
+        let view = self.signs.bounds();
+        let all: Vec<char> = view.tiles().filter_map(|tile| self.signs.get(tile)).collect();
+        let rows: String = all.chunks(view.width.max(1) as usize).flat_map(|row| row.iter().chain(&['\n'])).collect();
+        rows + &self.key.iter().map(|(sign, meaning)| format!("{sign} {meaning}")).collect::<Vec<_>>().join("  ")
+    }
 }
 
 fn sign_of(game: &mut Game, id: EntityId, tile: Tile) -> Option<(char, &'static str)> {

@@ -41,6 +41,13 @@ pub fn step(step: &Step) -> Option<String> {
         }
         Step::ExpectWaypoint(who, reached) => format!("ExpectWaypoint({}, {reached})", address(who)),
         Step::ExpectFrame(animation, place) => format!("ExpectFrame({}, {place})", quoted(animation)),
+        Step::Confirm | Step::Idle | Step::Cancel | Step::Leave => format!("{step:?}"),
+        Step::Press(button) => format!("Press({button:?})"),
+        Step::Enter(number) => format!("Enter({number})"),
+        Step::ChooseItem(item) => format!("ChooseItem({})", quoted(&item.value)),
+        Step::UseItem(item) => format!("Use({})", quoted(&item.value)),
+        Step::Battle(outcome) => format!("Battle({outcome:?})"),
+        Step::Buy(item) => format!("Buy({})", quoted(&item.value)),
     })
 }
 
@@ -62,10 +69,12 @@ pub fn playthrough(heading: &str, setup: &Setup, entries: &[Entry]) -> String {
                 .join(", ")
         )
     };
+    let settings: Vec<String> = setup.set.iter().map(|setting| quoted(&setting.value)).collect();
     let fields = [
         ("seed", (setup.seed != Setup::default().seed).then(|| setup.seed.to_string())),
         ("start", setup.start.as_ref().map(|start| quoted(&start.to_string()))),
         ("items", setup.items.as_ref().map(items)),
+        ("set", (!settings.is_empty()).then(|| format!("[{}]", settings.join(", ")))),
         ("health", setup.health.map(|health| health.to_string())),
         ("movement", setup.movement.map(movement)),
     ];

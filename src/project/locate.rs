@@ -88,7 +88,8 @@ impl Request {
         // A Yarn script shares its names with the rest of its Yarn project.
         let is_script = is_file && !stays && kind_of(&path) == Some(FileKind::Yarn);
         let yarn_project = || folder.ancestors().take_while(|_| is_script).find(|folder| has_yarn_project(folder));
-        let home = nearest.or_else(yarn_project);
+        let game = || super::rpgmaker::game_around(&path).filter(|_| !stays);
+        let home = nearest.or_else(yarn_project).or_else(game);
         // LDtk keeps a project's levels in a folder beside it.
         let root = home.or(folder.parent().filter(|_| is_level)).unwrap_or(folder).to_owned();
         let manifest = match &self.config {

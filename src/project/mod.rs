@@ -10,6 +10,7 @@ pub mod output;
 mod path_globs;
 mod prepared;
 pub mod read;
+pub mod rpgmaker;
 pub mod starter;
 pub mod watch;
 
@@ -20,7 +21,7 @@ pub use path_globs::PathGlobs;
 use std::path::Path;
 
 use crate::diagnostic::{Error, Findings};
-use crate::import::{FileKind, Files, yarn};
+use crate::import::{self, FileKind, Files, yarn};
 use crate::world::World;
 
 /// A loaded project: its content, with every name resolved, and the faults that loading found.
@@ -40,6 +41,8 @@ pub struct Project {
     pub(crate) content_files: usize,
     /// Where the folder has no manifest: one in a folder below it, which the author may have meant.
     pub(crate) unread_manifest: Option<String>,
+    /// The folders of RPG Maker games, or of copies of one, that were not read.
+    pub(crate) other_games: Vec<String>,
 }
 
 impl Project {
@@ -56,14 +59,28 @@ impl Project {
         let mut found = discover::files(&location, &settings, &mut findings)?;
         let manifests: Vec<String> = found.extract_if(.., |name| locate::is_manifest(name)).collect();
         let unread_manifest = manifests.into_iter().next().filter(|_| location.manifest.is_none());
+        let games =
+            rpgmaker::Games::among(&location.root, &mut found, location.manifest.is_some(), location.part.as_deref());
         files.tiled.find_projects(&found);
         let loaded = read::contents(&files, &settings, &found, &location, &mut findings);
-        let (focus, content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
+        let (mut focus, mut content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
         let mut world = assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings);
+        if let Some(folder) = &games.chosen {
+            let (data, read) = import::rpgmaker::read(&files, folder, &world.settings.host, &mut findings);
+            let in_part = location.part.as_deref().map(|part| files_in(part, &read));
+            content_files += in_part.as_ref().map_or(read.len(), Vec::len);
+            if let Some(focus) = &mut focus {
+                focus.extend(in_part.into_iter().flatten());
+                focus.sort_unstable();
+            }
+            world.allowances.extend(import::rpgmaker::allowances(&data));
+            world.rpgmaker = Some(Box::new(data));
+        }
         yarn::visits::track(&mut world);
         let world = link::link(world, &mut findings);
         findings.extend(files.findings());
-        Ok(Project { world, files, findings, found, part: location.part, focus, content_files, unread_manifest })
+        let (part, other_games) = (location.part, games.others);
+        Ok(Project { world, files, findings, found, part, focus, content_files, unread_manifest, other_games })
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -78,4 +95,9 @@ impl Project {
     pub(crate) fn found_of(&self, kind: FileKind) -> impl Iterator<Item = &str> {
         self.found.iter().map(String::as_str).filter(move |name| kind.fits(name))
     }
+}
+
+/// Those of `names` that are the file `part`, or lie in the folder `part`.
+fn files_in(part: &str, names: &[String]) -> Vec<String> {
+    names.iter().filter(|name| Path::new(name).starts_with(part)).cloned().collect()
 }

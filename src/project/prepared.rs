@@ -22,6 +22,7 @@ impl Project {
             part: None,
             focus: None,
             unread_manifest: None,
+            other_games: Vec::new(),
             content_files: extra.len(),
         };
         project.found = extra.iter().map(|path| project.name_of(path)).collect::<Result<_, _>>()?;

@@ -12,6 +12,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::diagnostic::Error;
 use crate::import::FileKind;
 use crate::import::files::read_limited;
+use crate::import::rpgmaker::is_game;
 use crate::project::Project;
 use crate::project::locate::is_manifest;
 
@@ -122,8 +123,13 @@ fn may_be_read(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     // A new tileset, template or level may be what a map was missing.
     let is_part = |ending: &str| ["tsx", "tsj", "tx", "tj", "ldtkl"].contains(&ending.to_ascii_lowercase().as_str());
+    // So may a new map, sound or plugin of an RPG Maker game.
+    let in_game = |folder: &Path| {
+        ["data", "img", "audio", "js"].iter().any(|own| folder.ends_with(own)) && folder.parent().is_some_and(is_game)
+    };
     match FileKind::of(&name) {
         _ if name.starts_with('.') => name == ".gitignore",
+        _ if path.ancestors().any(in_game) => true,
         // Only Tiled's own: the command's report may go to a `.json` file, and would set off one run after another.
         Some((FileKind::Json, _)) => {
             read_limited(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\"tilewidth\"").is_some())

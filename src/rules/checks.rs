@@ -1,6 +1,6 @@
 //! Which rules, and which of the loader's findings, belong to each command.
 
-use super::{map, sprite, story};
+use super::{map, rpgmaker, sprite, story};
 use crate::diagnostic::{Code, Finding, Findings, Report};
 use crate::import::FileKind;
 use crate::project::Project;
@@ -37,8 +37,9 @@ impl Project {
                 map::check(self.world(), &mut maps);
             }
         });
+        let in_game = self.rpgmaker().map(|data| rpgmaker::check(self, data, checks)).unwrap_or_default();
         let loading = self.findings.iter().filter(|finding| self.concerns(checks, finding)).cloned();
-        loading.chain(maps).chain(stories).chain(sprites).collect()
+        loading.chain(maps).chain(stories).chain(sprites).chain(in_game).collect()
     }
 
     /// A content file that cannot be read concerns every command, as each then withholds findings.

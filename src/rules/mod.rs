@@ -1,6 +1,6 @@
 //! The static rules: one small file each, whose doc comment is its `explain` text.
 //!
-//! A rule never asks which format a thing came from. Each group of rules lists its own, and
+//! A native rule never asks which format a thing came from, and `rpgmaker` has the rules for those games. Each group of rules lists its own, and
 //! works out once whatever analysis they share.
 
 /// Declares a file's `RULE`. The doc comment is what `explain` prints: one summary line, then
@@ -18,6 +18,7 @@ macro_rules! rule {
 
 mod checks;
 pub mod map;
+mod rpgmaker;
 mod running;
 pub mod sprite;
 pub mod story;
@@ -40,7 +41,7 @@ impl Rule {
     }
 
     pub fn of(code: Code) -> Option<Rule> {
-        [map::RULES, sprite::RULES, story::RULES, running::RULES]
+        [map::RULES, sprite::RULES, story::RULES, rpgmaker::RULES, running::RULES]
             .into_iter()
             .flatten()
             .find(|rule| rule.code == code)

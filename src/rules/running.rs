@@ -2,7 +2,7 @@
 
 use super::Rule;
 
-pub const RULES: &[Rule] = &[FAILED, RUNAWAY, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, UNKNOWN];
+pub const RULES: &[Rule] = &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, UNKNOWN];
 
 rule! {
     /// A step of a playthrough did not go as written.
@@ -20,6 +20,14 @@ rule! {
     /// kept moving one another on for more than 10,000 passes. A real game would freeze here.
     /// Give the loop a condition that ends it.
     RUNAWAY = PlayRunaway
+}
+
+rule! {
+    /// In play, RPG Maker's engine would stop with an error.
+    ///
+    /// An event led to a map that does not exist, or common events called one another more than 100 deep,
+    /// or an actor has no class. The diagnostic names the command. Mend that, and play again.
+    CRASH = PlayCrash
 }
 
 rule! {

@@ -12,6 +12,8 @@ pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     checked: OnceLock<Type>,
+    /// Of a number literal: what was written, less what its `f32` holds.
+    rounding: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,11 +118,22 @@ impl Call {
 
 impl Expr {
     pub fn new(kind: ExprKind, span: Span) -> Expr {
-        Expr { kind, span, checked: OnceLock::new() }
+        Expr { kind, span, checked: OnceLock::new(), rounding: 0.0 }
     }
 
     pub fn literal(value: Value, span: Span) -> Expr {
         Expr::new(ExprKind::Literal(value), span)
+    }
+
+    /// Notes the number that a literal was written as, which its value may only be near to.
+    pub(super) fn written_as(mut self, exact: f64) -> Expr {
+        self.rounding = (exact - self.exact_number()) as f32;
+        self
+    }
+
+    /// A number literal's value, which is exact for whole numbers of up to 14 digits.
+    pub fn exact_number(&self) -> f64 {
+        f64::from(self.as_literal().and_then(Value::as_number).unwrap_or(0.0)) + f64::from(self.rounding)
     }
 
     /// The type, once this and all its parts have checked without a fault.

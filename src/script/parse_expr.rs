@@ -112,7 +112,15 @@ impl<'a> Parser<'a> {
             self.operand_kind()?
         };
         self.depth -= 1;
-        Ok(Expr::new(operand, self.span_from(start)))
+        let operand = Expr::new(operand, self.span_from(start));
+        if !matches!(operand.kind, ExprKind::Literal(Value::Number(_))) {
+            return Ok(operand);
+        }
+        let end = self.previous.as_ref().map_or(start, |last| last.range.end);
+        Ok(match self.snippet.text[start..end].replace(['(', ')', ' '], "").parse() {
+            Ok(exact) => operand.written_as(exact),
+            Err(_) => operand,
+        })
     }
 
     fn operand_kind(&mut self) -> Parsed<ExprKind> {

@@ -16,6 +16,7 @@ mod places;
 mod playthrough;
 mod quest;
 mod random;
+pub mod rpgmaker;
 mod scripts;
 mod settings;
 mod sprite;
@@ -69,6 +70,8 @@ pub struct World {
     pub test_plans: Vec<TestPlan>,
     pub allowances: Vec<Allowance>,
     pub gaps: Gaps,
+    /// If there is one, it is the game that the playthroughs play.
+    pub rpgmaker: Option<Box<rpgmaker::Data>>,
 }
 
 /// Kinds of names that a broken file may hold, so that one which is not found is no fault.

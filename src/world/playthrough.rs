@@ -1,5 +1,6 @@
 //! A scripted run through the game.
 
+use super::rpgmaker::{BattleOutcome, Button};
 use super::{Direction, ItemCount, Movement};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{Address, Expr, Value};
@@ -21,13 +22,15 @@ pub struct Setup {
     pub seed: u64,
     pub start: Option<Address>,
     pub items: Option<Vec<ItemCount>>,
+    /// The switches and variables of an RPG Maker game: `S12`, `V3=2`.
+    pub set: Vec<Spanned<String>>,
     pub health: Option<u32>,
     pub movement: Option<Movement>,
 }
 
 impl Default for Setup {
     fn default() -> Setup {
-        Setup { seed: 1, start: None, items: None, health: None, movement: None }
+        Setup { seed: 1, start: None, items: None, set: Vec::new(), health: None, movement: None }
     }
 }
 
@@ -63,4 +66,15 @@ pub enum Step {
     ExpectPixel(Option<Address>, f32, f32),
     ExpectWaypoint(Address, u32),
     ExpectFrame(String, usize),
+    // The rest are for RPG Maker games. An item goes by its name or its number.
+    Confirm,
+    Idle,
+    Cancel,
+    Press(Button),
+    Enter(u32),
+    ChooseItem(Spanned<String>),
+    UseItem(Spanned<String>),
+    Battle(BattleOutcome),
+    Buy(Spanned<String>),
+    Leave,
 }

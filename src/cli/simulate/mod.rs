@@ -1,6 +1,7 @@
 //! `questwright simulate`.
 
 mod terminal;
+mod trace;
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use crate::engine::{Engine, Halt};
 use crate::package;
 use crate::play::coverage::Coverage;
 use crate::play::explore::{Exploration, explore};
-use crate::play::{Failure, Simulation, testplan};
+use crate::play::{Failure, Simulation, rpgmaker, testplan};
 use crate::project::output::write_signed;
 use crate::project::{Project, Request};
 use crate::rules::Checks;
@@ -32,7 +33,7 @@ pub struct Args {
     /// List the entities, nodes, choices and quest stages that were not touched
     #[arg(long)]
     coverage: bool,
-    /// The seed of --explore and --interactive; a playthrough has its own
+    /// The seed of --explore, --interactive and --trace; a playthrough has its own
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
@@ -45,6 +46,10 @@ pub struct Args {
     /// Save what is played as a playthrough, as the `save` command does
     #[arg(long, value_name = "FILE", requires = "interactive", conflicts_with = "talk", help_heading = "Playing")]
     record: Option<PathBuf>,
+
+    /// Play an RPG Maker game by inputs from standard input, and print its state after each as JSON
+    #[arg(long, conflicts_with_all = ["prompt", "gif", "coverage", "explore"], help_heading = "Playing")]
+    trace: bool,
 
     /// Film the playthrough; of several, the longest
     #[arg(long, value_name = "FILE", help_heading = "Watching")]
@@ -96,6 +101,12 @@ pub fn run(args: Args) -> Outcome {
     args.check_against_package()?;
     let mut project = package::open_or_load(&testplan::with_scripts(request))?;
     note_unread_manifest(&project);
+    if args.gif.is_some() || args.explore.is_some() || args.talk.is_some() {
+        project.refuse_rpgmaker("`--gif`, `--explore` and `--talk` do not work on one: use `--interactive`")?;
+    }
+    if args.trace {
+        return trace::run(&project, &args);
+    }
     if args.is_interactive() {
         return terminal::run(&project, &args);
     }
@@ -113,6 +124,13 @@ fn play(project: &Project, args: &Args) -> Result<(Findings, Results, bool), Err
     let (engine, mut findings) = (Engine::new(project.world()), project.findings_of(Checks::Playable));
     let mut simulation = Simulation::run(project, &engine, &args.script, &mut findings)?;
     let mut results = Results { lines: simulation.lines(), ..Results::default() };
+    if let Some(data) = project.rpgmaker() {
+        let met = rpgmaker::parts::opaque_commands_run(data, &simulation.touched);
+        if met > 0 {
+            results.lines.push(format!("Passed over {} with a script or a plugin command.", counted(met, "command")));
+        }
+        results.add("opaque", &met);
+    }
     results.add("playthroughs", &simulation.outcomes);
     let mut met_broken = simulation.met_broken();
 

@@ -1,20 +1,20 @@
 //! `simulate --interactive`: carries lines between the terminal, or a pipe, and the prompt.
 
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Args, report_no_start};
 use crate::cli::options::wants_colour;
 use crate::cli::{Outcome, Status, note, print};
 use crate::diagnostic::format::Results;
-use crate::diagnostic::{Error, printable};
-use crate::play::interactive::{Prompt, destination};
-use crate::play::select;
+use crate::diagnostic::{Error, Findings, printable};
+use crate::play::interactive::{Interactive, Prompt, destination};
+use crate::play::{rpgmaker, select};
 use crate::project::Project;
 use crate::rules::Checks;
 
 /// In bytes. What follows is taken as the next line.
-const LONGEST_LINE: u64 = 1 << 16;
+pub const LONGEST_LINE: u64 = 1 << 16;
 
 pub fn run(project: &Project, args: &Args) -> Outcome {
     if args.script.len() > 1 {
@@ -23,11 +23,28 @@ pub fn run(project: &Project, args: &Args) -> Outcome {
     let recording = args.record.as_deref().map(destination).transpose()?;
     let mut findings = project.findings_of(Checks::Playable);
     let script = select(project, &args.script, &mut findings)?.into_iter().find(|_| !args.script.is_empty());
+    if let Some(data) = project.rpgmaker() {
+        let engine = rpgmaker::Engine::new(data);
+        let started = Prompt::rpgmaker(project, &engine, script, args.seed, wants_colour());
+        let prompt = started.map_err(|failure| findings.extend(failure.into_finding(data.system.span))).ok();
+        return hold_session(project, args, findings, prompt.map(Ok), recording);
+    }
     let started = match &args.talk {
         Some(name) => Ok(Prompt::conversation(project, name, args.seed, wants_colour())),
         None => Prompt::game(project, script, args.seed, wants_colour()).map(Ok),
     };
     let prompt = started.map_err(|halt| report_no_start(project, halt, &mut findings)).ok();
+    hold_session(project, args, findings, prompt, recording)
+}
+
+/// With no `prompt`, the game cannot start, and the findings say why.
+fn hold_session(
+    project: &Project,
+    args: &Args,
+    findings: Findings,
+    prompt: Option<Result<Prompt<impl Interactive>, Error>>,
+    recording: Option<PathBuf>,
+) -> Outcome {
     // The faults come first, and the parts of the game that are sound can still be played.
     let status =
         if findings.is_empty() { Status::Clean } else { args.report.finish(project, findings, &Results::default())? };
@@ -43,7 +60,7 @@ pub fn run(project: &Project, args: &Args) -> Outcome {
 }
 
 /// Until `quit`, the end of the input, or the end of its reader.
-fn converse(prompt: &mut Prompt) -> Result<(), Error> {
+fn converse(prompt: &mut Prompt<impl Interactive>) -> Result<(), Error> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     let is_typed = input.is_terminal();
     while !prompt.has_quit && show(&(prompt.output() + "> "))? {

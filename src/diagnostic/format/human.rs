@@ -23,6 +23,9 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
         let mut text = String::new();
         handler.render_report(&mut text, &Drawn::new(diagnostic)).map_err(io::Error::other)?;
         writeln!(out, "{}", text.trim_end())?;
+        if let Some(listing) = &diagnostic.finding.listing {
+            write_listing(report, diagnostic, listing, out)?;
+        }
         for (span, note) in &diagnostic.finding.related {
             writeln!(out, "  note: {}: {}", printable(&report.sources.describe(*span)), printable(note))?;
         }
@@ -32,6 +35,19 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
         writeln!(out)?;
     }
     listed.iter().try_for_each(|diagnostic| writeln!(out, "{diagnostic}"))
+}
+
+/// An editor's view has no line numbers, so miette cannot draw it. The help follows it, as it follows an excerpt.
+fn write_listing(report: &Report, diagnostic: &Diagnostic, listing: &str, out: &mut dyn Write) -> io::Result<()> {
+    let place = report.sources.describe(diagnostic.finding.span);
+    if listing.is_empty() {
+        writeln!(out, "   ──[{}]", printable(&place))?;
+    } else {
+        writeln!(out, "   ╭─[{}]", printable(&place))?;
+        listing.lines().try_for_each(|line| writeln!(out, "   │ {}", printable(line)))?;
+        writeln!(out, "   ╰────")?;
+    }
+    diagnostic.help().map_or(Ok(()), |help| writeln!(out, "  help: {}", printable(help)))
 }
 
 /// The line that a span starts on, cleaned and clipped. Handing miette only this keeps the cost
@@ -99,6 +115,7 @@ impl Drawn<'_> {
         let span = diagnostic.finding.span;
         let source =
             diagnostic.source.as_ref().filter(|source| !source.text.is_empty() && span != Span::whole_file(source.id));
+        let source = source.filter(|_| diagnostic.finding.listing.is_none());
         Drawn { diagnostic, excerpt: source.map(|source| Excerpt::new(source, span)) }
     }
 }
@@ -106,8 +123,8 @@ impl Drawn<'_> {
 impl Display for Drawn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // With no excerpt to name the file, the message does.
-        match self.diagnostic.file().filter(|file| self.excerpt.is_none() && !self.diagnostic.message().contains(file))
-        {
+        let is_named = self.excerpt.is_some() || self.diagnostic.finding.listing.is_some();
+        match self.diagnostic.file().filter(|file| !is_named && !self.diagnostic.message().contains(file)) {
             Some(file) => write!(f, "{}: {}", printable(file), printable(self.diagnostic.message())),
             None => f.write_str(&printable(self.diagnostic.message())),
         }
@@ -129,7 +146,7 @@ impl miette::Diagnostic for Drawn<'_> {
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(printable(self.diagnostic.help()?)))
+        Some(Box::new(printable(self.diagnostic.help().filter(|_| self.diagnostic.finding.listing.is_none())?)))
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -35,6 +36,12 @@ struct JsonDiagnostic<'a> {
     /// From 1, in characters.
     column: Option<usize>,
     help: Option<&'a str>,
+    /// In an RPG Maker game: `map` and `event`, or `common_event`, or `troop`; `page`, from 1; `command`, from 0.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    place: IndexMap<&'a str, u32>,
+    /// In an RPG Maker game: the commands there, as the editor lists them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    listing: Option<&'a str>,
     /// Other places that bear on the fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     related: Vec<Related<'a>>,
@@ -77,8 +84,17 @@ pub fn write(report: &Report, results: &Results, out: &mut dyn Write) -> io::Res
 
 /// JSON that is safe on a terminal too: serde leaves some control characters as they are.
 pub fn write_escaped(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    write_text_escaped(&serde_json::to_string_pretty(value)?, out)
+}
+
+/// The same on one line, for a value that has no map with keys that are not text or numbers.
+pub fn write_json_line(value: &impl Serialize, lines: &mut Vec<u8>) {
+    // Writing to memory cannot fail.
+    _ = write_text_escaped(&serde_json::to_string(value).unwrap_or_default(), lines);
+}
+
+fn write_text_escaped(text: &str, out: &mut dyn Write) -> io::Result<()> {
     let is_unsafe = |c: char| c >= '\u{7f}' && matches!(printable(c.encode_utf8(&mut [0; 4])), Cow::Owned(_));
-    let text = serde_json::to_string_pretty(value)?;
     let mut written = 0;
     for (at, c) in text.char_indices().filter(|&(_, c)| is_unsafe(c)) {
         write!(out, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
@@ -101,6 +117,8 @@ fn entry<'a>(report: &Report, diagnostic: &'a Diagnostic) -> JsonDiagnostic<'a> 
         line: diagnostic.line(),
         column: diagnostic.column(),
         help: diagnostic.help(),
+        place: diagnostic.finding.place.iter().copied().collect(),
+        listing: diagnostic.finding.listing.as_deref().filter(|listing| !listing.is_empty()),
         related: related.collect(),
         details: diagnostic.finding.details.as_deref(),
     }

@@ -8,7 +8,7 @@ mod sarif;
 
 use std::io::{self, Write};
 
-pub use json::JsonReport;
+pub use json::{JsonReport, write_json_line};
 
 use super::{Code, Diagnostic, Report, Severity, counted, printable};
 
@@ -85,6 +85,7 @@ impl Context {
         let place = diagnostic.file().zip(diagnostic.line().zip(diagnostic.column()));
         let place = place.map(|(file, (line, column))| format!("{}:{line}:{column}: ", self.path(file)));
         let mut lines = vec![place.unwrap_or_default() + diagnostic.message()];
+        lines.extend(diagnostic.finding.listing.iter().flat_map(|listing| listing.lines()).map(str::to_owned));
         lines.extend(diagnostic.help().map(|help| format!("help: {help}")));
         for (span, note) in &diagnostic.finding.related {
             lines.push(format!("note: {}: {note}", self.path(&report.sources.describe(*span))));

@@ -35,7 +35,8 @@ fn rule(code: Code, context: &Context) -> Value {
 fn result(diagnostic: &Diagnostic, codes: &[Code], report: &Report, context: &Context) -> Value {
     let finding = &diagnostic.finding;
     let help = finding.help.iter().map(|help| format!("\nhelp: {help}"));
-    let rest: String = help.chain(finding.details.iter().map(|details| format!("\n{details}"))).collect();
+    let blocks = finding.listing.iter().chain(&finding.details).filter(|block| !block.is_empty());
+    let rest: String = help.chain(blocks.map(|block| format!("\n{block}"))).collect();
     let related = finding.related.iter().enumerate().filter_map(|(id, (span, note))| {
         Some(json!({"id": id, "physicalLocation": location(*span, report, context)?, "message": message(note)}))
     });

@@ -5,11 +5,13 @@
 mod builder;
 mod places;
 mod quests;
+mod rpgmaker;
 mod talk;
 mod write;
 
 pub use places::world;
 pub use quests::quests;
+pub use rpgmaker::rpgmaker;
 pub use talk::{conversation, conversations};
 pub use write::Notation;
 

@@ -31,9 +31,13 @@ pub fn section(report: &Report) -> Section {
 fn fault(report: &Report, number: usize, diagnostic: &Diagnostic) -> Html {
     let finding = &diagnostic.finding;
     let related = |(span, note): &(Span, String)| {
-        let source = report.sources.get(span.file);
+        let source = report.sources.get(span.file).filter(|_| finding.listing.is_none());
         let place = report.sources.describe(*span);
         html!("<p><small>{}</small></p>{}", place, source.and_then(|source| excerpt(&source, *span, Some(note))))
+    };
+    let shown = match &finding.listing {
+        Some(listing) => (!listing.is_empty()).then(|| html!("<pre>{}</pre>", listing)),
+        None => diagnostic.source.as_ref().and_then(|source| excerpt(source, finding.span, finding.label.as_ref())),
     };
     html!(
         "<article class=\"fault {0}\" id=\"fault-{1}\"><small>#{1}</small> {2} <small><code>{3}</code></small>\
@@ -43,7 +47,7 @@ fn fault(report: &Report, number: usize, diagnostic: &Diagnostic) -> Html {
         badge(diagnostic.severity(), diagnostic.severity()),
         diagnostic.code(),
         prose(diagnostic.message()),
-        diagnostic.source.as_ref().and_then(|source| excerpt(source, finding.span, finding.label.as_ref())),
+        shown,
         finding.related.iter().map(related).collect::<Html>(),
         finding.details.as_ref().map(|details| html!("<pre>{}</pre>", details)),
         diagnostic.help().map(|help| html!("<p><small>Help:</small> {}</p>", prose(help)))

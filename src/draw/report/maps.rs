@@ -10,7 +10,7 @@ use crate::draw::figures::{Cast, Figure, Pose};
 use crate::draw::map::{Marks, Painter, View, annotate};
 use crate::engine::{Engine, corner};
 use crate::project::output::OutputFile;
-use crate::rules::map::Reach;
+use crate::rules::map::{Ground, Reach};
 use crate::script::{EntityId, Id, MapId, Tile};
 use crate::world::{Map, Point};
 
@@ -27,7 +27,7 @@ struct Gallery<'a> {
     subject: &'a Subject<'a>,
     engine: Engine<'a>,
     marks: Marks<'a>,
-    reach: Option<Reach<'a>>,
+    reach: Option<Reach<Ground<'a>>>,
 }
 
 /// With its number in the report.

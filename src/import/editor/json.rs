@@ -93,6 +93,11 @@ pub fn parse(source: &SourceFile) -> Result<Json<'_>, Fatal> {
     }
 }
 
+/// The value that starts at an offset of a file that is not all JSON.
+pub fn parse_from(source: &SourceFile, at: usize) -> Result<Json<'_>, Fatal> {
+    Parser { source, text: &source.text, at }.value(0)
+}
+
 struct Parser<'a> {
     source: &'a SourceFile,
     text: &'a str,

@@ -8,6 +8,7 @@ use super::{Bare, Pairs, Reader, Written};
 use crate::diagnostic::{Findings, Spanned};
 use crate::import::{Content, Context, Input};
 use crate::script::Value;
+use crate::world::rpgmaker::{BattleOutcome, Button};
 use crate::world::{Direction, Playthrough, Setup, Step, Verb};
 
 /// `*.play.ron`: a scripted run through the game. `start`, `items`, `health` and `movement` override the manifest's.
@@ -18,6 +19,9 @@ pub struct PlaythroughRon {
     seed: Option<u64>,
     start: Option<Written>,
     items: Option<Pairs<u32>>,
+    /// In an RPG Maker game, the switches and variables to set before the first frame: `"S12"`, `"V3=2"`.
+    #[serde(default)]
+    set: Vec<Written>,
     health: Option<Spanned<u32>>,
     movement: Option<Bare<MovementRon>>,
     steps: Vec<Spanned<StepRon>>,
@@ -53,6 +57,34 @@ enum StepRon {
     ExpectPixel(Written, f32, f32),
     ExpectWaypoint(Written, u32),
     ExpectFrame(String, usize),
+    /// RPG Maker: the action button.
+    Confirm,
+    /// RPG Maker: half a second with no key.
+    Idle,
+    /// RPG Maker: backs out of a choice, or else presses the cancel key.
+    Cancel,
+    /// RPG Maker: a key that only events can ask about.
+    Press(KeyRon),
+    /// RPG Maker: answers Input Number.
+    Enter(u32),
+    /// RPG Maker: answers Select Item, with an item's name or number.
+    ChooseItem(Spanned<Value>),
+    /// RPG Maker: uses an item that calls a common event.
+    Use(Spanned<Value>),
+    /// RPG Maker: how the battle ends.
+    Battle(BattleOutcome),
+    /// RPG Maker: buys one, by its name or number.
+    Buy(Spanned<Value>),
+    /// RPG Maker: leaves the shop.
+    Leave,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "Key")]
+enum KeyRon {
+    Shift,
+    PageUp,
+    PageDown,
 }
 
 pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
@@ -68,6 +100,7 @@ pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Conten
             seed: file.seed.unwrap_or(playthrough.setup.seed),
             start: file.start.map(|start| reader.address(&start)),
             items: file.items.map(|items| reader.items(items)),
+            set: file.set,
             health: file.health.and_then(|health| reader.positive(health, "health")),
             movement: file.movement.map(|movement| movement.0.lower(&mut reader)),
         };
@@ -102,6 +135,18 @@ impl StepRon {
             }
             StepRon::ExpectWaypoint(address, reached) => Step::ExpectWaypoint(reader.address(&address), reached),
             StepRon::ExpectFrame(animation, frame) => Step::ExpectFrame(animation, frame),
+            StepRon::Confirm => Step::Confirm,
+            StepRon::Idle => Step::Idle,
+            StepRon::Cancel => Step::Cancel,
+            StepRon::Press(KeyRon::Shift) => Step::Press(Button::Shift),
+            StepRon::Press(KeyRon::PageUp) => Step::Press(Button::PageUp),
+            StepRon::Press(KeyRon::PageDown) => Step::Press(Button::PageDown),
+            StepRon::Enter(number) => Step::Enter(number),
+            StepRon::ChooseItem(item) => Step::ChooseItem(item.map(|item| item.to_string())),
+            StepRon::Use(item) => Step::UseItem(item.map(|item| item.to_string())),
+            StepRon::Battle(outcome) => Step::Battle(outcome),
+            StepRon::Buy(item) => Step::Buy(item.map(|item| item.to_string())),
+            StepRon::Leave => Step::Leave,
         }
     }
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Span, Spanned};
 use crate::engine::{Dice, Game};
-use crate::play::compose;
 use crate::play::coverage::Part;
+use crate::play::{choices, compose};
 use crate::script::{EntityId, Place, Tile, Type, Value};
 use crate::world::{Direction, EntityKind, Movement, Step, Terrain, VariableRole, Verb, World};
 
@@ -55,7 +55,7 @@ impl Move {
                 let by_name = entity.npc().is_some() || matches!(game.state.movement, Movement::Pixel(_));
                 vec![if by_name { Step::WalkTo(address.clone()) } else { walk_to(from) }, Step::Use(verb, address)]
             }
-            Move::Choose(index, _) => vec![compose::choice(game, index)],
+            Move::Choose(index, _) => vec![choices::step(&game.state.choices, index)],
             Move::Wander(tile) => vec![walk_to(tile)],
             Move::Host(name, value) => vec![Step::Host(Spanned { value: name, span: Span::NOWHERE }, value)],
         }

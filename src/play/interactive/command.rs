@@ -1,7 +1,8 @@
 //! What can be typed at the prompt.
 
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::{Span, Spanned, did_you_mean};
 use crate::engine::TICKS_A_SECOND;
+use crate::world::rpgmaker::{BattleOutcome, Button};
 use crate::world::{Direction, Step, Verb};
 
 #[derive(Clone, Debug)]
@@ -31,34 +32,47 @@ pub enum Command<'a> {
 pub enum Scope {
     Game,
     Conversation,
-    Both,
+    RpgMaker,
 }
 
-const HELP: &[(Scope, &str, &str)] = &[
-    (Scope::Game, "w a s d", "step up, left, down or right; `ddw` or the arrow keys take several steps"),
-    (Scope::Game, "right 5", "so many steps; also `up`, `down` and `left`"),
-    (Scope::Game, "go PLACE", "walk to an entity, a tile (`4,7`), a map, or `map:entity`"),
-    (Scope::Game, "talk [WHO]", "also `grab` and `steal`; walks there first if need be"),
-    (Scope::Game, "look WHAT", "describe an entity or a tile"),
-    (Scope::Both, "1, 2, ...", "take that choice; so does `choose TEXT`"),
-    (Scope::Conversation, "again", "open the conversation anew, keeping all that it changed"),
-    (Scope::Conversation, "set NAME VALUE", "change a $variable, an item's count, or a quest's stage (or `done`)"),
-    (Scope::Game, "wait [TICKS]", "let time pass; `hold down right 30` does so with keys held"),
-    (Scope::Game, "map, near", "show the map; list all that is on it"),
-    (Scope::Both, "journal, items", "show the quests; show health, items and variables"),
-    (Scope::Both, "expect CONDITION", "check something, such as `has('key')`"),
-    (Scope::Both, "roll N", "fix what the next chance call gives"),
-    (Scope::Game, "set NAME VALUE", "change an input that the game's own code provides"),
-    (Scope::Both, "undo", "take the last command back"),
-    (Scope::Game, "save NAME", "write what was played to NAME.play.ron, as a test"),
-    (Scope::Both, "help, quit", "show this; leave"),
+const ALL: &[Scope] = &[Scope::Game, Scope::Conversation, Scope::RpgMaker];
+const NATIVE: &[Scope] = &[Scope::Game, Scope::Conversation];
+const WITH_MAP: &[Scope] = &[Scope::Game, Scope::RpgMaker];
+
+const HELP: &[(&[Scope], &str, &str)] = &[
+    (WITH_MAP, "w a s d", "step up, left, down or right; `ddw` or the arrow keys take several steps"),
+    (WITH_MAP, "right 5", "so many steps; also `up`, `down` and `left`"),
+    (&[Scope::Game], "go PLACE", "walk to an entity, a tile (`4,7`), a map, or `map:entity`"),
+    (&[Scope::Game], "talk [WHO]", "also `grab` and `steal`; walks there first if need be"),
+    (&[Scope::Game], "look WHAT", "describe an entity or a tile"),
+    (&[Scope::RpgMaker], "go PLACE", "walk to an event, a tile (`4,7`), a map, or `Map002:EV005`"),
+    (&[Scope::RpgMaker], "talk [WHO]", "walk to an event and set it off; with no name, as `ok`"),
+    (&[Scope::RpgMaker], "ok, cancel", "press that key; `press shift` does so with `shift`, `pageup` or `pagedown`"),
+    (&[Scope::RpgMaker], "wait [FRAMES]", "let time pass"),
+    (&[Scope::RpgMaker], "number N", "answer Input Number; `item NAME` answers Select Item"),
+    (&[Scope::RpgMaker], "win, escape, lose", "end the battle that way"),
+    (&[Scope::RpgMaker], "buy NAME, leave", "buy one in the shop; leave it"),
+    (&[Scope::RpgMaker], "use NAME", "use an item that calls a common event"),
+    (&[Scope::RpgMaker], "items, journal", "show the party and its things; show the switches and variables"),
+    (ALL, "1, 2, ...", "take that choice; so does `choose TEXT`"),
+    (&[Scope::Conversation], "again", "open the conversation anew, keeping all that it changed"),
+    (&[Scope::Conversation], "set NAME VALUE", "change a $variable, an item's count, or a quest's stage (or `done`)"),
+    (&[Scope::Game], "wait [TICKS]", "let time pass; `hold down right 30` does so with keys held"),
+    (WITH_MAP, "map, near", "show the map; list all that is on it"),
+    (NATIVE, "journal, items", "show the quests; show health, items and variables"),
+    (ALL, "expect CONDITION", "check something, such as `has('key')`"),
+    (NATIVE, "roll N", "fix what the next chance call gives"),
+    (&[Scope::Game], "set NAME VALUE", "change an input that the game's own code provides"),
+    (ALL, "undo", "take the last command back"),
+    (WITH_MAP, "save NAME", "write what was played to NAME.play.ron, as a test"),
+    (ALL, "help, quit", "show this; leave"),
 ];
 
 const WORDS: &str = "up down left right go talk grab steal look choose again set wait hold map near journal items \
-                     expect roll undo save help quit";
+                     expect roll undo save help quit cancel press number item escape lose leave";
 
 pub fn help(scope: Scope) -> impl Iterator<Item = String> {
-    let entries = HELP.iter().filter(move |entry| [scope, Scope::Both].contains(&entry.0));
+    let entries = HELP.iter().filter(move |entry| entry.0.contains(&scope));
     entries.map(|(_, form, meaning)| format!("  {form:<18}{meaning}"))
 }
 
@@ -93,6 +107,17 @@ pub fn parse(line: &str) -> Result<Command<'_>, String> {
                 rest.rsplit_once('=').or(rest.split_once(' ')).ok_or("`set` needs a name and a value")?;
             Command::Set(name.trim(), value.trim())
         }
+        "ok" | "confirm" => step(Step::Confirm),
+        "idle" => step(Step::Idle),
+        "cancel" => step(Step::Cancel),
+        "press" => step(key_press(needing("a key")?)?),
+        "number" | "enter" => step(Step::Enter(number(needing("a number")?)?)),
+        "item" | "chooseitem" => step(Step::ChooseItem(unplaced(needing("an item")?))),
+        "use" => step(Step::UseItem(unplaced(needing("an item")?))),
+        "buy" => step(Step::Buy(unplaced(needing("an item")?))),
+        "leave" => step(Step::Leave),
+        "battle" => step(battle(needing("`win`, `escape` or `lose`")?)?),
+        "win" | "escape" | "lose" => step(battle(word)?),
         "save" => Command::Save(rest),
         "again" => Command::Again,
         "undo" | "u" => Command::Undo,
@@ -134,6 +159,24 @@ fn keys(line: &str) -> Option<Vec<Direction>> {
         rest = after.trim_start();
     }
     Some(pressed)
+}
+
+pub fn unplaced(name: &str) -> Spanned<String> {
+    Spanned { value: name.to_owned(), span: Span::NOWHERE }
+}
+
+fn key_press(name: &str) -> Result<Step, String> {
+    match Button::from_name(&name.to_lowercase()).ok_or_else(|| format!("there is no key `{name}`"))? {
+        Button::Arrow(direction) => Ok(Step::Move(direction, 1)),
+        Button::Ok => Ok(Step::Confirm),
+        Button::Cancel => Ok(Step::Cancel),
+        button => Ok(Step::Press(button)),
+    }
+}
+
+fn battle(outcome: &str) -> Result<Step, String> {
+    let found = BattleOutcome::ALL.into_iter().find(|each| each.name().eq_ignore_ascii_case(outcome));
+    found.map(Step::Battle).ok_or_else(|| "a battle ends with `win`, `escape` or `lose`".to_owned())
 }
 
 fn walk(text: &str) -> Result<Step, String> {

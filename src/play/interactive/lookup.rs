@@ -3,7 +3,7 @@
 use crate::diagnostic::{Findings, Span, Spanned, listed};
 use crate::engine::{self, Game, QuestStatus};
 use crate::play::route::{Destination, plan};
-use crate::play::{Failure, compose};
+use crate::play::{Failure, choices, compose};
 use crate::project::link_step;
 use crate::script::{Address, Dialect, EntityId, Place, Snippet, Value, parse_expr};
 use crate::world::{EntityKind, Step, Verb, World, goes_by};
@@ -88,7 +88,7 @@ fn only_one_in_reach(game: &mut Game, verb: Verb) -> Result<Address, Failure> {
 
 pub fn choice(game: &Game, text: &str) -> Step {
     match text.parse::<usize>() {
-        Ok(number) => compose::choice(game, number.wrapping_sub(1)),
+        Ok(number) => choices::step(&game.state.choices, number.wrapping_sub(1)),
         Err(_) => Step::Choose(text.to_owned()),
     }
 }

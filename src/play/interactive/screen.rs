@@ -9,7 +9,7 @@ use crate::script::{EntityId, QuestId};
 use crate::world::{EntityKind, VariableRole, World};
 
 /// Tiles to each side of the player, and above and below. With its list the map fits 80 by 24 characters.
-const SIGHT: (u32, u32) = (11, 6);
+pub const SIGHT: (u32, u32) = (11, 6);
 const LIST_WIDTH: usize = 28;
 
 #[derive(Clone, Copy)]
@@ -46,14 +46,19 @@ impl Screen {
 
     pub fn map(&mut self, game: &mut Game) {
         let (scene, health) = (&game.state.scene, game.state.facts.health);
-        self.line(Tone::Strong, &format!("{} at {}, health {health}", game.map().id, scene.tile));
+        let heading = format!("{} at {}, health {health}", game.map().id, scene.tile);
         let drawn = text_map(game, SIGHT.0, SIGHT.1);
-        let (rows, key) = drawn.rsplit_once('\n').unwrap_or((&drawn, ""));
-        let mut listed = by_distance(game).into_iter();
+        self.draw_map(&heading, &drawn, by_distance(game).into_iter().map(|entity| entry(game, entity)));
+    }
+
+    /// A text map, with as much of a list beside it as fits.
+    pub fn draw_map(&mut self, heading: &str, drawn: &str, mut listed: impl Iterator<Item = String>) {
+        self.line(Tone::Strong, heading);
+        let (rows, key) = drawn.rsplit_once('\n').unwrap_or((drawn, ""));
         for row in rows.lines() {
             // A space between signs makes the tiles about square.
             row.chars().for_each(|sign| self.write(tone_of(sign), &format!(" {sign}")));
-            let entry = listed.next().map(|entity| format!("   {:.LIST_WIDTH$}", entry(game, entity)));
+            let entry = listed.next().map(|entry| format!("   {entry:.LIST_WIDTH$}"));
             self.line(Tone::Plain, &entry.unwrap_or_default());
         }
         self.line(Tone::Faint, key);
@@ -99,8 +104,8 @@ impl Screen {
         }
     }
 
-    pub fn choices(&mut self, game: &Game) {
-        for (number, choice) in (1..).zip(&game.state.choices) {
+    pub fn choices(&mut self, choices: &[String]) {
+        for (number, choice) in (1..).zip(choices) {
             self.write(Tone::Bright, &format!("  {number}. "));
             self.line(Tone::Plain, choice);
         }

@@ -1,21 +1,23 @@
 //! Finds the way for `WalkTo`: a shortest quiet route, else one with the fewest steps that change something.
 //!
-//! Every step that could change anything is tried on the engine, against an overlay of the real facts.
+//! A step that changes something is *loud*. Each engine tries those on its own rules, behind [`Walkable`].
 
 mod destination;
 mod flood;
+mod native;
 mod overlay;
+
+use std::hash::Hash;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 pub use destination::{Approach, Destination, is_met_from_beside};
 use flood::{Flood, Start};
-use overlay::Changes;
+pub use native::{plan, quiet};
 
-use crate::engine::{Cell, Game, Halt};
 use crate::script::{MapId, Tile};
-use crate::world::{Direction, EntityKind};
+use crate::world::Direction;
 
 /// Tiles that a careful search may visit before the best route so far has to do. The exact
 /// search grows with each subset of the pickups on the way, so it cannot always finish.
@@ -30,9 +32,53 @@ pub struct Route {
     pub loud_steps: usize,
 }
 
-/// `None` if there is no route. `Err` if there is none, but content with an error might have given one.
-pub fn plan(game: &mut Game, destination: &Destination) -> Result<Option<Route>, Halt> {
-    let mut flood = Flood::new(game, destination);
+/// A game and a destination in it, as the search for a route sees them.
+pub trait Walkable {
+    /// What the loud steps so far have changed.
+    type Changes;
+    /// As much of that as tells two floods apart.
+    type Key: Default + Hash + Eq;
+
+    fn start(&self) -> (MapId, Tile, Self::Changes);
+
+    fn step(&mut self, changes: &Self::Changes, map: MapId, tile: Tile, direction: Direction)
+    -> Stepped<Self::Changes>;
+
+    /// Whether the walk may end here.
+    fn ends_at(&self, changes: &Self::Changes, map: MapId, tile: Tile) -> bool;
+
+    /// Whether a step onto this tile arrives, even if it at once sends the player on.
+    fn holds_at(&self, map: MapId, tile: Tile) -> bool;
+
+    /// All of the changes if it is to be `exact`, and else those that may open a way.
+    fn key(&self, changes: &Self::Changes, exact: bool) -> Self::Key;
+
+    /// A tile's number, and how many its map has.
+    fn tile_number(&self, map: MapId, tile: Tile) -> Option<(usize, usize)>;
+}
+
+pub enum Stepped<C> {
+    /// It is blocked, or it would be the end of the player.
+    Not,
+    /// Where it leads, and how often it is taken: a shop may need two touches.
+    Quietly(MapId, Tile, u8),
+    Loudly(Box<LoudStep<C>>),
+}
+
+pub struct LoudStep<C> {
+    pub map: MapId,
+    pub tile: Tile,
+    pub times: u8,
+    pub changes: C,
+    /// Something waits for an answer, so the walk can end here but not go on.
+    pub held_up: bool,
+    /// What trying it cost, in tiles visited.
+    pub effort: usize,
+}
+
+/// `None` if there is no route.
+pub fn best(walkable: &mut impl Walkable) -> Option<Route> {
+    let mut flood = Flood::new(walkable);
     let mut best: Option<Route> = None;
     for care in [Care::Quick, Care::Keys, Care::Exact] {
         // With at most one loud step there is nothing better to find.
@@ -41,15 +87,7 @@ pub fn plan(game: &mut Game, destination: &Destination) -> Result<Option<Route>,
             best = search(&mut flood, fewest, care).or(best);
         }
     }
-    match best.or(flood.in_passing) {
-        None if flood.met_broken => Err(Halt::Broken),
-        route => Ok(route),
-    }
-}
-
-/// A shortest route on which nothing changes but the player's place.
-pub fn quiet(game: &Game, destination: &Destination) -> Option<Route> {
-    search(&mut Flood::new(game, destination), 1, Care::Quick)
+    best.or(flood.in_passing)
 }
 
 /// Which earlier changes make a loud step worth taking again.
@@ -63,21 +101,22 @@ enum Care {
 }
 
 /// Floods from the start, then from the end of each loud step, and so on, with fewer than `limit` of them.
-fn search(flood: &mut Flood, limit: usize, care: Care) -> Option<Route> {
-    let keys = if care == Care::Keys { keys(flood.game) } else { FxHashSet::default() };
+fn search<W: Walkable>(flood: &mut Flood<W>, limit: usize, care: Care) -> Option<Route> {
     let mut circumstances = IndexSet::new();
     let mut starts = vec![flood.first_start()];
-    let mut seen: FxHashSet<(MapId, Tile, Changes)> = FxHashSet::default();
+    let mut seen: FxHashSet<(MapId, Tile, W::Key)> = FxHashSet::default();
     flood.forget();
     flood.effort = 0;
     for _ in 0..limit {
-        let (mut best, mut next): (Option<Route>, Vec<Start>) = (None, Vec::new());
+        let (mut best, mut next): (Option<Route>, Vec<Start<W::Changes>>) = (None, Vec::new());
         starts.sort_by_key(|start| start.route.steps.len());
         for start in starts {
             match care {
                 Care::Quick => {}
                 _ if flood.effort > MOST_EFFORT => return best,
-                Care::Keys => flood.circumstances = Some(circumstances.insert_full(start.changes.only(&keys)).0),
+                Care::Keys => {
+                    flood.circumstances = Some(circumstances.insert_full(flood.walkable.key(&start.changes, false)).0)
+                }
                 Care::Exact => flood.forget(),
             }
             let found = flood.run(&start, &mut next);
@@ -86,9 +125,9 @@ fn search(flood: &mut Flood, limit: usize, care: Care) -> Option<Route> {
         next.sort_by_key(|start| start.route.steps.len());
         next.retain(|start| {
             let (key, tile) = match care {
-                Care::Quick => (Changes::default(), start.stepped_at),
-                Care::Keys => (start.changes.only(&keys), start.stepped_at),
-                Care::Exact => (start.changes.clone(), start.tile),
+                Care::Quick => (W::Key::default(), start.stepped_at),
+                Care::Keys => (flood.walkable.key(&start.changes, false), start.stepped_at),
+                Care::Exact => (flood.walkable.key(&start.changes, true), start.tile),
             };
             seen.insert((start.map, tile, key))
         });
@@ -98,18 +137,4 @@ fn search(flood: &mut Flood, limit: usize, care: Care) -> Option<Route> {
         starts = next;
     }
     None
-}
-
-/// The cells that may open a way: doors, their keys, quests, and what the entities' conditions read.
-fn keys(game: &Game) -> FxHashSet<Cell> {
-    let mut keys: FxHashSet<Cell> = game.world().quests.iter().map(|(id, _)| Cell::Quest(id)).collect();
-    for (id, entity) in game.world().entities.iter() {
-        let lock = entity.lock();
-        keys.extend(lock.and_then(|lock| lock.key.as_ref()?.id()).map(Cell::Item));
-        keys.extend((entity.is_solid() && !matches!(entity.kind, EntityKind::Chest(_))).then_some(Cell::Entity(id)));
-        for condition in entity.when.iter().chain(lock.and_then(|lock| lock.opens_when.as_ref())) {
-            condition.walk(&mut |part| keys.extend(game.engine.cell_read_by(part)));
-        }
-    }
-    keys
 }

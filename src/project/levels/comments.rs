@@ -5,10 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::outline::{Comment, Outline};
-use crate::diagnostic::{Code, FileId, Finding, SourceFile, Span, did_you_mean};
+use crate::diagnostic::{ALLOW_MARKER, Code, FileId, Finding, SourceFile, Span, allowed_codes, did_you_mean};
 use crate::script::Glob;
-
-const MARKER: &str = "questwright:";
 
 /// The comments of each file that has been asked about.
 #[derive(Default)]
@@ -47,12 +45,12 @@ impl Allow {
 }
 
 fn read(source: &SourceFile) -> Vec<Allow> {
-    if !source.text.contains(MARKER) {
+    if !source.text.contains(ALLOW_MARKER) {
         return Vec::new();
     }
     let mut allows = Vec::new();
     for Comment { text, item, leads_file } in Outline::of(source).comments {
-        allows.extend(patterns(&source.text[text]).map(|pattern| Allow {
+        allows.extend(allowed_codes(&source.text[text]).map(|pattern| Allow {
             codes: Glob::new(pattern),
             written: source.span_of(pattern),
             item: item.clone(),
@@ -60,14 +58,4 @@ fn read(source: &SourceFile) -> Vec<Allow> {
         }));
     }
     allows
-}
-
-fn patterns(comment: &str) -> impl Iterator<Item = &str> {
-    fn list(directive: &str) -> Option<&str> {
-        Some(directive.trim_start().strip_prefix("allow")?.trim_start().strip_prefix('(')?.split_once(')')?.0)
-    }
-    let lists = comment.split(MARKER).skip(1).filter_map(list);
-    lists
-        .flat_map(|list| list.split(|c: char| c.is_whitespace() || matches!(c, ',' | '"')))
-        .filter(|code| !code.is_empty())
 }

@@ -26,14 +26,17 @@ impl Project {
             let path = source.as_ref().map_or("", |source| &source.path);
             // What went wrong in play is told wherever it lies.
             let is_elsewhere = !self.is_in_focus(path) && finding.code.family() != "play";
-            let is_left_out = |source: &Arc<SourceFile>| is_elsewhere || comments.silence(source, finding);
+            let is_left_out = |source: &Arc<SourceFile>| {
+                // What is shown as a listing has its comments among the allowances, not in its JSON.
+                is_elsewhere || finding.listing.is_none() && comments.silence(source, finding)
+            };
             if source.as_ref().is_some_and(is_left_out) || self.allows(finding) {
                 return None;
             }
             // The last override that speaks of the code has the last word.
             let own = overrides.iter().rev().filter(|(paths, _)| paths.matches(path)).map(|(_, rules)| *rules);
             match own.chain([&settings.rules]).find_map(|rules| level(rules, finding.code)) {
-                None => Some(finding.code.severity()),
+                None => Some(finding.severity()),
                 Some(Level::Allow) => None,
                 Some(Level::Warning) => Some(Severity::Warning),
                 Some(Level::Error) => Some(Severity::Error),

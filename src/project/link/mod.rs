@@ -5,6 +5,7 @@ mod host_items;
 mod infer;
 mod nodes;
 mod playthroughs;
+mod rpgmaker;
 mod scope;
 mod types;
 mod variables;
@@ -19,6 +20,18 @@ use crate::script::{AddressRole, Checker, Scope};
 use crate::world::{Entity, EntityKind, ItemCount, Script, Seeks, Site, World};
 
 pub fn link(mut world: World, findings: &mut Findings) -> World {
+    let Some(data) = &world.rpgmaker else { return link_native(world, findings) };
+    rpgmaker::link(&world, data, findings);
+    // These speak of the RPG Maker game, so they are kept from whatever other content lies beside it.
+    let playthroughs = std::mem::take(&mut world.playthroughs);
+    let player = std::mem::take(&mut world.settings.player);
+    let goal = world.settings.goal.take();
+    let mut world = link_native(world, findings);
+    (world.playthroughs, world.settings.player, world.settings.goal) = (playthroughs, player, goal);
+    world
+}
+
+fn link_native(mut world: World, findings: &mut Findings) -> World {
     host_items::define(&mut world);
     variables::define(&mut world, findings);
     let top = Linker::at(&world, Site::Goal);

@@ -2,6 +2,8 @@
 //!
 //! Never overwrites a file, and leaves nothing half written.
 
+mod rpgmaker;
+
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
@@ -47,6 +49,10 @@ pub enum Started {
     Manifest {
         notes: Vec<String>,
     },
+    /// A manifest for an RPG Maker game, with what was read of that.
+    RpgMaker {
+        notes: Vec<String>,
+    },
 }
 
 pub fn start(folder: &Path) -> Result<Started, Error> {
@@ -58,11 +64,15 @@ pub fn start(folder: &Path) -> Result<Started, Error> {
         return Err(Error::Usage(message));
     }
     fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+    let project = Project::open(&Request { path: Some(folder.to_owned()), folder_alone: true, ..Request::default() })?;
+    if let Some(data) = project.rpgmaker() {
+        write_new(folder, &[(MANIFEST, rpgmaker::manifest(data).as_bytes())])?;
+        return Ok(Started::RpgMaker { notes: project.extent().lines });
+    }
     let Some(mut guess) = detect::guess(folder)? else {
         write_new(folder, GAME)?;
         return Ok(Started::Game { files: GAME.len() });
     };
-    let project = Project::open(&Request { path: Some(folder.to_owned()), folder_alone: true, ..Request::default() })?;
     if !project.world().namespaces.is_empty() {
         add_host(&mut guess, project.world());
     }

@@ -1,7 +1,8 @@
 //! `warp::blocked-trigger`.
 
 use super::describe;
-use super::ground::{Ground, Obstacle};
+use super::ground::Ground;
+use super::passability::{Obstacle, Passability};
 use crate::diagnostic::{Code, Findings};
 use crate::world::{Entity, EntityKind};
 

@@ -2,21 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::passability::{Along, Obstacle, Passability};
 use crate::script::{MapId, Place, Tile};
-use crate::world::{Area, Entity, EntityKind, Grid, Terrain, World};
+use crate::world::{Area, Direction, Entity, EntityKind, Grid, Terrain, World};
 
 pub struct Ground<'w> {
     pub world: &'w World,
     /// The terrain of the maps that have doors or bridges, with those made floor.
     opened: FxHashMap<MapId, Grid<Terrain>>,
-}
-
-/// Why the player cannot arrive at a place.
-#[derive(Clone, Copy)]
-pub enum Obstacle {
-    Edge,
-    Wall,
-    Hole,
 }
 
 impl<'w> Ground<'w> {
@@ -40,18 +33,6 @@ impl<'w> Ground<'w> {
 
     pub fn terrain(&self, map: MapId) -> &Grid<Terrain> {
         self.opened.get(&map).unwrap_or(&self.world.maps[map].terrain)
-    }
-
-    /// What keeps the player from every tile of `area`. The void in a sparse map is nothing certain.
-    pub fn obstacle(&self, map: MapId, area: Area) -> Option<Obstacle> {
-        let terrain = self.terrain(map);
-        if area.clipped(terrain.bounds()).cells() == 0 {
-            return Some(Obstacle::Edge);
-        }
-        let mut found = terrain.tiles_in(area).filter_map(|tile| terrain.get(tile)).peekable();
-        let first = *found.peek()?;
-        let is_blocked = !self.world.maps[map].terrain_unsure && !found.any(Terrain::is_open);
-        is_blocked.then_some(if first == Terrain::Hole { Obstacle::Hole } else { Obstacle::Wall })
     }
 
     /// Where a warp to this place may put the player. A game picks its own point within its own spot.
@@ -78,26 +59,69 @@ impl<'w> Ground<'w> {
         matches!(place, Place::Entity(entity) if is_stray(self.world, &self.world.entities[entity]))
     }
 
-    /// A help line that names the open tile nearest to `tile`, or else gives `advice`.
-    pub fn suggest(&self, map: MapId, tile: Tile, advice: &str) -> String {
-        const FARTHEST: u32 = 4;
+    /// Where walls are not known, there are none.
+    fn open_terrain(&self, map: MapId, tile: Tile) -> Option<(usize, Terrain)> {
         let terrain = self.terrain(map);
-        let near = terrain
-            .tiles_in(Area::of(tile).grown(FARTHEST))
-            .filter(|&near| terrain.get(near).is_some_and(Terrain::is_open));
-        match near.min_by_key(|near| near.x.abs_diff(tile.x) + near.y.abs_diff(tile.y)) {
-            Some(near) => format!("{advice}; the nearest open tile is {near}"),
-            None => advice.to_owned(),
+        let found = if self.world.maps[map].terrain_unsure { Terrain::Floor } else { terrain.get(tile)? };
+        found.is_open().then_some((terrain.index(tile)?, found))
+    }
+}
+
+impl Passability for Ground<'_> {
+    fn map_count(&self) -> usize {
+        self.world.maps.len()
+    }
+
+    fn bounds(&self, map: MapId) -> Area {
+        self.world.maps[map].terrain.bounds()
+    }
+
+    fn tile_count(&self, map: MapId) -> usize {
+        self.world.maps[map].terrain.len()
+    }
+
+    fn footing(&self, map: MapId, tile: Tile) -> Option<usize> {
+        self.open_terrain(map, tile).map(|(number, _)| number)
+    }
+
+    fn tile(&self, map: MapId, number: usize) -> Tile {
+        self.world.maps[map].terrain.tile(number)
+    }
+
+    fn tiles_in(&self, map: MapId, area: Area) -> impl Iterator<Item = Tile> {
+        self.terrain(map).tiles_in(area)
+    }
+
+    fn steps(&self, map: MapId, tile: Tile, along: Along, mut visit: impl FnMut(usize)) {
+        let Some((_, here)) = self.open_terrain(map, tile) else { return };
+        for side in Direction::ALL {
+            let against = Terrain::Ledge(if along == Along::Forward { side.opposite() } else { side });
+            let next =
+                self.open_terrain(map, side.from(tile)).filter(|&(_, there)| here != against && there != against);
+            next.into_iter().for_each(|(next, _)| visit(next));
         }
+        // Which of these are neighbours on a staggered map is its game's own business.
+        if self.world.maps[map].geometry().is_staggered() {
+            let offsets = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
+            let corners = offsets.map(|(x, y)| Tile::new(tile.x.wrapping_add(x), tile.y.wrapping_add(y)));
+            corners.into_iter().filter_map(|corner| self.footing(map, corner)).for_each(visit);
+        }
+    }
+
+    /// The void in a sparse map is nothing certain.
+    fn obstacle(&self, map: MapId, area: Area) -> Option<Obstacle> {
+        let terrain = self.terrain(map);
+        if area.clipped(terrain.bounds()).cells() == 0 {
+            return Some(Obstacle::Edge);
+        }
+        let mut found = terrain.tiles_in(area).filter_map(|tile| terrain.get(tile)).peekable();
+        let first = *found.peek()?;
+        let is_blocked = !self.world.maps[map].terrain_unsure && !found.any(Terrain::is_open);
+        is_blocked.then_some(if first == Terrain::Hole { Obstacle::Hole } else { Obstacle::Wall })
     }
 }
 
 /// Whether an entity reaches past its map. A game's own objects may: its exits often lie just off the edge.
 pub fn is_stray(world: &World, entity: &Entity) -> bool {
     entity.convention.is_none() && entity.area.clipped(world.maps[entity.map].terrain.bounds()) != entity.area
-}
-
-/// "40x40, from 0,0 to 39,39".
-pub fn extent(bounds: Area) -> String {
-    format!("{}x{}, from {} to {},{}", bounds.width, bounds.height, bounds.at, bounds.right() - 1, bounds.bottom() - 1)
 }

@@ -1,10 +1,11 @@
 //! `warp::out-of-bounds` and `warp::blocked-landing`.
 
 use super::describe;
-use super::ground::{Ground, Obstacle, extent};
+use super::ground::Ground;
+use super::passability::{Obstacle, Passability, extent};
 use crate::diagnostic::{Code, Findings};
-use crate::script::{Place, Tile};
-use crate::world::Site;
+use crate::script::{MapId, Place, Tile};
+use crate::world::{Area, Site};
 
 rule! {
     /// A warp lands outside its target map.
@@ -20,37 +21,40 @@ rule! {
     /// The player arrives stuck, or inside the scenery. This most often follows from redrawing the
     /// target map. Move the landing, or clear the tile. If the game takes one landing to mean
     /// "wherever fits", name it as the warp rule's `anywhere` in the manifest's `conventions`.
+    ///
+    /// In an RPG Maker game, a landing is sound if the player has a step to take, or if an event moves them on.
     BLOCKED = WarpBlockedLanding
+}
+
+pub struct BadLanding {
+    pub code: Code,
+    /// What stands between "lands" and the map's name.
+    pub fault: &'static str,
+    pub help: String,
+}
+
+/// What is wrong with a warp that aims at `tile`, and may put the player anywhere in `area`.
+pub fn judge(ground: &impl Passability, map: MapId, area: Area, tile: Tile) -> Option<BadLanding> {
+    let blocked =
+        |fault, advice| BadLanding { code: Code::WarpBlockedLanding, fault, help: ground.suggest(map, tile, advice) };
+    Some(match ground.obstacle(map, area)? {
+        Obstacle::Edge => {
+            let (bounds, swapped) = (ground.bounds(map), Tile::new(tile.y, tile.x));
+            let hint = if bounds.contains(swapped) { format!("; did you mean {swapped}?") } else { String::new() };
+            let help = format!("choose a tile of that map, which is {}{hint}", extent(bounds));
+            BadLanding { code: Code::WarpOutOfBounds, fault: "outside", help }
+        }
+        Obstacle::Wall => blocked("in a wall of", "move the landing, or clear the wall"),
+        Obstacle::Hole => blocked("in a hole of", "move the landing, or add a bridge"),
+    })
 }
 
 pub fn check(ground: &Ground, findings: &mut Findings) {
     for (site, address) in ground.world.warps() {
         let Some(place) = address.place().filter(|&place| !ground.is_stray_entity(place)) else { continue };
         let Some((id, area)) = ground.arrival(place) else { continue };
-        let Some(obstacle) = ground.obstacle(id, area) else { continue };
         let (map, tile) = (&ground.world.maps[id], ground.world.landing(place).map_or(area.at, |(_, tile)| tile));
-        let bounds = map.terrain.bounds();
-        let (code, fault, help) = match obstacle {
-            Obstacle::Edge => {
-                let swapped = Tile::new(tile.y, tile.x);
-                let hint = if bounds.contains(swapped) { format!("; did you mean {swapped}?") } else { String::new() };
-                (
-                    Code::WarpOutOfBounds,
-                    "outside",
-                    format!("choose a tile of that map, which is {}{hint}", extent(bounds)),
-                )
-            }
-            Obstacle::Wall => (
-                Code::WarpBlockedLanding,
-                "in a wall of",
-                ground.suggest(id, tile, "move the landing, or clear the wall"),
-            ),
-            Obstacle::Hole => (
-                Code::WarpBlockedLanding,
-                "in a hole of",
-                ground.suggest(id, tile, "move the landing, or add a bridge"),
-            ),
-        };
+        let Some(BadLanding { code, fault, help }) = judge(ground, id, area, tile) else { continue };
         let warp = match site {
             Site::Entity(entity) if ground.world.entities[entity].destination() == Some(address) => {
                 describe(&ground.world.entities[entity])

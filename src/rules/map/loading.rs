@@ -15,6 +15,8 @@ rule! {
     /// Paths count from the file that holds them. Add the file or mend the path. If the art is kept
     /// outside the repository, set `rules: {"file::missing": Allow}` in the manifest: the tiles of a
     /// missing image are never faults.
+    ///
+    /// In an RPG Maker game, it is a map, an image or a sound, and the game stops where it would load that.
     MISSING = FileMissing
 }
 

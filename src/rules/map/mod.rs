@@ -1,20 +1,22 @@
 //! The `file`, `map` and `warp` families.
 
-mod blocked_start;
+pub(super) mod blocked_start;
 mod blocked_trigger;
+mod entity_ways;
 mod ground;
-mod landing;
+pub(super) mod landing;
 mod loading;
-mod one_way_trap;
+pub(super) mod one_way_trap;
 mod out_of_bounds;
+pub(super) mod passability;
 mod patrol;
 mod reach;
 mod unreachable;
-mod ways;
+pub(super) mod ways;
 
+pub use ground::Ground;
 pub use reach::Reach;
 
-use self::ground::Ground;
 use super::Rule;
 use crate::diagnostic::Findings;
 use crate::world::{Entity, World};

@@ -3,7 +3,9 @@
 use fixedbitset::FixedBitSet;
 
 use super::Reach;
-use super::ways::{Along, Node, Ways};
+use super::ground::Ground;
+use super::passability::{Along, Passability};
+use super::ways::{Node, Ways};
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Callee, Expr, ExprKind, Place, Query};
 
@@ -13,18 +15,28 @@ rule! {
     /// A ledge or a warp leads there, and from there nothing leads back to where the player started,
     /// even with every door open. Add a way out. An area that holds a place of the manifest's `goal` is
     /// exempt, as the game ends there. The rule runs only when the manifest has `player.start`.
+    ///
+    /// In an RPG Maker game, going one way is common. There it finds a landing from which no event leads
+    /// to another map or to an ending, except on the map where the game begins.
     MapOneWayTrap
 }
 
-pub fn check(reach: &Reach, findings: &mut Findings) {
+pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
     let ways = &reach.ways;
     let safe = safe_nodes(reach);
     if reach.has_unknown_scripts() || ways.warps_from_anywhere && safe.contains(ways.scripts()) {
         return;
     }
-    // One finding for each area, however many ways lead into it.
+    for (from, entry) in traps(reach, &safe) {
+        report(ways, from, entry, findings);
+    }
+}
+
+/// One way into each area that leads to nothing `safe`, however many there are: the tile or warp before it, and its first tile.
+pub fn traps<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
+    let (ways, mut traps) = (&reach.ways, Vec::new());
     let mut reported = safe.clone();
-    for (from, entry) in entries(reach, &safe) {
+    for (from, entry) in entries(reach, safe) {
         if reported.contains(entry) {
             continue;
         }
@@ -33,13 +45,14 @@ pub fn check(reach: &Reach, findings: &mut Findings) {
         let is_new = area.intersection(&reported).all(|node| safe.contains(node) || ways.place(node).is_none());
         reported.union_with(&area);
         if is_new {
-            report(ways, from, entry, findings);
+            traps.push((from, entry));
         }
     }
+    traps
 }
 
 /// Those from which the player may get back to the start, or to the goal, or to somewhere not known.
-fn safe_nodes(reach: &Reach) -> FixedBitSet {
+fn safe_nodes(reach: &Reach<Ground>) -> FixedBitSet {
     let (ways, world) = (&reach.ways, reach.ways.ground.world);
     let mut seeds: Vec<Node> = world.maps.ids().iter().map(|map| ways.whole(map)).chain([ways.unknown()]).collect();
     seeds.extend(&reach.start);
@@ -50,7 +63,7 @@ fn safe_nodes(reach: &Reach) -> FixedBitSet {
 }
 
 /// The tiles at which a part of the goal comes true.
-fn named_tiles(ways: &Ways, part: &Expr) -> Vec<Node> {
+fn named_tiles(ways: &Ways<Ground>, part: &Expr) -> Vec<Node> {
     let world = ways.ground.world;
     let ExprKind::Call(call) = &part.kind else { return Vec::new() };
     let Some(Callee::Query(Query::At(address) | Query::Gone(address))) = call.callee() else { return Vec::new() };
@@ -63,7 +76,7 @@ fn named_tiles(ways: &Ways, part: &Expr) -> Vec<Node> {
 }
 
 /// Each tile past a point of no return, with the tile or warp that leads to it.
-fn entries(reach: &Reach, safe: &FixedBitSet) -> Vec<(Node, Node)> {
+fn entries<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
     let (ways, mut entries) = (&reach.ways, Vec::new());
     for entry in reach.certain.difference(safe).filter(|&node| ways.place(node).is_some()) {
         ways.neighbours(entry, Along::Backward, |from| {
@@ -79,7 +92,7 @@ fn entries(reach: &Reach, safe: &FixedBitSet) -> Vec<(Node, Node)> {
     entries
 }
 
-fn report(ways: &Ways, from: Node, entry: Node, findings: &mut Findings) {
+fn report(ways: &Ways<Ground>, from: Node, entry: Node, findings: &mut Findings) {
     let Some((map, tile)) = ways.place(entry) else { return };
     let map = &ways.ground.world.maps[map];
     let by = if ways.warp(from).is_some() { "a warp to" } else { "the ledge at" };

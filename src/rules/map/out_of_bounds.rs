@@ -1,6 +1,7 @@
 //! `map::out-of-bounds`.
 
-use super::ground::{extent, is_stray};
+use super::ground::is_stray;
+use super::passability::extent;
 use crate::diagnostic::{Code, Findings};
 use crate::world::World;
 

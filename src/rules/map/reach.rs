@@ -2,22 +2,50 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::ways::{Along, Node, Ways};
+use super::ground::Ground;
+use super::passability::{Along, Passability};
+use super::ways::{Node, Ways};
 use crate::script::{MapId, Tile};
 use crate::world::World;
 
-pub struct Reach<'w> {
-    pub(super) ways: Ways<'w>,
-    pub(super) start: Vec<Node>,
+pub struct Reach<G> {
+    pub(in crate::rules) ways: Ways<G>,
+    pub(in crate::rules) start: Vec<Node>,
     /// What the player can get to by ways whose ends are known.
-    pub(super) certain: FixedBitSet,
+    pub(in crate::rules) certain: FixedBitSet,
     /// That, and all of each map that is entered somewhere unknown.
-    pub(super) possible: FixedBitSet,
+    pub(in crate::rules) possible: FixedBitSet,
 }
 
-impl<'w> Reach<'w> {
+impl<G: Passability> Reach<G> {
+    pub fn new(ways: Ways<G>, start: Vec<Node>) -> Reach<G> {
+        let mut certain = FixedBitSet::with_capacity(ways.len());
+        ways.flood(&mut certain, start.iter().copied().chain([ways.scripts()]), Along::Forward);
+        let mut possible = certain.clone();
+        let mut left: Vec<MapId> = ways.maps().collect();
+        loop {
+            let entered: Vec<_> = left.extract_if(.., |&mut map| possible.contains(ways.whole(map))).collect();
+            if entered.is_empty() {
+                return Reach { ways, start, certain, possible };
+            }
+            let tiles = entered.into_iter().flat_map(|map| ways.open_tiles(map, ways.ground.bounds(map)));
+            ways.flood(&mut possible, tiles, Along::Forward);
+        }
+    }
+
+    pub fn enters(&self, map: MapId) -> bool {
+        self.possible.contains_any_in_range(self.ways.tiles(map)) || self.possible.contains(self.ways.whole(map))
+    }
+
+    /// Whether the player could stand on a tile, and yet never gets there.
+    pub fn is_cut_off(&self, map: MapId, tile: Tile) -> bool {
+        self.ways.node(map, tile).is_some_and(|node| !self.possible.contains(node))
+    }
+}
+
+impl<'w> Reach<Ground<'w>> {
     /// `None` unless the manifest has a sound start: a game without one has ways that its maps do not show.
-    pub fn from_start(world: &'w World) -> Option<Reach<'w>> {
+    pub fn from_start(world: &'w World) -> Option<Self> {
         let address = world.settings.player.start.as_ref()?;
         let place = address.place()?;
         let ways = Ways::of(world);
@@ -29,7 +57,7 @@ impl<'w> Reach<'w> {
     }
 
     /// What the warps into one map lead to, whether or not the player can get to them. `None` if there are none.
-    pub fn from_landings(world: &'w World, map: MapId) -> Option<Reach<'w>> {
+    pub fn from_landings(world: &'w World, map: MapId) -> Option<Self> {
         let ways = Ways::of(world);
         let places = world.warps().into_iter().filter_map(|(_, address)| ways.ground.arrival(address.place()?));
         let start: Vec<_> =
@@ -37,22 +65,6 @@ impl<'w> Reach<'w> {
         let mut certain = FixedBitSet::with_capacity(ways.len());
         ways.flood(&mut certain, start.iter().copied(), Along::Forward);
         (!start.is_empty()).then(|| Reach { possible: certain.clone(), certain, start, ways })
-    }
-
-    fn new(ways: Ways<'w>, start: Vec<Node>) -> Reach<'w> {
-        let world = ways.ground.world;
-        let mut certain = FixedBitSet::with_capacity(ways.len());
-        ways.flood(&mut certain, start.iter().copied().chain([ways.scripts()]), Along::Forward);
-        let mut possible = certain.clone();
-        let mut left: Vec<MapId> = world.maps.ids().iter().collect();
-        loop {
-            let entered: Vec<_> = left.extract_if(.., |&mut map| possible.contains(ways.whole(map))).collect();
-            if entered.is_empty() {
-                return Reach { ways, start, certain, possible };
-            }
-            let tiles = entered.into_iter().flat_map(|map| ways.open_tiles(map, world.maps[map].terrain.bounds()));
-            ways.flood(&mut possible, tiles, Along::Forward);
-        }
     }
 
     /// Whether a broken file, or the game's own code, may lead to places that no known way does.
@@ -68,10 +80,5 @@ impl<'w> Reach<'w> {
             || world.gaps.conversations
             || world.conversations.values().any(|conversation| conversation.broken)
             || world.quests.values().any(|quest| quest.broken)
-    }
-
-    /// Whether the player could stand on a tile, and yet never gets there.
-    pub fn is_cut_off(&self, map: MapId, tile: Tile) -> bool {
-        self.ways.node(map, tile).is_some_and(|node| !self.possible.contains(node))
     }
 }

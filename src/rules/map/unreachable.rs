@@ -1,9 +1,8 @@
 //! `map::unreachable` and `map::unreachable-map`.
 
-use super::ground::is_stray;
+use super::ground::{Ground, is_stray};
 use super::{Reach, blocked_trigger, describe};
 use crate::diagnostic::{Code, Findings};
-use crate::script::MapId;
 use crate::world::{Entity, EntityKind};
 
 rule! {
@@ -21,26 +20,29 @@ rule! {
     /// No warp, building or `warp` effect leads there, or only ones that are out of reach themselves.
     /// Add a way in, or list the map under `exclude` if it is a draft. The rule runs only when the
     /// manifest has `player.start`.
+    ///
+    /// In an RPG Maker game, a map with no events is exempt, and maps that lead to one another get one finding.
     MAP = MapUnreachableMap
 }
 
-pub fn check(reach: &Reach, findings: &mut Findings) {
+pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
     if reach.is_open_ended() {
         return;
     }
     let world = reach.ways.ground.world;
-    let is_entered = |map: MapId| {
-        reach.possible.contains_any_in_range(reach.ways.tiles(map)) || reach.possible.contains(reach.ways.whole(map))
-    };
     let warps = world.warps();
     for (id, map) in world.maps.iter().filter(|(_, map)| !map.broken) {
-        if is_entered(id) {
+        if reach.enters(id) {
             let entities = map.entities.iter().map(|entity| &world.entities[entity]);
             entities.filter(|entity| is_cut_off(reach, entity)).for_each(|entity| report_entity(entity, findings));
             continue;
         }
         // A map and its export are one map to the game.
-        if world.maps.find_all(&map.id).iter().any(|&other| world.maps[other].folder == map.folder && is_entered(other))
+        if world
+            .maps
+            .find_all(&map.id)
+            .iter()
+            .any(|&other| world.maps[other].folder == map.folder && reach.enters(other))
         {
             continue;
         }
@@ -56,7 +58,7 @@ pub fn check(reach: &Reach, findings: &mut Findings) {
     }
 }
 
-fn is_cut_off(reach: &Reach, entity: &Entity) -> bool {
+fn is_cut_off(reach: &Reach<Ground>, entity: &Entity) -> bool {
     let ground = &reach.ways.ground;
     let matters = match &entity.kind {
         EntityKind::Bridge => false,

@@ -6,6 +6,9 @@ rule! {
     /// It may be an item, quest, stage, faction, actor, conversation, sprite, address, variable,
     /// command or function. The help line gives the nearest name that does exist. If the game's own
     /// code provides it, list it under `host` in the manifest.
+    ///
+    /// In an RPG Maker game it may be a common event, an item, an actor, a troop, an event or a label. It is
+    /// an error where the game would stop, and a warning where the game passes over it.
     UNKNOWN = RefUnknown
 }
 

@@ -17,6 +17,8 @@ rule! {
     ///
     /// A fixed limit is not reported, such as `$price` in `count('gold') >= $price`. An item that
     /// nothing gives is, where the condition can hold without it.
+    ///
+    /// In an RPG Maker game, it is a switch, a self switch or a variable that a page or a branch waits for.
     ExprNeverSet
 }
 

@@ -14,6 +14,8 @@ rule! {
     /// set, `once` or `visited`; ask for a payment; `remove` the giver; or give it under a test of
     /// a quest that the same talk moves on. Simplest of all, make it the quest's `reward`.
     ///
+    /// In an RPG Maker game, it is a chest or a gift: turn on a self switch, and add a page for that.
+    ///
     /// If it is meant to be endless, silence it with a `questwright: allow(…)` comment.
     QuestRepeatableReward
 }

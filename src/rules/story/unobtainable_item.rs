@@ -11,6 +11,8 @@ rule! {
     /// No pickup, chest, `give` or `buy` provides it, and the player does not start with it, so what
     /// it guards is out of reach. Place the item. If the game's own code gives it, list it under
     /// `host: (items: […])` in the manifest.
+    ///
+    /// In an RPG Maker game it is a warning: no event, shop or enemy gives what a page or a branch asks for.
     QuestUnobtainableItem
 }
 
