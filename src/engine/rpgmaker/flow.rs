@@ -65,7 +65,7 @@ impl Machine<'_> {
 
     /// Outside any loop, Break Loop ends the list.
     fn end_of_loop(&self, commands: &[Command], index: usize) -> usize {
-        let goes_by_indent = self.data.version.is_before(Edition::Mv, (1, 6));
+        let goes_by_indent = self.data.version.is_before(Edition::Mv, [1, 5, 2]);
         let mut inner_loops = 0;
         for (later, command) in commands.iter().enumerate().skip(index + 1) {
             match command.op {

@@ -76,7 +76,7 @@ impl<'d> Engine<'d> {
 
     /// MV loads the images of a whole list when it starts, and throws on an animation or a tileset that is not there.
     pub fn fails_to_preload(data: &Data, op: &Op) -> bool {
-        let preloads = !data.version.is_mz() && !data.version.is_before(Edition::Mv, (1, 5));
+        let preloads = !data.version.is_mz() && !data.version.is_before(Edition::Mv, [1, 5, 0]);
         preloads
             && match *op {
                 Op::Animation { id, .. } => id > 0 && data.animations.lacks(id),

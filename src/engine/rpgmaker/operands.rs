@@ -28,7 +28,7 @@ impl Machine<'_> {
                 .is_some_and(|event| self.is_on(Cell::SelfSwitch { map: interpreter.map, event, letter }) == on),
             Condition::Timer { comparison, seconds } => {
                 // Only later MZ counts the part of a second.
-                let is_exact = self.is_mz() && !self.data.version.is_before(Edition::Mz, (1, 3));
+                let is_exact = self.is_mz() && !self.data.version.is_before(Edition::Mz, [1, 3, 0]);
                 let left = f64::from(self.scene.timer) / 60.0;
                 self.scene.timer_runs && comparison.holds(if is_exact { left } else { left.floor() }, seconds)
             }

@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
             RouteStep::End if self.scene.character(who).routes.is_forced => {
                 self.scene.character_mut(who).routes.release();
                 // The end counts as a step of the route that it goes back to, which so loses one. Later MZ mends that.
-                !self.is_mz() || self.data.version.is_before(Edition::Mz, (1, 3))
+                !self.is_mz() || self.data.version.is_before(Edition::Mz, [1, 3, 0])
             }
             _ => match (self.take_route_step(who, step), cursor.source) {
                 (Ok(()), _) => true,

@@ -67,8 +67,8 @@ pub fn engine_version(files: &Files, folder: &str, edition_of_data: Edition) -> 
 }
 
 /// From the line `Utils.RPGMAKER_VERSION = "1.6.1";`.
-fn release_in(core: &str) -> Option<(u32, u32)> {
+fn release_in(core: &str) -> Option<[u32; 3]> {
     let (_, rest) = core.split_once("Utils.RPGMAKER_VERSION = ")?;
-    let mut numbers = rest.get(1..)?.split('.');
-    Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
+    let mut numbers = rest.get(1..)?.split(['.', '"', '\'']).map(|number| number.parse().ok());
+    Some([numbers.next()??, numbers.next()??, numbers.next()??])
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Span, allowed_codes};
 use crate::script::Glob;
 use crate::world::Allowance;
-use crate::world::rpgmaker::{Data, Op, Rows};
+use crate::world::rpgmaker::{Data, Op};
 
 pub fn allowances(data: &Data) -> Vec<Allowance> {
     let mut texts: Vec<(&str, Span)> = Vec::new();
@@ -16,15 +16,11 @@ pub fn allowances(data: &Data) -> Vec<Allowance> {
             texts.push((text, data.span_of(site.owner)));
         }
     }
-    texts.extend(notes(&data.actors).chain(notes(&data.items)).chain(notes(&data.skills)));
-    texts.extend(notes(&data.enemies).chain(notes(&data.tilesets)));
+    texts.extend(data.actors.notes().chain(data.items.notes()).chain(data.skills.notes()));
+    texts.extend(data.enemies.notes().chain(data.tilesets.notes()));
     let mut allowances = Vec::new();
     for (text, within) in texts {
         allowances.extend(allowed_codes(text).map(|code| Allowance { codes: Glob::new(code), within }));
     }
     allowances
-}
-
-fn notes<T>(table: &Rows<T>) -> impl Iterator<Item = (&str, Span)> {
-    table.iter().map(|(_, row)| (row.note.as_str(), row.span))
 }

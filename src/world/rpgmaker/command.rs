@@ -484,15 +484,6 @@ pub fn arms_of(commands: &[Command], index: usize) -> Range<usize> {
     index + 1..body_of(commands, else_of(commands, index).unwrap_or(index)).end
 }
 
-/// The commands that the one at `index` is indented under, innermost first.
-pub fn enclosing(commands: &[Command], index: usize) -> impl Iterator<Item = usize> {
-    let outer = |&inner: &usize| match commands[inner].indent {
-        0 => None,
-        indent => commands[..inner].iter().rposition(|command| command.indent < indent),
-    };
-    std::iter::successors(Some(index), outer).skip(1)
-}
-
 /// The further lines of the text, comment, shop or script at `index`.
 pub fn further_lines(commands: &[Command], index: usize) -> &[Command] {
     let code = match commands[index].code {

@@ -194,6 +194,15 @@ impl Data {
         }
     }
 
+    pub fn goods_note(&self, goods: Goods) -> &str {
+        let note = match goods.kind {
+            GoodsKind::Item => self.items.get(goods.id).map(|row| &row.note),
+            GoodsKind::Weapon => self.weapons.get(goods.id).map(|row| &row.note),
+            GoodsKind::Armor => self.armors.get(goods.id).map(|row| &row.note),
+        };
+        note.map_or("", String::as_str)
+    }
+
     pub fn lacks_goods(&self, goods: Goods) -> bool {
         match goods.kind {
             GoodsKind::Item => self.items.lacks(goods.id),

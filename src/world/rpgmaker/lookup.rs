@@ -138,7 +138,7 @@ impl Data {
         }
     }
 
-    fn all_goods(&self) -> impl Iterator<Item = (Goods, &str)> {
+    pub fn all_goods(&self) -> impl Iterator<Item = (Goods, &str)> {
         let of_kind = |kind| move |(id, name)| (Goods { kind, id }, name);
         let items = self.items.names().map(of_kind(GoodsKind::Item));
         items

@@ -3,6 +3,7 @@
 //! It is a model of its own, as its rules of play have little in common with the native ones. Everything keeps
 //! the number that the editor gave it. A number may stand for nothing, so each look-up gives an `Option`.
 
+mod access;
 mod cell;
 mod command;
 mod database;
@@ -14,6 +15,7 @@ mod names;
 mod route;
 mod site;
 
+pub use access::*;
 pub use cell::*;
 pub use command::*;
 pub use database::*;
@@ -65,8 +67,8 @@ pub enum Edition {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Version {
     pub edition: Edition,
-    /// Major and minor. `None` if the engine's files are not there, and then the latest is assumed.
-    pub release: Option<(u32, u32)>,
+    /// `None` if the engine's files are not there, and then the latest is assumed.
+    pub release: Option<[u32; 3]>,
 }
 
 impl Version {
@@ -75,7 +77,7 @@ impl Version {
     }
 
     /// Whether it is this edition, in a release before `release`.
-    pub fn is_before(self, edition: Edition, release: (u32, u32)) -> bool {
+    pub fn is_before(self, edition: Edition, release: [u32; 3]) -> bool {
         self.edition == edition && self.release.is_some_and(|own| own < release)
     }
 
@@ -134,6 +136,11 @@ impl<T> Rows<T> {
 
     pub fn names(&self) -> impl Iterator<Item = (u32, &str)> {
         self.iter().map(|(id, row)| (id, row.name.as_str()))
+    }
+
+    /// Each with its row's place.
+    pub fn notes(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.iter().map(|(_, row)| (row.note.as_str(), row.span))
     }
 
     /// Whether it is certain that there is no such row.

@@ -1,0 +1,24 @@
+//! `event::malformed`.
+
+use super::survey::Survey;
+use crate::diagnostic::{Code, Findings};
+use crate::world::rpgmaker::Op;
+
+rule! {
+    /// An RPG Maker command has parameters that do not fit it.
+    ///
+    /// The editor never writes these. They come from editing the JSON by hand, from a generator or from a
+    /// merge. The game then passes over the command, or stops with an error. Delete the command in the
+    /// editor, and add it again.
+    EventMalformed
+}
+
+pub fn check(survey: &Survey, findings: &mut Findings) {
+    for (site, command) in survey.data.all_commands() {
+        let Op::Malformed(misfit) = &command.op else { continue };
+        let name = command.name().unwrap_or("this line");
+        let mut finding = survey.data.finding_at(Code::EventMalformed, site, name, &format!("{name} {misfit}"));
+        finding.help("delete the command in the editor, and add it again");
+        findings.push(survey.weigh(finding, site.owner));
+    }
+}

@@ -1,0 +1,31 @@
+//! `event::shadowed-page`.
+
+use super::survey::Survey;
+use crate::diagnostic::{Code, Findings};
+use crate::world::rpgmaker::Page;
+
+rule! {
+    /// A page of an RPG Maker event never runs, as a later page always hides it.
+    ///
+    /// The game uses the last page whose conditions hold. If a later page has no conditions, or only some of this
+    /// page's, it wins every time. Give the later page a condition, or put this page after it.
+    EventShadowedPage
+}
+
+pub fn check(survey: &Survey, findings: &mut Findings) {
+    let data = survey.data;
+    for (owner, _) in data.pages().filter(|(_, page)| page.has_content()) {
+        let (Some(hider), Some((map, event))) = (survey.causes.hidden_by(owner), owner.event()) else { continue };
+        let later: Option<&Page> = data.event(map, event).map(|event| &event.pages[hider]);
+        let reason = if later.is_some_and(|page| page.conditions.is_empty()) {
+            "has no conditions"
+        } else {
+            "needs nothing that this page does not"
+        };
+        let fault = format!("this page never runs, as page {} {reason}", hider + 1);
+        findings.push(data.finding_on(Code::EventShadowedPage, owner, "page", &fault)).help(format!(
+            "the last page that fits wins: give page {} a condition of its own, or swap the pages",
+            hider + 1
+        ));
+    }
+}
