@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
 use super::survey::{Survey, doubt};
@@ -41,12 +42,23 @@ enum Fault {
         similar: Option<String>,
     },
     NoFolder,
+    /// It is not there, but `.gitignore` lists it, so its author may have it.
+    Ignored,
 }
 
 pub fn check(survey: &Survey, findings: &mut Findings) {
     let (data, mut disk) = (survey.data, Disk { files: survey.files, folders: FxHashMap::default() });
     let (has_images, has_sounds) = (has_assets(data, survey.files, "img"), has_assets(data, survey.files, "audio"));
-    let mut lost_folders: BTreeMap<&str, Vec<(Asset, Use)>> = BTreeMap::new();
+    let mut lost_folders: BTreeMap<&str, Vec<(Asset, Use, Fault)>> = BTreeMap::new();
+    let game = survey.files.root().join(&data.folder);
+    let ignore_files = [game.as_path(), survey.files.root()].map(|folder| Gitignore::new(folder.join(".gitignore")).0);
+    let is_ignored = |asset: &Asset| {
+        let ending = if is_image(asset) { IMAGE_ENDINGS[0] } else { SOUND_ENDINGS[0] };
+        let path = game.join(asset.folder).join(format!("{}{ending}", asset.name.trim_start_matches(['/', '\\'])));
+        ignore_files
+            .iter()
+            .any(|file| path.starts_with(file.path()) && file.matched_path_or_any_parents(&path, false).is_ignore())
+    };
     for (asset, mut uses) in uses(survey) {
         // A plugin fills in such a name as the game runs.
         let is_template =
@@ -57,7 +69,12 @@ pub fn check(survey: &Survey, findings: &mut Findings) {
         uses.sort_by_key(|each| each.doubt.is_some());
         match disk.look_for(&data.folder, &asset) {
             None => {}
-            Some(Fault::NoFolder) => lost_folders.entry(asset.folder).or_default().push((asset, uses.swap_remove(0))),
+            Some(Fault::NoFolder | Fault::Missing { .. }) if is_ignored(&asset) => {
+                lost_folders.entry(asset.folder).or_default().push((asset, uses.swap_remove(0), Fault::Ignored));
+            }
+            Some(fault @ Fault::NoFolder) => {
+                lost_folders.entry(asset.folder).or_default().push((asset, uses.swap_remove(0), fault))
+            }
             Some(fault) => {
                 let mut reported = BTreeSet::new();
                 uses.retain(|each| each.user.event().is_none_or(|event| reported.insert(event)));
@@ -66,8 +83,8 @@ pub fn check(survey: &Survey, findings: &mut Findings) {
         }
     }
     for uses in lost_folders.values() {
-        let first = uses.iter().min_by_key(|(_, each)| each.doubt.is_some());
-        findings.extend(first.map(|(asset, each)| report(survey, asset, each, &Fault::NoFolder, uses.len())));
+        let first = uses.iter().min_by_key(|(_, each, _)| each.doubt.is_some());
+        findings.extend(first.map(|(asset, each, fault)| report(survey, asset, each, fault, uses.len())));
     }
 }
 
@@ -101,6 +118,11 @@ fn report(survey: &Survey, asset: &Asset, Use { user, doubt: reason }: &Use, fau
             let advice = similar.as_ref().map_or("add the file, or choose another".to_owned(), |name| format!("did you mean `{name}`?"));
             (Code::FileMissing, format!("the {noun} `{path}` does not exist"), advice)
         }
+        Fault::Ignored => (
+            Code::FileMissing,
+            format!("`{}` lacks {} that the game loads, such as `{}`", asset.folder, counted(count, noun), asset.name),
+            "if they are only kept out of the repository, turn this off with `rules: {\"file::missing\": Allow}`".to_owned(),
+        ),
         Fault::NoFolder => (
             Code::FileMissing,
             format!("the {noun} `{path}` does not exist, nor does its folder"),
@@ -116,6 +138,9 @@ fn report(survey: &Survey, asset: &Asset, Use { user, doubt: reason }: &Use, fau
         }
     };
     finding.help(help);
+    if let Fault::Ignored = fault {
+        doubt(&mut finding, "`.gitignore` lists them");
+    }
     reason.iter().for_each(|reason| doubt(&mut finding, reason));
     finding
 }
@@ -135,7 +160,12 @@ fn uses(survey: &Survey) -> BTreeMap<Asset, Vec<Use>> {
     };
     let system = || User::Row { span: data.system.span, name: "the system settings".to_owned() };
     add(&data.system.assets, &system, data.has_plugins().then_some("unless a plugin replaces it"));
-    add(&data.system.occasional_assets, &system, Some("only if the game ever plays it"));
+    let is_battle = |command: &Command| matches!(command.op, Op::Battle { .. });
+    if data.all_commands().any(|(_, command)| is_battle(command))
+        || data.maps.values().any(|map| !map.encounters.is_empty())
+    {
+        add(&data.system.occasional_assets, &system, Some("only if the game ever plays it"));
+    }
 
     // By number: whether a player can get to one of its uses.
     let [mut actors, mut troops, mut tilesets, mut animations] = [(); 4].map(|()| BTreeMap::<u32, bool>::new());
@@ -143,6 +173,10 @@ fn uses(survey: &Survey) -> BTreeMap<Asset, Vec<Use>> {
     data.system.party.iter().for_each(|&actor| note(&mut actors, actor, true));
     for (owner, commands) in data.lists() {
         let is_reached = routes.reaches(owner);
+        // Nothing runs it, so it is a spare.
+        if matches!(owner, Owner::CommonEvent(id) if !is_reached && !survey.causes.influence.may_call(id)) {
+            continue;
+        }
         for (index, command) in commands.iter().enumerate() {
             // These are only loaded when a battle or a ride begins, or a menu opens.
             let is_for_later = matches!(command.code, 132 | 133 | 139 | 140 | 283 | 322);
@@ -161,11 +195,10 @@ fn uses(survey: &Survey) -> BTreeMap<Asset, Vec<Use>> {
         let is_entered = routes.enters(number);
         let doubt = NO_WAY.filter(|_| !is_entered);
         add(&map.assets, &|| User::Map(number), doubt);
-        add(
-            &map.battle_assets,
-            &|| User::Map(number),
-            doubt.or(map.encounters.is_empty().then_some("only if a battle begins here")),
-        );
+        if !map.encounters.is_empty() || data.pages_of_map(number).any(|(_, page)| page.commands.iter().any(is_battle))
+        {
+            add(&map.battle_assets, &|| User::Map(number), doubt);
+        }
         note(&mut tilesets, map.tileset, is_entered);
         map.encounters.iter().for_each(|encounter| note(&mut troops, encounter.troop, is_entered));
         for (owner, page) in data.pages_of_map(number) {

@@ -36,12 +36,13 @@ pub fn check(survey: &Survey, trials: &[Trial], findings: &mut Findings) {
     findings.extend(by_route.into_values());
 }
 
-/// A page that runs once does so on the first visit, so only the ways that are open by then count.
+/// A page that gives way to another may do so on the first visit, so only the ways that are open by then count.
 fn judge(survey: &Survey, trial: &Trial) -> Vec<(Site, Finding)> {
     let (data, owner, Some(map)) = (survey.data, trial.owner, trial.owner.map()) else { return Vec::new() };
-    let runs_once = survey.causes.ends_itself(owner);
+    let is_passing = survey.causes.may_end(owner);
     let has_conditions = !data.requirements(owner).is_empty();
-    let early = (runs_once && survey.routes.enters(map)).then(|| survey.routes.before_first_visit(&survey.causes, map));
+    let early =
+        (is_passing && survey.routes.enters(map)).then(|| survey.routes.before_first_visit(&survey.causes, map));
     let is_early = |door: Owner| early.as_ref().is_none_or(|early| early.contains(&door));
     let doors = survey
         .routes
@@ -59,7 +60,7 @@ fn judge(survey: &Survey, trial: &Trial) -> Vec<(Site, Finding)> {
     let is_arrival = data.trigger(owner) == Some(Trigger::Autorun);
     let is_always_stuck = trial.attempts.iter().filter(|attempt| !is_arrival || is_open(attempt)).all(is_stuck);
     // With conditions, there is no telling which door or side the player will be at when they come to hold.
-    let is_untold = runs_once && !is_always_stuck && (is_arrival || has_conditions);
+    let is_untold = is_passing && !is_always_stuck && (is_arrival || has_conditions);
     let mut attempts: Vec<&Attempt> =
         trial.attempts.iter().filter(|attempt| is_open(attempt) || is_always_stuck && !is_arrival).collect();
     attempts.sort_by_key(|attempt| !is_open(attempt));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::influence::Influence;
+use super::survey::Causes;
 use crate::rules::map::passability::{Along, Obstacle, Passability};
 use crate::script::{Id, MapId, Tile};
 use crate::world::rpgmaker::*;
@@ -28,8 +28,9 @@ struct MapGround<'a> {
 }
 
 impl<'a> Ground<'a> {
-    pub fn of(data: &'a Data, influence: &Influence) -> Ground<'a> {
-        let travelled = [0, 1, 2].map(|vehicle| maps_of_vehicle(data, vehicle));
+    pub fn of(data: &'a Data, causes: &Causes) -> Ground<'a> {
+        let influence = &causes.influence;
+        let travelled = [0, 1, 2].map(|vehicle| maps_of_vehicle(data, causes, vehicle));
         let changed_anywhere: Vec<u32> =
             tileset_changes(data.common_events.iter().map(|(_, event)| &event.commands)).collect();
         let survey = |(&number, map): (&u32, &'a Map)| {
@@ -105,7 +106,7 @@ fn open_by_tiles(map: &Map, flags: &[u16], vehicles: &[Option<u16>], open_sides:
 }
 
 /// Those on which it is put, and those to which a transfer on its waters leads.
-fn maps_of_vehicle(data: &Data, vehicle: usize) -> BTreeSet<u32> {
+fn maps_of_vehicle(data: &Data, causes: &Causes, vehicle: usize) -> BTreeSet<u32> {
     let mut waiting = vec![data.system.vehicles[vehicle].map];
     for (site, command) in data.all_commands() {
         if let Op::PlaceVehicle { vehicle: placed, to } = command.op
@@ -120,13 +121,13 @@ fn maps_of_vehicle(data: &Data, vehicle: usize) -> BTreeSet<u32> {
         let (true, Some(map), Some(closed)) = (found.insert(number), data.map(number), VEHICLE_FLAGS[vehicle]) else {
             continue;
         };
-        let is_afloat =
-            |event: &&Event| is_passable(data.tileset_flags(map.tileset), map.layers_at(event.tile), closed);
-        for command in
-            map.events.iter().filter(is_afloat).flat_map(|event| &event.pages).flat_map(|page| &page.commands)
-        {
-            if let Op::Transfer { to, .. } = command.op {
-                waiting.extend(to.map.constant().map(|map| map as u32));
+        let is_afloat = |event: &Event| is_passable(data.tileset_flags(map.tileset), map.layers_at(event.tile), closed);
+        let pages = data.pages_of_map(number).map(|(owner, _)| owner);
+        for owner in pages.filter(|owner| owner.event().and_then(|(_, id)| map.event(id)).is_some_and(is_afloat)) {
+            for (site, command) in data.commands_with_callees(owner) {
+                if let Op::Transfer { to, .. } = command.op {
+                    waiting.extend(causes.maps_of_transfer(site, to).into_iter().flatten());
+                }
             }
         }
     }

@@ -81,11 +81,15 @@ pub struct Influence<'a> {
     numbers: [Numbers; 6],
     /// The maps whose self switches may be turned.
     self_switch_maps: Numbers,
+    /// By the numbers of a map and its event. A plugin command may turn the self switches of the event that runs it.
+    events_with_code: BTreeSet<(u32, u32)>,
     declared: BTreeSet<Cell>,
     /// A plugin decides where characters can walk, so the tiles tell nothing.
     pub has_own_collisions: bool,
     /// A plugin may open or close tiles by their region.
     pub heeds_regions: bool,
+    /// A plugin may let events of different priorities share a tile, as the popular core engines do.
+    pub lets_events_overlap: bool,
 }
 
 impl<'a> Influence<'a> {
@@ -94,9 +98,11 @@ impl<'a> Influence<'a> {
             data,
             numbers: Default::default(),
             self_switch_maps: Numbers::default(),
+            events_with_code: BTreeSet::new(),
             declared: declared_by(host, data),
             has_own_collisions: data.plugins_unknown,
             heeds_regions: false,
+            lets_events_overlap: false,
         };
         data.plugins.iter().for_each(|plugin| influence.read_plugin(plugin));
         for (site, command) in data.all_commands() {
@@ -125,6 +131,7 @@ impl<'a> Influence<'a> {
         self.has_own_collisions |= has_any(&name, &OWN_COLLISIONS);
         self.heeds_regions |=
             has_any(&name, &REGION_WORDS) || has_any(&plugin.description.to_lowercase(), &REGION_WORDS);
+        self.lets_events_overlap |= name.contains("coreengine") || plugin.code.contains(".isCollidedWithEvents =");
         for (key, value) in &plugin.parameters {
             let key = key.to_lowercase();
             self.heeds_regions |= has_any(&key, &REGION_WORDS);
@@ -141,6 +148,7 @@ impl<'a> Influence<'a> {
     fn read_code(&mut self, code: &str, owner: Owner, is_plugin_command: bool) {
         let lower = code.to_lowercase();
         self.read_script(code, true);
+        self.events_with_code.extend(owner.event().filter(|_| self.data.has_plugins()));
         if is_plugin_command {
             self.numbers.iter_mut().for_each(|numbers| numbers.named.extend(numbers_in(code)));
         } else if self.data.has_plugins() && !code.contains("$game") {
@@ -203,6 +211,7 @@ impl<'a> Influence<'a> {
                 Cell::SelfSwitch { map, event, .. } => {
                     self.self_switch_maps.any
                         || self.self_switch_maps.named.contains(&map)
+                        || self.events_with_code.contains(&(map, event))
                         || self.is_governed(map, event)
                 }
                 Cell::Goods(goods) => self.names(Kind::Goods, goods.id) || self.is_tagged(self.data.goods_note(goods)),
@@ -219,9 +228,13 @@ impl<'a> Influence<'a> {
         name.chars().count() > 2 && settings.chain(tags).chain(code).any(|text| text.contains(name))
     }
 
+    /// Whether a plugin may make something else of a map than its tiles show.
+    pub fn has_tagged_map(&self, map: u32) -> bool {
+        self.data.map(map).is_some_and(|map| self.is_tagged(&map.note))
+    }
+
     pub fn may_enter(&self, map: u32) -> bool {
         self.names(Kind::Map, map)
-            || self.data.map(map).is_some_and(|map| self.is_tagged(&map.note) && map.note.contains("emplate"))
     }
 
     pub fn may_call(&self, common_event: u32) -> bool {

@@ -8,6 +8,7 @@ use super::ways::approaches;
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::rules::map::blocked_start;
 use crate::rules::map::landing::{self, BadLanding};
+use crate::rules::map::passability::Passability;
 use crate::world::Area;
 use crate::world::rpgmaker::*;
 
@@ -196,10 +197,16 @@ fn rescue_on_map(survey: &Survey, source: Option<Owner>, to: MapTile) -> Rescue 
             });
         }
     }
+    if survey.causes.influence.has_tagged_map(to.map) {
+        rescue = rescue.max(Rescue::Perhaps("unless a plugin changes that map"));
+    }
     if source.and_then(Owner::map).is_some_and(|map| survey.routes.may_have_through(map)) {
         rescue = rescue.max(Rescue::Perhaps("unless the player still has Through on"));
     }
-    rescue
+    // A map with no floor at all is a backdrop, as for the credits, and nobody is meant to walk there.
+    let ground = survey.routes.ground();
+    let is_backdrop = |map| ground.bounds(map).tiles().all(|tile| ground.footing(map, tile).is_none());
+    if rescue != Rescue::None && ground.id(to.map).is_some_and(is_backdrop) { Rescue::Likely } else { rescue }
 }
 
 /// Whether a scene hands over to another on the same map that moves the player on.

@@ -1,9 +1,9 @@
 //! `expr::never-set` and `quest::unobtainable-item`: content that waits for what nothing brings about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::survey::Survey;
-use crate::diagnostic::{Code, Findings};
+use crate::diagnostic::{Code, Findings, counted};
 use crate::world::rpgmaker::*;
 
 /// Authors turn these on by hand, from the debug window.
@@ -20,8 +20,13 @@ pub fn check(survey: &Survey, findings: &mut Findings) {
             guards.entry(requirement.cell).or_default().push((guard, requirement.least));
         }
     };
+    let called: BTreeSet<Owner> = data
+        .all_commands()
+        .filter_map(|(_, command)| if let Op::Call(id) = command.op { Some(Owner::CommonEvent(id)) } else { None })
+        .collect();
     for (owner, commands) in data.lists().filter(|(owner, _)| survey.causes.hidden_by(*owner).is_none()) {
-        if commands.iter().any(Command::is_content) || data.page(owner).is_some_and(Page::has_image) {
+        let shows_something = commands.iter().any(Command::is_content) || data.page(owner).is_some_and(Page::has_image);
+        if shows_something && !called.contains(&owner) {
             data.requirements(owner).into_iter().for_each(|requirement| note(requirement, (owner, None)));
         }
         for index in 0..commands.len() {
@@ -33,20 +38,24 @@ pub fn check(survey: &Survey, findings: &mut Findings) {
     for (cell, mut guards) in guards {
         let name = data.cell_name(cell);
         let is_for_debugging = DEBUG_WORDS.iter().any(|word| name.to_lowercase().contains(word));
-        if exists(data, cell) && !is_for_debugging && !survey.causes.influence.mentions(name) {
+        if is_worth_telling(survey, cell) && !is_for_debugging && !survey.causes.influence.mentions(name) {
             guards.sort_by_key(|((owner, _), _)| owner.map().is_some_and(|map| !survey.routes.enters(map)));
             report(survey, cell, &guards, findings);
         }
     }
 }
 
-/// One that does not is `ref::unknown`. An actor who never joins is often a spare.
-fn exists(data: &Data, cell: Cell) -> bool {
+/// What does not exist is `ref::unknown`. An actor who never joins is often a spare.
+fn is_worth_telling(survey: &Survey, cell: Cell) -> bool {
+    let data = survey.data;
     match cell {
         Cell::Switch(id) => (id as usize) < data.system.switches.len(),
         Cell::Variable(id) => (id as usize) < data.system.variables.len(),
         Cell::Goods(goods) => !data.lacks_goods(goods),
-        Cell::SelfSwitch { .. } => true,
+        // An event that turns another letter has them mixed up. One that turns none has a page left over from a copy.
+        Cell::SelfSwitch { map, event, .. } => (b'A'..=b'D').any(|letter| {
+            survey.causes.fulfillers(Requirement::on(Cell::SelfSwitch { map, event, letter })).next().is_some()
+        }),
         Cell::Gold | Cell::Member(_) => false,
     }
 }
@@ -100,7 +109,7 @@ fn report(survey: &Survey, cell: Cell, guards: &[(Guard, f64)], findings: &mut F
             )
         }
     };
-    let places = if guards.len() > 1 { format!("; so do {} more", guards.len() - 1) } else { String::new() };
+    let places = if guards.len() > 1 { format!(" ({} in all)", counted(guards.len(), "place")) } else { String::new() };
     let finding = findings.push(match index {
         Some(index) => {
             data.finding_at(code, owner.at(index), &name, &format!("this branch waits for {name}, {fault}{places}"))

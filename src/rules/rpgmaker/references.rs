@@ -69,6 +69,8 @@ fn missing_row(data: &Data, op: &Op) -> Option<String> {
         Op::Variables { operand: Operand::Count(goods), .. } => missing_cell(data, Cell::Goods(goods)),
         Op::Variables { operand: Operand::Actor { actor, .. }, .. } => missing_cell(data, Cell::Member(actor)),
         Op::Variables { ref ids, .. } => missing_cell(data, Cell::Variable(*ids.start())),
+        // The editor writes this for a shop that only buys.
+        Op::Shop(Ware { goods: Goods { id: 0, .. }, .. }) => None,
         Op::Goods { goods, .. } | Op::Shop(Ware { goods, .. }) | Op::MoreWares(Ware { goods, .. }) => {
             missing_cell(data, Cell::Goods(goods))
         }

@@ -118,6 +118,32 @@ impl<'a> Causes<'a> {
         self.movers.get(&(map, event)).map_or(&[], Vec::as_slice)
     }
 
+    /// Those that it may lead to; `None` for any. A variable that notes the current map leads only back, so that adds none.
+    pub fn maps_of_transfer(&self, transfer: Site, to: Location) -> Option<Vec<u32>> {
+        let id = match to.map {
+            Source::Constant(map) => return Some(vec![map as u32]),
+            Source::Variable(id) => id,
+        };
+        let setters = self.setters(Cell::Variable(id));
+        let is_just_before = |(site, _): &&(Site, Change)| site.owner == transfer.owner && site.index < transfer.index;
+        let own: Vec<_> = setters.iter().filter(is_just_before).collect();
+        if own.is_empty() && self.influence.may_set(Cell::Variable(id)) {
+            return None;
+        }
+        let mut maps = Vec::new();
+        for &(site, change) in if own.is_empty() { setters.iter().collect() } else { own } {
+            match (change, self.data.commands(site.owner).get(site.index).map(|command| &command.op)) {
+                (Change::To(map), _) => maps.push(map as u32),
+                (_, Some(Op::Variables { operator: Operator::Set, operand: Operand::MapId, .. })) => {}
+                (_, Some(&Op::Variables { operator: Operator::Set, operand: Operand::Random(least, most), .. })) => {
+                    maps.extend(self.data.maps.keys().filter(|&&map| (least..=most).contains(&map.into())));
+                }
+                _ => return None,
+            }
+        }
+        Some(maps)
+    }
+
     /// Whether a condition may come to hold other than by a command that was read.
     pub fn may_hold_by_itself(&self, requirement: Requirement) -> bool {
         let cell = requirement.cell;
@@ -152,6 +178,17 @@ impl<'a> Causes<'a> {
     /// Whether a list may ever start by its trigger.
     pub fn may_start(&self, owner: Owner) -> bool {
         self.data.requirements(owner).into_iter().all(|each| self.may_hold(each)) && self.hidden_by(owner).is_none()
+    }
+
+    /// Whether anything may put a page out of force again.
+    pub fn may_end(&self, owner: Owner) -> bool {
+        let may_fall = |each: Requirement| {
+            self.setters(each.cell)
+                .iter()
+                .any(|(_, change)| !matches!(change, Change::Up) && *change != Change::To(each.least))
+        };
+        self.data.later_pages(owner).iter().any(|page| page.conditions.iter().all(|&each| self.may_hold(each)))
+            || self.data.requirements(owner).into_iter().any(may_fall)
     }
 
     /// Whether a page that has run is no longer in force, so that it runs once.

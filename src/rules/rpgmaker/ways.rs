@@ -40,7 +40,7 @@ pub struct Approach {
 
 impl<'a> Routes<'a> {
     pub fn of(data: &'a Data, causes: &Causes, start: MapTile) -> Routes<'a> {
-        let mut ways = Ways::new(Ground::of(data, &causes.influence));
+        let mut ways = Ways::new(Ground::of(data, causes));
         let owners: Vec<Owner> =
             data.lists().filter(|(_, commands)| commands.len() > 1).map(|(owner, _)| owner).collect();
         let nodes = owners.iter().map(|&owner| (owner, ways.add_warp(data.span_of(owner)))).collect();
@@ -275,33 +275,11 @@ impl Builder<'_, '_> {
             self.landings.push((site, place));
             return self.arrivals(place);
         }
-        let Some(maps) = to.map.variable().and_then(|id| self.maps_in_variable(site, id)) else {
+        let Some(maps) = self.causes.maps_of_transfer(site, to) else {
             self.transfers_anywhere.push(site.owner);
             return Vec::new();
         };
         maps.into_iter().filter_map(|map| self.ways.ground.id(map)).map(|map| self.ways.whole(map)).collect()
-    }
-
-    /// `None` if it may hold any number. One that notes the current map leads only back, so that adds none.
-    fn maps_in_variable(&self, transfer: Site, id: u32) -> Option<Vec<u32>> {
-        let setters = self.causes.setters(Cell::Variable(id));
-        let is_just_before = |(site, _): &&(Site, Change)| site.owner == transfer.owner && site.index < transfer.index;
-        let own: Vec<_> = setters.iter().filter(is_just_before).collect();
-        if own.is_empty() && self.causes.influence.may_set(Cell::Variable(id)) {
-            return None;
-        }
-        let mut maps = Vec::new();
-        for &(site, change) in if own.is_empty() { setters.iter().collect() } else { own } {
-            match (change, self.data.commands(site.owner).get(site.index).map(|command| &command.op)) {
-                (Change::To(map), _) => maps.push(map as u32),
-                (_, Some(Op::Variables { operator: Operator::Set, operand: Operand::MapId, .. })) => {}
-                (_, Some(&Op::Variables { operator: Operator::Set, operand: Operand::Random(least, most), .. })) => {
-                    maps.extend(self.data.maps.keys().filter(|&&map| (least..=most).contains(&map.into())));
-                }
-                _ => return None,
-            }
-        }
-        Some(maps)
     }
 
     /// A landing with no step to take has its own rule, and is taken to lead wherever it may have been meant to.

@@ -43,10 +43,11 @@ pub fn is_sure(survey: &Survey, scene: &Scene, stuck: &Stuck) -> bool {
                     || stuck.mover.is_none() && survey.routes.ground().has_vehicle(number))
             }
             Blocker::Event(index) => {
-                let blocks = |page: &Page| {
-                    !page.through && (stuck.mover.is_some() || page.priority == Priority::SameAsCharacters)
-                };
-                is_as_seen(survey, scene, number, map.events[index].id, blocks)
+                let is_level = |page: &Page| page.priority == Priority::SameAsCharacters;
+                let may_overlap = survey.causes.influence.lets_events_overlap;
+                let blocks = |page: &Page| !page.through && (is_level(page) || stuck.mover.is_some() && !may_overlap);
+                (!may_overlap || stuck.mover.is_none_or(|id| is_as_seen(survey, scene, number, id, is_level)))
+                    && is_as_seen(survey, scene, number, map.events[index].id, blocks)
             }
             Blocker::Player => !parallels().any(frees_player) && !survey.routes.may_have_through(number),
             Blocker::Follower | Blocker::Vehicle => false,
