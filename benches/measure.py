@@ -16,21 +16,23 @@ Command = Sequence[str | Path]
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0.0
 
     def __str__(self) -> str:
         return f"{self.seconds:.3f} s, {self.megabytes:.0f} MB"
 
 
-def once(command: Command, statuses: Sequence[int] = (0, 1)) -> Cost:
-    """Wall time and peak memory of one run. Any other exit status ends the benchmark."""
+def once(command: Command, statuses: Sequence[int] = (0, 1), typed: Path = Path(os.devnull)) -> Cost:
+    """Wall time and peak memory of one run that reads `typed`. Any other exit status ends the benchmark."""
     start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    with typed.open("rb") as stdin:
+        child = subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     seconds = time.perf_counter() - start
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in statuses:
         sys.exit(f"exit status {child.returncode} from: {' '.join(map(str, command))}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), usage.ru_utime + usage.ru_stime)
 
 
 def median(

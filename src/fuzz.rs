@@ -8,8 +8,14 @@ use std::{fs, io};
 use crate::diagnostic::baseline::Baseline;
 use crate::diagnostic::format::{Context, Format, Results};
 use crate::play::interactive::Prompt;
+use crate::play::rpgmaker::{Engine, Trace};
 use crate::project::detect;
+use crate::world::rpgmaker::Data;
 use crate::{Direction, Error, Game, Package, Project, Verb};
+
+/// Through the harbour of `fixtures/gullrock`, with every kind of answer.
+const RPGMAKER_INPUTS: &str =
+    "wait,up,left,ok,choice 0,left,left,up,ok,buy 0,leave,up,ok,number 417,item 1,battle win,use 1";
 
 /// The scratch project.
 pub struct Harness {
@@ -21,11 +27,14 @@ impl Harness {
     /// Inputs stand in for the first file. The others are copied beside it.
     pub fn new(files: &[PathBuf]) -> Harness {
         let folder = tempfile::tempdir().expect("a scratch folder");
-        let name = |file: &Path| file.file_name().expect("a file").to_string_lossy().into_owned();
-        for file in &files[1..] {
-            fs::copy(file, folder.path().join(name(file))).expect("a file to copy");
+        for file in files {
+            let copy = folder.path().join(name_in_project(file));
+            fs::create_dir_all(copy.parent().expect("a folder")).expect("a scratch folder");
+            if *file != files[0] {
+                fs::copy(file, copy).expect("a file to copy");
+            }
         }
-        Harness { folder, name: name(&files[0]) }
+        Harness { folder, name: name_in_project(&files[0]) }
     }
 
     /// Panics on a fault of the product. Says whether the input was accepted.
@@ -60,6 +69,11 @@ impl Harness {
             Format::Human.write(&report, &Results::default(), &context, &mut io::sink()).expect("a report");
             detect::guess(self.folder.path()).expect("a guess");
         }
+        if let Some(data) = project.rpgmaker() {
+            // A game with faults can still be played.
+            play_rpgmaker(&project, data);
+            return !report.has_errors();
+        }
         if report.has_errors() {
             return false;
         }
@@ -82,6 +96,22 @@ impl Harness {
         text.lines().filter(|line| !line.to_lowercase().contains("save")).for_each(|line| prompt.enter(line));
         !prompt.met_fault
     }
+}
+
+/// The files of an RPG Maker game keep their folders. All others lie side by side.
+fn name_in_project(file: &Path) -> String {
+    let name = file.file_name().expect("a file").to_string_lossy();
+    match &*name {
+        "plugins.js" => format!("js/{name}"),
+        _ if file.parent().is_some_and(|folder| folder.ends_with("data")) => format!("data/{name}"),
+        _ => name.into_owned(),
+    }
+}
+
+fn play_rpgmaker(project: &Project, data: &Data) {
+    let (engine, mut lines) = (Engine::new(data), Vec::new());
+    let trace = Trace::start(&engine, &project.world().settings, None, 1, &mut lines, &mut Default::default());
+    trace.into_iter().for_each(|mut trace| RPGMAKER_INPUTS.split(',').for_each(|input| trace.enter(input, &mut lines)));
 }
 
 /// Three lines: a condition, an effect and a text.

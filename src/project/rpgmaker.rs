@@ -136,12 +136,15 @@ impl Summary {
         let place = if self.folder.is_empty() { String::new() } else { format!(" in `{}`", self.folder) };
         let (maps, events) = (counted(self.maps, "map"), counted(self.events, "event"));
         let mut lines = vec![format!("Read an RPG Maker {} game{place}: {maps}, {events}.", self.edition)];
-        if self.plugins + self.opaque > 0 {
-            let scripts = match self.opaque {
-                1 => "1 script or plugin command".to_owned(),
-                count => format!("{count} scripts or plugin commands"),
-            };
-            lines.push(format!("Did not run its {} and {scripts}.", counted(self.plugins, "plugin")));
+        let scripts = match self.opaque {
+            0 => None,
+            1 => Some("1 script or plugin command".to_owned()),
+            count => Some(format!("{count} scripts or plugin commands")),
+        };
+        let unrun: Vec<String> =
+            (self.plugins > 0).then(|| counted(self.plugins, "plugin")).into_iter().chain(scripts).collect();
+        if !unrun.is_empty() {
+            lines.push(format!("Did not run its {}.", unrun.join(" and ")));
         }
         match (self.images_checked, self.sounds_checked) {
             (true, true) => {}

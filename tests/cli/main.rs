@@ -13,6 +13,7 @@ mod pack;
 mod pipeline;
 mod prove;
 mod report;
+mod rpgmaker;
 mod simulate;
 mod story;
 mod support;

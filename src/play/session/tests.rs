@@ -1,5 +1,6 @@
 //! What holds for any steps in any game, tried on random ones, on the grid and in pixels.
 
+use crate::diagnostic::Span;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

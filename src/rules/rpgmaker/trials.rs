@@ -139,12 +139,14 @@ fn openings(survey: &Survey, owner: Owner) -> Vec<Opening> {
     if !data.requirements(owner).into_iter().all(is_set_before) {
         return Vec::new();
     }
-    if map == survey.start.map && data.requirements(owner).is_empty() && survey.causes.ends_itself(owner) {
-        return vec![Opening::Arrival(None, survey.start)];
+    let opens_game = map == survey.start.map && data.requirements(owner).is_empty();
+    let new_game = opens_game.then_some(Opening::Arrival(None, survey.start));
+    if opens_game && survey.causes.ends_itself(owner) {
+        return Vec::from_iter(new_game);
     }
     let doors = survey.routes.landings.iter().filter(|(site, to)| to.map == map && site.owner.map() != Some(map));
     let doors = doors.filter(|(site, _)| survey.routes.reaches(site.owner) || !survey.routes.enters(map));
-    doors.map(|&(site, to)| Opening::Arrival(Some(site), to)).collect()
+    new_game.into_iter().chain(doors.map(|&(site, to)| Opening::Arrival(Some(site), to))).collect()
 }
 
 /// `None` if the page would not run that way.

@@ -1,0 +1,12 @@
+//! RPG Maker games. `editor.rs` writes small ones, as the editor would save them.
+
+mod battles;
+mod characters;
+mod editor;
+mod example;
+mod files;
+mod interpreter;
+mod local_runs;
+mod playthroughs;
+mod plugins;
+mod rules;
