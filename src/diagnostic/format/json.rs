@@ -89,8 +89,15 @@ pub fn write_escaped(value: &impl Serialize, out: &mut dyn Write) -> io::Result<
 
 /// The same on one line, for a value that has no map with keys that are not text or numbers.
 pub fn write_json_line(value: &impl Serialize, lines: &mut Vec<u8>) {
+    let start = lines.len();
     // Writing to memory cannot fail.
-    _ = write_text_escaped(&serde_json::to_string(value).unwrap_or_default(), lines);
+    _ = serde_json::to_writer(&mut *lines, value);
+    if lines[start..].iter().max() < Some(&0x7f) {
+        lines.push(b'\n');
+    } else {
+        let text = String::from_utf8(lines.split_off(start)).unwrap_or_default();
+        _ = write_text_escaped(&text, lines);
+    }
 }
 
 fn write_text_escaped(text: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -265,8 +265,7 @@ impl Machine<'_> {
             self.medium.notice(Notice::Command { site, event, in_parallel: nesting.in_parallel });
             interpreter.indent = command.indent;
             let flow = self.execute(interpreter, commands, &mut site, nesting)?;
-            site.index += usize::from(!matches!(flow, Flow::Stay));
-            interpreter.at = Some(site);
+            interpreter.at = Some(owner.at(site.index + usize::from(!matches!(flow, Flow::Stay))));
             if !matches!(flow, Flow::Next) || *commands_left == 0 {
                 return Ok(());
             }
@@ -279,7 +278,8 @@ impl Machine<'_> {
             interpreter.wait_frames -= 1;
             return true;
         }
-        interpreter.wait = interpreter.wait.filter(|wait| match *wait {
+        let Some(wait) = interpreter.wait else { return false };
+        let goes_on = match wait {
             Wait::Message => self.scene.message.is_busy(),
             Wait::Transfer => self.scene.transfer.is_some(),
             Wait::Scroll => self.scene.camera.is_scrolling(),
@@ -287,8 +287,11 @@ impl Machine<'_> {
             Wait::Effect(who, kind) => self.effect_frames(who, kind) > 0,
             Wait::Gathering => self.scene.is_gathering,
             Wait::Forever => true,
-        });
-        interpreter.wait.is_some()
+        };
+        if !goes_on {
+            interpreter.wait = None;
+        }
+        goes_on
     }
 
     pub(super) fn effect_frames(&self, who: Who, kind: EffectKind) -> u32 {

@@ -114,7 +114,10 @@ impl Machine<'_> {
 
     pub(super) fn change_party(&mut self, id: u32, joins: bool, resets: bool) -> Played {
         let Some(index) = self.summon(id)? else { return Ok(()) };
-        if let Some(actor) = self.initial_actor(id)?.filter(|_| joins && resets) {
+        if joins
+            && resets
+            && let Some(actor) = self.initial_actor(id)?
+        {
             self.scene.actors[index] = Arc::new(actor);
         }
         match (self.scene.party.iter().position(|&member| member == id), joins) {

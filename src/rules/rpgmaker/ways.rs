@@ -27,6 +27,8 @@ pub struct Routes<'a> {
     pub landings: Vec<(Site, MapTile)>,
     /// The lists with a transfer that may lead to any map.
     pub transfers_anywhere: Vec<Owner>,
+    /// The lists that end with the player's Through on.
+    leave_through_on: Vec<Owner>,
 }
 
 /// Where the player stands, and which way they face, when they set off a page.
@@ -52,7 +54,11 @@ impl<'a> Routes<'a> {
         builder.connect_database();
         let start = builder.arrivals(start);
         let Builder { ways, nodes, landings, transfers_anywhere, .. } = builder;
-        Routes { data, reach: Reach::new(ways, start), nodes, owners, landings, transfers_anywhere }
+        let last_through = |owner: Owner| {
+            data.commands(owner).iter().rev().find_map(|command| command.op.player_route()?.leaves_through())
+        };
+        let leave_through_on = owners.iter().copied().filter(|&owner| last_through(owner) == Some(true)).collect();
+        Routes { data, reach: Reach::new(ways, start), nodes, owners, landings, transfers_anywhere, leave_through_on }
     }
 
     pub fn ways(&self) -> &Ways<Ground<'a>> {
@@ -79,11 +85,7 @@ impl<'a> Routes<'a> {
     /// Whether a list on this map, one that leads here, or a common event may have left the player's Through on.
     pub fn may_have_through(&self, map: u32) -> bool {
         let leads_here = |owner: Owner| self.landings.iter().any(|(site, to)| site.owner == owner && to.map == map);
-        let leaves_it_on = |owner: &Owner| {
-            self.data.commands(*owner).iter().rev().find_map(|command| command.op.player_route()?.leaves_through())
-                == Some(true)
-        };
-        self.owners().filter(leaves_it_on).any(|owner| owner.map().is_none_or(|own| own == map) || leads_here(owner))
+        self.leave_through_on.iter().any(|&owner| owner.map().is_none_or(|own| own == map) || leads_here(owner))
     }
 
     pub fn reaches(&self, owner: Owner) -> bool {
