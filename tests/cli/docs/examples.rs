@@ -22,6 +22,9 @@ fn every_block_is_sound() {
                 ("cli.md", "json") => validate("report", &parse(text)).unwrap(),
                 ("ci.md", "json") => validate("baseline", &json!({"format": 1, "faults": [parse(text)]})).unwrap(),
                 ("tools.md", "json") => coverage(text),
+                ("rpgmaker.md", "ron") => in_gullrock(text),
+                ("rpgmaker.md", "json") => first_state_of_gullrock(text),
+                ("rpgmaker.md", "text") => keepers_blocked_route(text),
                 ("library.md", "rust") => {
                     assert_excerpt(text, &(read("examples/build_script.rs") + &read("examples/embed_package.rs")))
                 }
@@ -84,6 +87,29 @@ fn coverage(text: &str) {
     let mut report = copy_of("honeyford").json("simulate --coverage");
     report["coverage"]["stages"] = parse(text);
     validate("report", &report).unwrap();
+}
+
+/// A playthrough, or else fields of a manifest.
+fn in_gullrock(text: &str) {
+    let game = copy_of("gullrock");
+    match text.starts_with('(') {
+        true => game.write("a.play.ron", text),
+        false => game.write("questwright.ron", format!("({text})")),
+    };
+    assert_eq!([game.messages("check"), game.messages("simulate")], [NOTHING; 2]);
+}
+
+fn first_state_of_gullrock(text: &str) {
+    assert_eq!(parse(text), parse(&copy_of("gullrock").run_with_input("simulate --trace", "wait").stdout));
+}
+
+fn keepers_blocked_route(text: &str) {
+    let game = copy_of("gullrock");
+    game.write(
+        "data/Map001.json",
+        game.read("data/Map001.json").replace(r#""skippable":true"#, r#""skippable":false"#),
+    );
+    assert_excerpt(text, &game.run("check").stdout);
 }
 
 #[test]
