@@ -9,7 +9,7 @@ use super::decode::Job;
 use super::layout::Size;
 use super::picture::{Gallery, Picture, View};
 use super::{Options, Stage};
-use crate::diagnostic::{FileId, Findings, Span};
+use crate::diagnostic::{FileId, Finding, Findings, Span};
 use crate::import::FileKind;
 use crate::project::{PathGlobs, Project};
 use crate::script::normalized;
@@ -125,7 +125,9 @@ impl Cutter<'_> {
             project.found_of(FileKind::Image).filter(wanted).filter(|name| project.is_in_focus(name)).collect();
         let images = names.par_iter().filter_map(|name| project.files.image(name));
         let images = images.filter(|image| !used.contains(&image.file) || globs.matches(&image.name)).collect();
-        findings.extend(project.files.findings());
+        // A fault in a tileset or a template is no reason not to pack.
+        let is_in_image = |fault: &Finding| FileKind::at(fault.span, project.files.sources()) == Some(FileKind::Image);
+        findings.extend(project.files.findings().into_iter().filter(is_in_image));
         images
     }
 }

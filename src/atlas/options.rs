@@ -33,7 +33,7 @@ impl Options<'_> {
         Options {
             settings: world.settings.atlas.clone(),
             exports: Vec::new(),
-            every_image: world.settings.manifest.is_none(),
+            every_image: world.settings.manifest.is_none() || world.settings.atlas.every_image,
             numbered_fps: None,
             optimize: false,
             progress: &|_, _| {},

@@ -32,7 +32,8 @@ pub fn run(args: Args) -> Outcome {
     let trial = Trial::run(&project, args.atlas.pack(&project))?;
     let mut results = Results { lines: trial.outcomes.iter().map(ToString::to_string).collect(), ..Results::default() };
     results.add("playthroughs", &trial.outcomes);
-    let report = trial.with_obstacles(args.report.report(&project, trial.findings.clone(), &results)?);
+    let mut report = trial.with_obstacles(args.report.report(&project, trial.findings.clone(), &results)?);
+    report.covered = project.covered();
     print(|out| args.report.write(&project, &report, &results, out))?;
     let status = args.report.status(&report);
     if status != Status::Clean {

@@ -51,7 +51,7 @@ impl Args {
             project = self.project.load()?;
         }
         let results = project.extent();
-        let report = self.report.report(&project, project.findings_of(Checks::All), &results)?;
+        let report = self.report.report_of(&project, Checks::All, &results)?;
         let has_reader = print(|out| {
             if io::stdout().is_terminal() && matches!(self.report.format, Format::Human | Format::Short) {
                 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";

@@ -6,6 +6,7 @@ mod completions;
 mod explain;
 mod graph;
 mod init;
+mod inspect;
 mod lint;
 mod options;
 mod pack;
@@ -36,6 +37,7 @@ enum Command {
     Check(check::Args),
     Validate(validate::Args),
     Lint(lint::Args),
+    Inspect(inspect::Args),
     Pack(pack::Args),
     Simulate(simulate::Args),
     Prove(prove::Args),
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Inspect(args) => inspect::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Prove(args) => prove::run(args),

@@ -74,10 +74,21 @@ impl ReportArgs {
     /// Loads the project, runs one set of rules and prints the report.
     pub fn run_checks(&self, project: &ProjectArgs, checks: Checks) -> Outcome {
         let project = project.load()?;
-        let outcome = self.finish(&project, project.findings_of(checks), &project.extent());
+        let results = project.extent();
+        let report = self.report_of(&project, checks, &results)?;
+        print(|out| self.write(&project, &report, &results, out))?;
         // The process is about to end, and freeing a large project piece by piece takes a noticeable time.
         std::mem::forget(project);
-        outcome
+        Ok(self.status(&report))
+    }
+
+    /// The report of one set of rules, with what the map rules among them had to go on.
+    pub fn report_of(&self, project: &Project, checks: Checks, results: &Results) -> Result<Report, Error> {
+        let mut report = self.report(project, project.findings_of(checks), results)?;
+        if matches!(checks, Checks::All | Checks::Validate) {
+            report.covered = project.covered();
+        }
+        Ok(report)
     }
 
     /// Prints the report, and gives the status that it calls for.
@@ -102,18 +113,21 @@ impl ReportArgs {
     }
 
     pub fn write(&self, project: &Project, report: &Report, results: &Results, out: &mut dyn Write) -> io::Result<()> {
-        let context = Context {
-            colour: wants_colour(),
-            deny_warnings: self.deny_warnings,
-            project_folder: project.place_in_repository(),
-            explain: |code| Rule::of(code).map(Rule::explanation).unwrap_or_default(),
-        };
-        self.format.write(report, results, &context, out)
+        self.format.write(report, results, &context(project, self.deny_warnings), out)
     }
 
     pub fn status(&self, report: &Report) -> Status {
         let fails = report.has_errors() || self.deny_warnings && report.count(Severity::Warning) > 0;
         if fails { Status::Faults } else { Status::Clean }
+    }
+}
+
+pub fn context(project: &Project, deny_warnings: bool) -> Context {
+    Context {
+        colour: wants_colour(),
+        deny_warnings,
+        project_folder: project.place_in_repository(),
+        explain: |code| Rule::of(code).map(Rule::explanation).unwrap_or_default(),
     }
 }
 

@@ -38,7 +38,8 @@ pub fn run(args: Args) -> Outcome {
     let mut results =
         Results { lines: vec![format!("Wrote `{}`.", args.output.join(PAGE).display())], ..Results::default() };
     results.add("playthroughs", &simulation.outcomes);
-    let report = args.report.report(&project, findings, &results)?;
+    let mut report = args.report.report(&project, findings, &results)?;
+    report.covered = project.covered();
     let subject = Subject {
         project: &project,
         report: &report,

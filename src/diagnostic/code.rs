@@ -52,6 +52,8 @@ codes! {
     FileCase "file::case" Error,
     FileDuplicateId "file::duplicate-id" Error,
     FileLimit "file::limit" Error,
+    FileUnusedConvention "file::unused-convention" Warning,
+    FileDraft "file::draft" Warning,
 
     MapLayerSize "map::layer-size" Error,
     MapUnknownTile "map::unknown-tile" Error,
@@ -61,6 +63,7 @@ codes! {
     MapImageSize "map::image-size" Warning,
     MapAnimationTile "map::animation-tile" Warning,
     MapDuplicateObjectId "map::duplicate-object-id" Warning,
+    MapNearMiss "map::near-miss" Warning,
     MapUnreachable "map::unreachable" Warning,
     MapUnreachableMap "map::unreachable-map" Warning,
     MapOneWayTrap "map::one-way-trap" Warning,

@@ -17,6 +17,8 @@ pub struct Finding {
     pub details: Option<String>,
     /// What a baseline knows the fault by, where the message would change with unrelated edits.
     pub item: Option<String>,
+    /// The one thing that is at fault, where many places may show it: a tileset, say.
+    pub cause: Option<String>,
     /// Where it is by the numbers of an editor, outermost first, for content that authors never see as text.
     pub place: Vec<(&'static str, u32)>,
     /// That editor's view of it, which is shown in place of the source.
@@ -36,6 +38,7 @@ impl Finding {
             related: Vec::new(),
             details: None,
             item: None,
+            cause: None,
             place: Vec::new(),
             listing: None,
             is_lowered: false,
@@ -68,6 +71,11 @@ impl Finding {
 
     pub fn related(&mut self, span: Span, text: impl Into<String>) -> &mut Finding {
         self.related.push((span, text.into()));
+        self
+    }
+
+    pub fn cause(&mut self, name: impl Into<String>) -> &mut Finding {
+        self.cause = Some(name.into());
         self
     }
 

@@ -5,17 +5,23 @@
 mod allow;
 pub mod baseline;
 mod code;
+mod covered;
 mod error;
 mod finding;
+mod folding;
 pub mod format;
 mod report;
 mod source;
+mod speller;
 mod wording;
 
 pub use allow::{ALLOW_MARKER, allowed_codes};
 pub use code::{Code, Severity};
+pub use covered::Covered;
 pub use error::Error;
 pub use finding::{Finding, Findings};
+pub use folding::{Folded, folded};
 pub use report::{Diagnostic, Report};
 pub use source::{FileId, SourceFile, Sources, Span, Spanned};
+pub use speller::Speller;
 pub use wording::{counted, did_you_mean, listed, nearest, printable};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Finding, Severity, SourceFile, Sources, printable};
+use super::{Covered, Finding, Severity, SourceFile, Sources, printable};
 
 /// One fault in the content.
 #[derive(Clone, Debug)]
@@ -81,6 +81,8 @@ pub struct Report {
     pub(crate) files: usize,
     /// How many diagnostics a baseline took out.
     pub(crate) hidden: usize,
+    /// Set if the run held maps to the map rules.
+    pub(crate) covered: Option<Covered>,
 }
 
 impl Report {
@@ -97,7 +99,7 @@ impl Report {
         let mut diagnostics: Vec<_> = findings.into_iter().map(locate).collect();
         diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
         diagnostics.dedup_by(|a, b| a.order() == b.order());
-        Report { diagnostics, sources, files, hidden: 0 }
+        Report { diagnostics, sources, files, hidden: 0, covered: None }
     }
 
     /// Every diagnostic.

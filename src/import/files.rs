@@ -2,13 +2,13 @@
 //!
 //! A file's *name* is its path relative to the project folder, with `/`. It may start with `../`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
 use super::{Cache, image, text, tiled};
-use crate::diagnostic::{Code, Findings, SourceFile, Sources, Span, nearest};
+use crate::diagnostic::{Code, Findings, SourceFile, Sources, Span, Speller, nearest};
 use crate::script::normalized;
 use crate::world::ImageFile;
 
@@ -20,6 +20,7 @@ pub struct Files {
     root: PathBuf,
     sources: Arc<Sources>,
     listings: Cache<Arc<BTreeSet<String>>>,
+    lookalikes: Cache<Arc<Lookalikes>>,
     texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
     /// `Err` says whether a fault was reported.
     images: Cache<Result<Arc<ImageFile>, bool>>,
@@ -30,12 +31,42 @@ pub struct Files {
 
 impl Files {
     pub fn new(root: PathBuf) -> Files {
-        let (listings, texts, images, tiled) = Default::default();
-        Files { root, sources: Arc::default(), listings, texts, images, tiled, shared_findings: Mutex::default() }
+        let (listings, lookalikes, texts, images, tiled) = Default::default();
+        Files {
+            root,
+            sources: Arc::default(),
+            listings,
+            lookalikes,
+            texts,
+            images,
+            tiled,
+            shared_findings: Mutex::default(),
+        }
     }
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where a file is on disk. A name that is not UTF-8 goes by its readable form, which must be looked up.
+    pub fn path(&self, name: &str) -> PathBuf {
+        if !name.contains(char::REPLACEMENT_CHARACTER) {
+            return self.root.join(name);
+        }
+        let mut path = self.root.clone();
+        for part in name.split('/') {
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.file_name());
+            path.push(entries.filter(|entry| entry.to_string_lossy() == part).min().unwrap_or_else(|| part.into()));
+        }
+        path
+    }
+
+    /// The start of a text file that is no source of findings; `None` if it cannot be read.
+    pub fn peek(&self, name: &str, most_bytes: u64) -> Option<String> {
+        let (file, _) = open_limited(&self.path(name)).ok()?;
+        let mut bytes = Vec::new();
+        io::Read::read_to_end(&mut io::Read::take(file, most_bytes.min(LARGEST_FILE)), &mut bytes).ok()?;
+        Some(text::decode(bytes).unwrap_or_else(|fault| fault.text))
     }
 
     pub fn sources(&self) -> &Arc<Sources> {
@@ -79,7 +110,7 @@ impl Files {
         name: &str,
         is_content: impl Fn(&str, bool) -> bool,
     ) -> Option<Result<Arc<SourceFile>, Arc<SourceFile>>> {
-        match text::decode(read_limited(&self.root.join(name)).ok()?) {
+        match text::decode(read_limited(&self.path(name)).ok()?) {
             Ok(text) => {
                 is_content(&text, true).then(|| self.texts.get(name, || Ok(self.sources.add(name.to_owned(), text))))
             }
@@ -89,7 +120,7 @@ impl Files {
 
     /// A file's bytes. On `Err` the fault is in `findings`, and points at the file that is returned.
     pub fn bytes(&self, name: &str, findings: &mut Findings) -> Result<Vec<u8>, Arc<SourceFile>> {
-        read_limited(&self.root.join(name)).map_err(|error| {
+        read_limited(&self.path(name)).map_err(|error| {
             let source = self.sources.add(name.to_owned(), String::new());
             let (code, help) = match error.kind() {
                 io::ErrorKind::FileTooLarge => {
@@ -130,7 +161,7 @@ impl Files {
     fn header(&self, name: &str) -> Result<Arc<ImageFile>, bool> {
         self.images.get(name, || {
             let file = self.sources.add(name.to_owned(), String::new()).id;
-            let image = image::read_header(name, self.root.join(name), file);
+            let image = image::read_header(name, self.path(name), file);
             image
                 .map(Arc::new)
                 .map_err(|fault| fault.map(|fault| self.report([*fault].into_iter().collect())).is_some())
@@ -147,6 +178,7 @@ impl Files {
                 findings
                     .add(Code::FileCase, span, format!("`{written}` differs in letter case from the file `{found}`"))
                     .label("not found on Linux")
+                    .cause(&wanted)
                     .help("write the path with the file's own letter case");
                 Some(found)
             }
@@ -158,6 +190,7 @@ impl Files {
                 findings
                     .add(Code::FileMissing, span, format!("`{written}` does not exist"))
                     .label("no such file")
+                    .cause(&wanted)
                     .help(help);
                 None
             }
@@ -177,8 +210,8 @@ impl Files {
     /// The entries of a folder; none if it cannot be listed.
     pub fn listing(&self, folder: &str) -> Arc<BTreeSet<String>> {
         self.listings.get(folder, || {
-            let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
-            Arc::new(entries.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+            let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
+            Arc::new(entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
         })
     }
 
@@ -190,11 +223,13 @@ impl Files {
             let is_entry = !(part.is_empty() || part == ".." || index == 0 && part.ends_with(':'));
             if is_entry {
                 let listing = self.listing(&found);
-                let same = |fold: fn(&str) -> String| listing.iter().find(|entry| fold(entry) == fold(part));
-                let entry = (listing.get(part))
-                    .or_else(|| same(|name| normalized(name).into_owned()))
-                    .or_else(|| same(|name| normalized(name).to_lowercase()));
-                found += entry.ok_or_else(|| nearest(part, listing.iter().map(String::as_str)).map(str::to_owned))?;
+                match listing.get(part) {
+                    Some(entry) => found += entry,
+                    None => {
+                        found +=
+                            &self.lookalikes.get(&found, || Arc::new(Lookalikes::of(&listing))).find(part, &listing)?
+                    }
+                }
             } else {
                 found += part;
             }
@@ -202,6 +237,35 @@ impl Files {
         }
         found.pop();
         Ok(found)
+    }
+}
+
+/// Finds the entry of one folder that a name which is not among them was meant to be.
+#[derive(Debug, Default)]
+struct Lookalikes {
+    by_lower_case: BTreeMap<String, Vec<String>>,
+    speller: Speller,
+}
+
+impl Lookalikes {
+    fn of(listing: &BTreeSet<String>) -> Lookalikes {
+        let mut lookalikes = Lookalikes::default();
+        for entry in listing {
+            lookalikes.by_lower_case.entry(normalized(entry).to_lowercase()).or_default().push(entry.clone());
+        }
+        lookalikes
+    }
+
+    /// The entry that differs only in letter case or Unicode form. `Err` holds the nearest other one.
+    fn find(&self, name: &str, listing: &BTreeSet<String>) -> Result<String, Option<String>> {
+        match self.by_lower_case.get(&normalized(name).to_lowercase()) {
+            Some(entries) => {
+                Ok(entries.iter().find(|entry| normalized(entry) == normalized(name)).unwrap_or(&entries[0]).clone())
+            }
+            None => {
+                Err(nearest(name, self.speller.names_like(name, listing.iter().map(String::as_str))).map(str::to_owned))
+            }
+        }
     }
 }
 

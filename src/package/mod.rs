@@ -6,6 +6,7 @@ mod archive;
 mod build;
 mod compile;
 mod contents;
+pub mod editors;
 mod form;
 mod game;
 mod lower;

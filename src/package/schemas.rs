@@ -8,6 +8,7 @@ use crate::diagnostic::baseline::BaselineFile;
 use crate::diagnostic::format::JsonReport;
 use crate::engine::save::SaveFile;
 use crate::import::ron;
+use crate::project::inspection::Inspection;
 use crate::project::output::OutputFile;
 use crate::{atlas, play, prove};
 
@@ -50,10 +51,13 @@ fn report() -> Schema {
         ("exploration", generator.subschema_for::<play::explore::Summary>()),
     ];
     let verdicts = prove::Summary::json_schema(&mut generator);
+    let inspection = Inspection::json_schema(&mut generator);
     let mut schema = generator.into_root_schema_for::<JsonReport>();
     if let Some(serde_json::Value::Object(properties)) = schema.get_mut("properties") {
         properties.extend(added.map(|(key, schema)| (key.to_owned(), schema.to_value())));
-        properties.extend(verdicts.get("properties").and_then(|keys| keys.as_object().cloned()).unwrap_or_default());
+        for more in [verdicts, inspection] {
+            properties.extend(more.get("properties").and_then(|keys| keys.as_object().cloned()).unwrap_or_default());
+        }
     }
     schema
 }

@@ -1,5 +1,6 @@
 //! Lists the content files and images under a project folder.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use ignore::WalkBuilder;
@@ -18,6 +19,38 @@ pub fn walk(root: &Path) -> WalkBuilder {
     walk
 }
 
+/// The outermost folders whose names start with a dot, but for those of tools.
+pub fn dot_folders(root: &Path) -> Vec<String> {
+    const TOOLS: [&str; 10] =
+        [".git", ".hg", ".svn", ".jj", ".godot", ".import", ".venv", ".cache", ".gradle", ".idea"];
+    let mut walk = walk(root);
+    walk.hidden(false).filter_entry(|entry| {
+        let is_in_dot_folder =
+            entry.depth() > 1 && entry.path().parent().and_then(Path::file_name).is_some_and(is_dotted);
+        !is_in_dot_folder && TOOLS.iter().all(|tool| entry.file_name() != *tool)
+    });
+    let entries = walk.build().flatten().filter(|entry| entry.depth() > 0 && is_dotted(entry.file_name()));
+    let mut names: Vec<_> =
+        entries.filter(|entry| entry.path().is_dir()).map(|entry| relative(root, entry.path())).collect();
+    names.sort_unstable();
+    names
+}
+
+fn is_dotted(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Unity does not import a folder whose name ends in `~`. Like a dot-folder, it is searched only if it is named.
+fn search_only_if_named(walk: &mut WalkBuilder, location: &Location, settings: &Settings) {
+    let paths = settings.include.iter().map(|glob| &glob.value).chain(&location.part);
+    let named: Vec<String> = paths.flat_map(|path| path.split(['/', '\\'])).map(str::to_owned).collect();
+    walk.hidden(false).filter_entry(move |entry| {
+        let name = entry.file_name();
+        let is_unitys = name.as_encoded_bytes().ends_with(b"~") && entry.path().is_dir();
+        !(is_dotted(name) || is_unitys) || named.iter().any(|named| name == named.as_str())
+    });
+}
+
 /// Their names, in order, with those of any manifests.
 pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) -> Result<Vec<String>, Error> {
     let root = &location.root;
@@ -26,6 +59,7 @@ pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) 
     // Leaving out what a broken glob was meant to take in would make its names unknown.
     let takes_all = settings.include.is_empty() || include.len() < settings.include.len();
     let mut walk = walk(root);
+    search_only_if_named(&mut walk, location, settings);
     walk.max_depth(location.shallow.then_some(1));
     let entries = walk.build().flatten().filter(|entry| {
         entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && !entry.path().is_dir())

@@ -1,8 +1,11 @@
 //! Finds a project's files, loads them in parallel, and resolves their names into one [`World`].
 
 pub mod assemble;
+mod copies;
 pub mod detect;
 mod discover;
+mod edges;
+pub mod inspection;
 mod levels;
 pub mod link;
 mod locate;
@@ -18,11 +21,12 @@ pub use link::link_step;
 pub use locate::{MANIFEST, Request, manifest_in};
 pub use path_globs::PathGlobs;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::diagnostic::{Error, Findings};
 use crate::import::{self, FileKind, Files, yarn};
-use crate::world::World;
+use crate::world::{Settings, World};
 
 /// A loaded project: its content, with every name resolved, and the faults that loading found.
 #[derive(Debug)]
@@ -33,6 +37,8 @@ pub struct Project {
     pub(crate) findings: Findings,
     /// The names of the content files and images under the project folder, in order.
     pub(crate) found: Vec<String>,
+    /// The files that an editor made or uses for itself, each with what it is.
+    pub(crate) passed_over: BTreeMap<String, String>,
     /// The file or folder that `PATH` names, if that is only part of the project.
     pub(crate) part: Option<String>,
     /// For a part: the files that the report is about.
@@ -52,17 +58,25 @@ impl Project {
     }
 
     pub(crate) fn open(request: &Request) -> Result<Project, Error> {
+        Project::open_with(request, |_| {})
+    }
+
+    /// As if the manifest said what `adjust` makes of its settings.
+    fn open_with(request: &Request, adjust: impl FnOnce(&mut Settings)) -> Result<Project, Error> {
         let location = request.locate()?;
         let mut files = Files::new(location.root.clone());
         let mut findings = Findings::default();
-        let (settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
+        let (mut settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
+        adjust(&mut settings);
         let mut found = discover::files(&location, &settings, &mut findings)?;
         let manifests: Vec<String> = found.extract_if(.., |name| locate::is_manifest(name)).collect();
         let unread_manifest = manifests.into_iter().next().filter(|_| location.manifest.is_none());
         let games =
             rpgmaker::Games::among(&location.root, &mut found, location.manifest.is_some(), location.part.as_deref());
+        let passed_over = copies::pass_over(&mut found, &files, location.part.as_deref());
         files.tiled.find_projects(&found);
-        let loaded = read::contents(&files, &settings, &found, &location, &mut findings);
+        let mut loaded = read::contents(&files, &settings, &found, &location, &mut findings);
+        edges::join(&mut loaded.contents, &settings.conventions);
         let (mut focus, mut content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
         let mut world = assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings);
         if let Some(folder) = &games.chosen {
@@ -80,7 +94,18 @@ impl Project {
         let world = link::link(world, &mut findings);
         findings.extend(files.findings());
         let (part, other_games) = (location.part, games.others);
-        Ok(Project { world, files, findings, found, part, focus, content_files, unread_manifest, other_games })
+        Ok(Project {
+            world,
+            files,
+            findings,
+            found,
+            passed_over,
+            part,
+            focus,
+            content_files,
+            unread_manifest,
+            other_games,
+        })
     }
 
     pub(crate) fn world(&self) -> &World {

@@ -19,6 +19,7 @@ impl Project {
             files,
             findings: Findings::default(),
             found: Vec::new(),
+            passed_over: Default::default(),
             part: None,
             focus: None,
             unread_manifest: None,

@@ -22,8 +22,7 @@ pub fn settings(files: &Files, manifest: Option<&str>, findings: &mut Findings) 
     // The game's own conventions are unknown, and the default ones could misread its maps.
     let (Ok(source) | Err(source)) = source;
     fallback.manifest = Some(Span::whole_file(source.id));
-    fallback.conventions =
-        Conventions { collision: Vec::new(), warps: Vec::new(), spots: Vec::new(), ..fallback.conventions };
+    fallback.conventions = Conventions::none();
     (fallback, Gaps { settings: true, ..Gaps::default() })
 }
 
@@ -50,7 +49,7 @@ pub fn contents(
             .as_ref()
             .is_none_or(|part| name.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
     };
-    let namesakes = if settings.manifest.is_none() { shared_aseprite_ids(found) } else { BTreeSet::new() };
+    let namesakes = shared_aseprite_ids(found);
     let (asked, others): (Vec<&String>, Vec<&String>) = found.iter().partition(|name| is_asked(name));
     let read_all = |names: Vec<&'_ String>| -> Vec<(String, Read)> {
         let read = |name: &String| Some((name.clone(), read(name, &namesakes, &context)?));
@@ -82,7 +81,7 @@ pub fn contents(
     Loaded { contents, focus, counted }
 }
 
-/// With no manifest, such files go by their paths, as loose images do: `slime/idle` and `player/idle`.
+/// Such files go by their paths, as loose images do: `slime/idle` and `player/idle`.
 fn shared_aseprite_ids(found: &[String]) -> BTreeSet<String> {
     let ids = found.iter().filter_map(|name| FileKind::of(name).filter(|(kind, _)| *kind == FileKind::Aseprite));
     let mut seen = BTreeSet::new();
@@ -108,8 +107,9 @@ fn read(name: &str, namesakes: &BTreeSet<String>, context: &Context) -> Option<R
         FileKind::RonTalk => ron::talk::read,
         FileKind::RonQuest => ron::quest::read,
         FileKind::RonPlaythrough => ron::playthrough::read,
-        FileKind::TiledXml | FileKind::TiledJson | FileKind::Json | FileKind::TiledWorld => tiled::read,
-        FileKind::Ldtk => ldtk::read,
+        FileKind::TiledXml | FileKind::TiledJson | FileKind::Json | FileKind::TiledWorld | FileKind::Ldtk => {
+            editors_map
+        }
         FileKind::Aseprite => aseprite::read,
         FileKind::Yarn | FileKind::YarnProject | FileKind::TestPlan => {
             return input(name, kind, id, context.files).map(Read::WithOtherYarn);
@@ -120,13 +120,25 @@ fn read(name: &str, namesakes: &BTreeSet<String>, context: &Context) -> Option<R
     (!content.foreign).then(|| Read::Done(Box::new(content), findings))
 }
 
+/// Only its text tells which editor a `.json` file is from.
+fn editors_map(input: &Input, context: &Context, findings: &mut Findings) -> Content {
+    if input.kind == FileKind::Ldtk {
+        ldtk::read(input, context, findings)
+    } else {
+        tiled::read(input, context, findings)
+    }
+}
+
 pub fn input(name: &str, kind: FileKind, id: String, files: &Files) -> Option<Input> {
     let text = match kind {
         FileKind::Aseprite => Ok(files.sources().add(name.to_owned(), String::new())),
-        FileKind::Json => files.text_if(name, tiled::may_be_map)?,
+        FileKind::Json => {
+            files.text_if(name, |text, decoded| tiled::may_be_map(text, decoded) || ldtk::is_project(text))?
+        }
         _ => files.text(name),
     };
     let readable = text.is_ok();
     let (Ok(source) | Err(source)) = text;
+    let kind = if kind == FileKind::Json && ldtk::is_project(&source.text) { FileKind::Ldtk } else { kind };
     Some(Input { kind, id, source, readable })
 }

@@ -29,6 +29,7 @@ use std::time::Duration;
 
 pub use proof::{Proof, Summary, Verdict};
 
+use crate::diagnostic::Severity;
 use crate::engine::Engine;
 use crate::project::Project;
 use crate::rules::Checks;
@@ -51,8 +52,9 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
         rulings: goal.iter().chain(&quests).map(|&target| (target, Err(doubt.clone()))).collect(),
         ..Answers::default()
     };
-    if !faults.is_empty() || world.settings.player.start.is_none() {
-        let (reason, help) = match faults.is_empty() {
+    let is_sound = faults.iter().all(|fault| fault.code.severity() == Severity::Warning);
+    if !is_sound || world.settings.player.start.is_none() {
+        let (reason, help) = match is_sound {
             true => ("the player has nowhere to start", "give the manifest a `player: (start: \"MAP:X,Y\")`"),
             false => ("the content has errors", "mend them first; `questwright check` lists them"),
         };

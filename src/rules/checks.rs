@@ -57,7 +57,8 @@ impl Project {
             (Checks::Lint | Checks::Playable, "file") => !about_art,
             (Checks::Lint, family) => matches!(family, "ref" | "expr" | "talk" | "quest"),
             (Checks::Playable, family) => {
-                matches!(family, "ref" | "expr" | "talk" | "warp") || finding.code == Code::MapLayerSize
+                matches!(family, "ref" | "expr" | "talk" | "warp")
+                    || matches!(finding.code, Code::MapLayerSize | Code::MapNearMiss)
             }
         }
     }

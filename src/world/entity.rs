@@ -1,6 +1,6 @@
 //! The things that stand on maps.
 
-use super::{Area, ItemCount, Verb};
+use super::{Area, Direction, ItemCount, Verb};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{
     ActorId, Address, ConversationId, Effect, Expr, FactionId, ItemId, MapId, NameBankId, QuestId, Ref, SpriteId, Text,
@@ -25,6 +25,8 @@ pub struct Entity {
     pub kind: EntityKind,
     /// Set for a warp or spot that the manifest's conventions read from one of the game's own objects.
     pub convention: Option<Convention>,
+    /// The game's own properties of an entity that was written in an editor, with their values.
+    pub properties: Vec<(String, String)>,
 }
 
 /// What the conventions know of an object beyond its place and target.
@@ -36,6 +38,8 @@ pub struct Convention {
     pub from: Option<String>,
     /// What an LDtk entity reference calls it.
     pub reference: Option<String>,
+    /// The warp is the way off this side of its map.
+    pub edge: Option<Direction>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -144,6 +148,7 @@ impl Entity {
             when: None,
             kind,
             convention: None,
+            properties: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 //! Objects are placed in *map space*. It is the picture's own space, except that an isometric or
 //! oblique map measures along its slanted axes, an isometric one in tile heights on both.
 
-use super::Area;
+use super::{Area, Direction};
 use crate::script::Tile;
 
 pub type Point = (f64, f64);
@@ -14,6 +14,17 @@ pub fn box_around(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
     let widen =
         |(low, high): (Point, Point), (x, y): Point| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
     points.into_iter().fold(nothing, widen)
+}
+
+/// The outermost row or column of an area, on one side.
+pub fn edge_of(area: Area, side: Direction) -> Area {
+    let (left, top, right, bottom) = (area.at.x.into(), area.at.y.into(), area.right(), area.bottom());
+    match side {
+        Direction::Up => Area::between((left, top), (right, top + 1)),
+        Direction::Down => Area::between((left, bottom - 1), (right, bottom)),
+        Direction::Left => Area::between((left, top), (left + 1, bottom)),
+        Direction::Right => Area::between((right - 1, top), (right, bottom)),
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

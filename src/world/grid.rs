@@ -223,6 +223,19 @@ impl<T: Copy> Grid<T> {
         self.index(tile).map(|index| self.cells.get(index).copied().unwrap_or(self.filler))
     }
 
+    /// How many tiles have a value that is `wanted`.
+    pub fn count(&self, wanted: impl Fn(T) -> bool) -> usize {
+        let in_part = |part: Area| match self.cells.is_empty() {
+            true => usize::from(wanted(self.filler)) * part.cells() as usize,
+            false => {
+                let rows =
+                    part.rows().filter_map(|row| Some(&self.cells[self.index(row.at)?..][..part.width as usize]));
+                rows.flatten().filter(|&&value| wanted(value)).count()
+            }
+        };
+        self.parts_in(self.bounds).map(in_part).sum()
+    }
+
     fn cells_mut(&mut self) -> &mut [T] {
         if self.cells.is_empty() {
             self.cells = vec![self.filler; self.len()];

@@ -1,7 +1,12 @@
 //! A map: its terrain, its entities and its art.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
 use super::{Art, Direction, Geometry, Grid, Ids, Orientation};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, Speller};
 use crate::script::{EntityId, Tile};
 
 /// The most cells that a map may declare, over all its layers.
@@ -29,14 +34,43 @@ pub struct Map {
     pub objects_unsure: bool,
     /// Filled in when the world is assembled.
     pub entities: Ids<EntityId>,
+    /// Its entities by their ids. Filled in when one is first looked for.
+    pub by_id: OnceLock<FxHashMap<String, Vec<EntityId>>>,
+    /// Of its entities' ids.
+    pub speller: Speller,
     pub art: Art,
+    pub editor: EditorNotes,
+}
+
+/// What is known of a Tiled or LDtk map beyond its terrain and entities.
+#[derive(Clone, Debug, Default)]
+pub struct EditorNotes {
+    /// It is such a map, and could be read.
+    pub is_read: bool,
+    /// The conventions that fit something on it, by where the manifest states them.
+    pub fitted: Vec<Span>,
+    /// Its objects that no rule read: each layer and class, with their count.
+    pub unread: BTreeMap<(String, String), usize>,
+    /// The names of its layers of tiles or IntGrid values.
+    pub layers: Vec<String>,
+    pub placement: Option<Placement>,
+}
+
+/// Where a map lies in an LDtk world or a Tiled `.world` file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    /// Maps can touch only if this is the same.
+    pub world: String,
+    /// Of the top left corner of the tile 0,0, in pixels.
+    pub at: (i64, i64),
 }
 
 impl Map {
     /// The file of the LDtk project that it is a level of.
     pub fn ldtk_project(&self) -> Option<&str> {
         let (file, _world) = self.folder.rsplit_once('/')?;
-        file.rsplit('.').next().is_some_and(|ending| ending.eq_ignore_ascii_case("ldtk")).then_some(file)
+        let (_, ending) = file.rsplit_once('.')?;
+        (ending.eq_ignore_ascii_case("ldtk") || ending.eq_ignore_ascii_case("json")).then_some(file)
     }
 
     /// Where a tile's terrain is written; else the map as a whole.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{VariableRole, World};
-use crate::diagnostic::{FileId, Spanned};
+use crate::diagnostic::{FileId, Spanned, Speller};
 use crate::script::{Expr, NodeId, Type, Value, VariableId};
 
 #[derive(Clone, Debug, Default)]
@@ -15,9 +15,11 @@ pub struct Namespace {
     pub files: Vec<FileId>,
     /// The node that each title opens. Filled in when the world is assembled.
     pub titles: FxHashMap<String, NodeId>,
+    pub title_speller: Speller,
     /// Titles that need nothing to open them: a test plan does, or the node only holds declarations.
     pub standalone: FxHashSet<String>,
     pub declarations: Vec<Declaration>,
+    pub declaration_speller: Speller,
     pub enums: Vec<Enum>,
     /// Every variable that its scripts name, its own or the game's. Filled in by the linker.
     pub variables: FxHashMap<String, VariableId>,
@@ -60,6 +62,16 @@ pub struct Enum {
 }
 
 impl Namespace {
+    /// Those of its titles that `title` may be a misspelling of.
+    pub fn titles_like(&self, title: &str) -> Vec<&str> {
+        self.title_speller.names_like(title, self.titles.keys().map(String::as_str))
+    }
+
+    /// Those of its declared variables that `name` may be a misspelling of.
+    pub fn declared_like(&self, name: &str) -> Vec<&str> {
+        self.declaration_speller.names_like(name, self.declarations.iter().map(|known| known.name.value.as_str()))
+    }
+
     /// A name of this namespace's, made distinct from the same name in another.
     pub fn qualified(&self, name: &str) -> String {
         if self.name.is_empty() { name.to_owned() } else { format!("{}:{name}", self.name) }

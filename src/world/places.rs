@@ -1,5 +1,7 @@
 //! Finds the place that an address names.
 
+use rustc_hash::FxHashMap;
+
 use super::World;
 use crate::script::{Address, EntityId, MapId, Place, Target, Tile};
 
@@ -28,7 +30,14 @@ impl World {
             let shared = other.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b).count();
             (other != folder, std::cmp::Reverse(shared))
         };
-        self.maps.find_all(id).iter().min_by_key(distance).copied()
+        let exact = self.maps.find_all(id).iter().min_by_key(distance).copied();
+        let conventions = &self.settings.conventions;
+        if exact.is_some() || !conventions.any_case {
+            return exact;
+        }
+        let alike = self.maps.iter().filter(|(_, map)| conventions.names_map(id, &map.id));
+        let differs_by_more_than_case = |other: &str| other.to_lowercase() != id.to_lowercase();
+        alike.min_by_key(|(map, found)| (distance(&map), differs_by_more_than_case(&found.id))).map(|(map, _)| map)
     }
 
     /// `home` is the map that the address was written in, or that the player is on.
@@ -70,13 +79,27 @@ impl World {
         if self.maps[map].objects_unsure { NoPlace::Unknowable } else { fault }
     }
 
+    pub fn entities_called(&self, map: MapId, id: &str) -> &[EntityId] {
+        let index = || {
+            let mut by_id = FxHashMap::<String, Vec<EntityId>>::default();
+            for entity in self.maps[map].entities {
+                if let Some(id) = self.entities[entity].id_text() {
+                    by_id.entry(id.to_owned()).or_default().push(entity);
+                }
+            }
+            by_id
+        };
+        self.maps[map].by_id.get_or_init(index).get(id).map_or(&[], Vec::as_slice)
+    }
+
     /// A spot that only takes warps from one map is found only from there.
     fn find_entity(&self, map: MapId, id: &str, from: Option<MapId>) -> Option<EntityId> {
-        self.maps[map].entities.iter().find(|&entity| {
+        self.entities_called(map, id).iter().copied().find(|&entity| {
             let entity = &self.entities[entity];
             let only_from = entity.convention.as_ref().and_then(|convention| convention.from.as_ref());
-            entity.id_text() == Some(id)
-                && only_from.zip(from).is_none_or(|(only_from, from)| *only_from == self.maps[from].id)
+            only_from
+                .zip(from)
+                .is_none_or(|(only_from, from)| self.settings.conventions.names_map(only_from, &self.maps[from].id))
         })
     }
 

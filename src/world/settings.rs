@@ -94,6 +94,8 @@ pub struct AtlasSettings {
     pub power_of_two: bool,
     /// Globs of loose images to pack beside the sprites.
     pub images: Vec<Spanned<String>>,
+    /// `pack` takes every image that no sprite uses, as it does with no manifest.
+    pub every_image: bool,
     pub exports: Vec<Spanned<String>>,
 }
 
@@ -106,6 +108,7 @@ impl Default for AtlasSettings {
             trim: true,
             power_of_two: false,
             images: Vec::new(),
+            every_image: false,
             exports: Vec::new(),
         }
     }

@@ -5,6 +5,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
+use crate::diagnostic::Speller;
 use crate::script::Id;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,11 +104,12 @@ impl<I: Id> IntoIterator for Ids<I> {
 pub struct Table<I, T> {
     list: List<I, T>,
     by_name: FxHashMap<String, Vec<I>>,
+    speller: Speller,
 }
 
 impl<I, T> Default for Table<I, T> {
     fn default() -> Self {
-        Table { list: List::default(), by_name: FxHashMap::default() }
+        Table { list: List::default(), by_name: FxHashMap::default(), speller: Speller::default() }
     }
 }
 
@@ -115,6 +117,7 @@ impl<I: Id, T> Table<I, T> {
     pub fn insert(&mut self, name: String, value: T) -> I {
         let id = self.list.push(value);
         self.by_name.entry(name).or_default().push(id);
+        self.speller = Speller::default();
         id
     }
 
@@ -125,6 +128,11 @@ impl<I: Id, T> Table<I, T> {
 
     pub fn find_all(&self, name: &str) -> &[I] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of its names that `name` may be a misspelling of.
+    pub fn names_like(&self, name: &str) -> Vec<&str> {
+        self.speller.names_like(name, self.names())
     }
 
     /// In no fixed order.

@@ -227,3 +227,46 @@ fn a_project_file_of_the_old_kind_declares_for_every_script() {
         ("scripts/a.yarn", &start("Hi {$name}\n<<jump Shopp>> //~ talk::unknown-node")),
     ]);
 }
+
+fn nodes(titles: &[&str]) -> String {
+    titles.iter().map(|title| format!("title: {title}\n---\nHello. #line:{title}\n===\n")).collect()
+}
+
+#[test]
+fn a_project_files_keys_and_patterns_read_as_in_yarn_spinner() {
+    let project = r#"{"SourceFiles": ["a/**.yarn", "b/"], "EXCLUDEFILES": ["**/spare/*"]}"#;
+    let (first, second) = (start("<<jump Two>>"), nodes(&["Two"]));
+    let files =
+        [("g.yarnproject", project), ("a/x/1.yarn", &first), ("b/x/2.yarn", &second), ("b/spare/x/3.yarn", &second)];
+    assert_eq!(Game::new(&files).findings("lint"), NOTHING);
+}
+
+#[test]
+fn an_old_project_has_the_scripts_that_unity_lists() {
+    let script = nodes(&["Start"]);
+    let game = Game::new(&[("g.yarnproject", "title: Program\n---\n===\n"), ("a.yarn", &script), ("b.yarn", &script)]);
+    assert_eq!(game.findings("lint").len(), 2);
+    game.write("g.yarnproject.meta", "guid: cc\n  sourceScripts:\n  - {fileID: 1, guid: aa, type: 3}\n");
+    assert_eq!(game.write("a.yarn.meta", "guid: aa").write("b.yarn.meta", "guid: bb").findings("lint"), NOTHING);
+}
+
+#[test]
+fn a_draft_gives_one_warning() {
+    let game = Game::new(&[("inn.yarn", &nodes(&["A", "B", "C"])), ("inn copy.yarn", &nodes(&["A", "B", "D"]))]);
+    assert_eq!(game.findings("lint"), ["file::draft inn copy.yarn:1"]);
+    game.write("inn copy.yarn", nodes(&["A", "D", "E"]));
+    assert!(game.findings("lint").iter().any(|finding| finding.starts_with("file::duplicate-id")));
+}
+
+#[test]
+fn init_gives_the_host_no_more_than_it_must() {
+    let map = r#"(collision: [".."], entities: [Npc(at: (1, 0), talk: ["Start"])])"#;
+    let script = start("<<shake>>\n<<if $rain and $wind>>\n<<jump Next>>\n<<endif>>") + &nodes(&["Next", "Credits"]);
+    let game = Game::new(&[("a.map.ron", map), ("a.yarn", &script), ("Sky.cs", r#"Set("$rain"); Set("$windy");"#)]);
+    game.run("init");
+    let manifest = game.read("questwright.ron");
+    for field in [r#"variables: ["$rain"]"#, r#"commands: ["shake"]"#, r#"conversations: ["Credits"]"#] {
+        assert!(manifest.contains(field), "{manifest}");
+    }
+    assert_eq!(game.findings("lint"), ["expr::never-set a.yarn:4"]);
+}

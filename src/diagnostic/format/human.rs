@@ -8,7 +8,7 @@ use miette::{
     SpanContents,
 };
 
-use crate::diagnostic::{Diagnostic, Report, Severity, SourceFile, Span, printable};
+use crate::diagnostic::{Diagnostic, Report, Severity, SourceFile, Span, folded, printable};
 
 /// Nobody reads more excerpts than this; the rest get one line each.
 const MOST_DRAWN: usize = 200;
@@ -18,8 +18,14 @@ const MARGIN: usize = 100;
 pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<()> {
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme).with_width(120).with_links(false).with_break_words(false);
-    let (drawn, listed) = report.diagnostics().split_at(report.diagnostics().len().min(MOST_DRAWN));
-    for diagnostic in drawn {
+    let entries = folded(report.diagnostics());
+    let (drawn, listed) = entries.split_at(entries.len().min(MOST_DRAWN));
+    let write_count = |note: Option<String>, out: &mut dyn Write| match note {
+        Some(note) => writeln!(out, "  note: {}; `--format short` lists them all", printable(&note)),
+        None => Ok(()),
+    };
+    for entry in drawn {
+        let diagnostic = entry.first;
         let mut text = String::new();
         handler.render_report(&mut text, &Drawn::new(diagnostic)).map_err(io::Error::other)?;
         writeln!(out, "{}", text.trim_end())?;
@@ -29,12 +35,17 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
         for (span, note) in &diagnostic.finding.related {
             writeln!(out, "  note: {}: {}", printable(&report.sources.describe(*span)), printable(note))?;
         }
+        write_count(entry.note(), out)?;
         for line in diagnostic.finding.details.iter().flat_map(|details| details.lines()) {
             writeln!(out, "{}", format!("  {}", printable(line)).trim_end())?;
         }
         writeln!(out)?;
     }
-    listed.iter().try_for_each(|diagnostic| writeln!(out, "{diagnostic}"))
+    for entry in listed {
+        writeln!(out, "{}", entry.first)?;
+        write_count(entry.note(), out)?;
+    }
+    Ok(())
 }
 
 /// An editor's view has no line numbers, so miette cannot draw it. The help follows it, as it follows an excerpt.

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Results;
-use crate::diagnostic::{Diagnostic, Report, Severity, printable};
+use crate::diagnostic::{Covered, Diagnostic, Report, Severity, printable};
 
 /// What a checking command prints under `--format json`.
 #[derive(Serialize, JsonSchema)]
@@ -66,6 +66,9 @@ struct Summary {
     /// How many known faults `--baseline` hid.
     #[serde(skip_serializing_if = "Option::is_none")]
     baselined: Option<usize>,
+    /// What the map rules had to go on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    covered: Option<Covered>,
 }
 
 pub fn write(report: &Report, results: &Results, out: &mut dyn Write) -> io::Result<()> {
@@ -76,6 +79,7 @@ pub fn write(report: &Report, results: &Results, out: &mut dyn Write) -> io::Res
             errors: report.count(Severity::Error),
             warnings: report.count(Severity::Warning),
             baselined: Some(report.hidden).filter(|&hidden| hidden > 0),
+            covered: report.covered.clone(),
         },
         results: &results.json,
     };

@@ -105,7 +105,8 @@ impl Format {
             Format::Human => human::write(report, context.colour, out)?,
             Format::Short => write!(out, "{report}")?,
         }
-        for line in results.lines.iter().map(|line| printable(line)) {
+        let gaps = report.covered.iter().flat_map(|covered| &covered.gaps);
+        for line in results.lines.iter().chain(gaps).map(|line| printable(line)) {
             writeln!(out, "{}", if self == Format::Github { github::inert(&line).into() } else { line })?;
         }
         writeln!(out, "{}", summary(report))
@@ -113,11 +114,14 @@ impl Format {
 }
 
 fn summary(report: &Report) -> String {
+    let has_gaps = report.covered.as_ref().is_some_and(|covered| !covered.gaps.is_empty());
     let faults = match (report.count(Severity::Error), report.count(Severity::Warning)) {
+        (0, 0) if has_gaps => "nothing wrong in the part that was read".to_owned(),
         (0, 0) if report.hidden > 0 => "no new faults".to_owned(),
         (0, 0) => "no faults".to_owned(),
         (errors, warnings) => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
     };
     let hidden = (report.hidden > 0).then(|| format!(" ({} in the baseline)", report.hidden));
-    format!("Checked {}: {faults}{}.", counted(report.files, "file"), hidden.unwrap_or_default())
+    let covered = report.covered.as_ref().map(|covered| format!(" Covered {covered}.")).unwrap_or_default();
+    format!("Checked {}: {faults}{}.{covered}", counted(report.files, "file"), hidden.unwrap_or_default())
 }

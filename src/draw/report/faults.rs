@@ -2,7 +2,7 @@
 
 use super::html::{Html, html, prose};
 use super::{Section, badge, fault_badges};
-use crate::diagnostic::{Diagnostic, Report, SourceFile, Span};
+use crate::diagnostic::{Diagnostic, Folded, Report, SourceFile, Span, folded};
 
 /// With more faults than this, each file starts folded.
 const MOST_UNFOLDED: usize = 30;
@@ -11,24 +11,33 @@ const CONTEXT: usize = 90;
 
 /// Faults are numbered from 1 throughout the report.
 pub fn section(report: &Report) -> Section {
-    let numbered: Vec<_> = (1..).zip(report.diagnostics()).collect();
-    let file = |faults: &[(usize, &Diagnostic)]| {
+    let entries = folded(report.diagnostics());
+    let numbered: Vec<_> = entries.iter().map(|entry| (entry, entry.first)).collect();
+    let file = |faults: &[(&Folded, &Diagnostic)]| {
         html!(
             "<details class=\"card\"{}><summary>{}{}</summary>\n{}</details>\n",
             if numbered.len() <= MOST_UNFOLDED { " open" } else { "" },
             faults[0].1.file().unwrap_or("The project"),
             fault_badges(faults.iter().map(|fault| fault.1.severity())),
-            faults.iter().map(|&(number, diagnostic)| fault(report, number, diagnostic)).collect::<Html>()
+            faults.iter().map(|&(entry, _)| fault(report, entry)).collect::<Html>()
         )
     };
     let mut body: Html = numbered.chunk_by(|a, b| a.1.file() == b.1.file()).map(file).collect();
-    if body.is_empty() {
+    let gaps = report.covered.iter().flat_map(|covered| &covered.gaps);
+    let gaps: Html = gaps.map(|gap| html!(r#"<div class="card"><p>{}</p></div>"#, prose(gap))).collect();
+    if !gaps.is_empty() {
+        body = html!("{}{}", gaps, body);
+    } else if body.is_empty() {
         body = html!(r#"<div class="card"><p>{} No rule found anything to mend.</p></div>"#, badge("good", "clean"));
     }
     Section { id: "faults", title: "Faults", body, ..Section::default() }
 }
 
-fn fault(report: &Report, number: usize, diagnostic: &Diagnostic) -> Html {
+fn fault(report: &Report, entry: &Folded) -> Html {
+    let (number, diagnostic) = (entry.places[0] + 1, entry.first);
+    // The maps link to each fault by its number, also to one that is folded into this.
+    let anchors: Html =
+        entry.places[1..].iter().map(|place| html!("<span id=\"fault-{}\"></span>", place + 1)).collect();
     let finding = &diagnostic.finding;
     let related = |(span, note): &(Span, String)| {
         let source = report.sources.get(span.file).filter(|_| finding.listing.is_none());
@@ -41,7 +50,7 @@ fn fault(report: &Report, number: usize, diagnostic: &Diagnostic) -> Html {
     };
     html!(
         "<article class=\"fault {0}\" id=\"fault-{1}\"><small>#{1}</small> {2} <small><code>{3}</code></small>\
-         <p>{4}</p>{5}{6}{7}{8}</article>\n",
+         <p>{4}</p>{5}{6}{7}{8}{9}</article>\n",
         diagnostic.severity(),
         number,
         badge(diagnostic.severity(), diagnostic.severity()),
@@ -50,7 +59,8 @@ fn fault(report: &Report, number: usize, diagnostic: &Diagnostic) -> Html {
         shown,
         finding.related.iter().map(related).collect::<Html>(),
         finding.details.as_ref().map(|details| html!("<pre>{}</pre>", details)),
-        diagnostic.help().map(|help| html!("<p><small>Help:</small> {}</p>", prose(help)))
+        diagnostic.help().map(|help| html!("<p><small>Help:</small> {}</p>", prose(help))),
+        entry.note().map(|note| html!("<p><small>Note: {}</small>{}</p>", note, anchors))
     )
 }
 

@@ -32,7 +32,7 @@ pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Conten
     if input.readable
         && let Ok(bytes) = context.files.bytes(name, findings)
     {
-        let path = context.files.root().join(name);
+        let path = context.files.path(name);
         let image = ImageFile { name: name.clone(), path, file: span.file, width: 0, height: 0 };
         match describe(&bytes, image) {
             Ok((layered, animations)) => {

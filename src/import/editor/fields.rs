@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Findings, Span, Spanned};
 use crate::import::Context;
 use crate::script::{Address, Dialect, Effect, Expr, Ref, Snippet, Target, Text, Tile};
 use crate::script::{parse_effect, parse_expr, parse_text};
-use crate::world::ItemCount;
+use crate::world::{ItemCount, folded};
 
 pub struct Fields<'a> {
     pub object: &'a Object,
@@ -15,9 +15,15 @@ pub struct Fields<'a> {
     pub findings: &'a mut Findings,
 }
 
-/// Whether a property holds `field`. LDtk allows no dot in a name, so `patrol_speed` stands for `patrol.speed`.
-pub fn holds(property: &Property, field: &str) -> bool {
+/// LDtk allows no dot in a name, so `patrol_speed` stands for `patrol.speed`.
+pub fn is_exactly(property: &Property, field: &str) -> bool {
     property.name == field || field.split_once('.').is_some_and(|parts| property.name.split_once('_') == Some(parts))
+}
+
+/// Whether a property holds `field`, also if it is spelt as `LockedText`.
+pub fn holds(property: &Property, field: &str) -> bool {
+    let letters = |name| folded(name).filter(|&sign| sign != '.');
+    letters(property.name.as_str()).eq(letters(field))
 }
 
 impl<'a> Fields<'a> {
@@ -31,7 +37,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn get(&self, field: &'a str) -> Option<&'a Property> {
-        self.all(field).next()
+        self.all(field).min_by_key(|property| !is_exactly(property, field))
     }
 
     pub fn snippet(&self, property: &'a Property) -> Snippet<'a> {

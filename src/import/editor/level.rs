@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Shape;
 use crate::diagnostic::Span;
-use crate::world::{Area, Art, Geometry, Gid, Orientation, Patch, Tileset, tileset_of};
+use crate::world::{Area, Art, Geometry, Gid, Orientation, Patch, Placement, Tileset, tileset_of};
 
 /// The property that silences codes for whatever has it.
 pub const ALLOW: &str = "questwright_allow";
@@ -37,6 +37,9 @@ pub struct Level {
     pub tilesets: Vec<(u32, Arc<TileTable>)>,
     pub layers: Vec<CellLayer>,
     pub objects: Vec<Object>,
+    /// The properties of each layer that has any, by its name.
+    pub layer_properties: Vec<(String, Properties)>,
+    pub placement: Option<Placement>,
     /// An object's template, tile or Tiled project could not be read, so its class or properties are not known.
     pub objects_unsure: bool,
     /// The value of each [`ALLOW`] property, and the extent of what has it.
@@ -159,6 +162,13 @@ pub struct Object {
     pub span: Span,
     /// In map space.
     pub shape: Shape,
+    /// Of a tile object: its tile's collision shapes, in map space.
+    pub tile_shapes: Vec<Shape>,
+    pub is_tile: bool,
+    /// It stands for tiles that are painted on a layer.
+    pub is_painted: bool,
+    /// Its layer is hidden.
+    pub hidden: bool,
     pub properties: Properties,
     /// What a property of [`ValueKind::Reference`] calls it.
     pub reference: Option<String>,
@@ -206,6 +216,17 @@ impl Properties {
     /// Less those that an editor fills in for whatever lacks them.
     pub fn given(&self) -> impl Iterator<Item = &Property> {
         self.iter().filter(|property| !matches!(property.kind, ValueKind::Off | ValueKind::Blank))
+    }
+
+    /// Adds those of a template or tile. A class-typed property that is overridden is replaced whole.
+    pub fn inherit_whole(&mut self, parent: &Properties) {
+        let classes = self.0.iter().filter(|own| own.kind == ValueKind::Class);
+        let prefixes: Vec<String> = classes.map(|own| format!("{}.", own.name)).collect();
+        if prefixes.is_empty() {
+            return self.inherit(parent);
+        }
+        let kept = parent.0.iter().filter(|member| !prefixes.iter().any(|prefix| member.name.starts_with(prefix)));
+        self.inherit(&Properties(kept.cloned().collect()));
     }
 
     /// Adds those of `parent` that are not overridden.

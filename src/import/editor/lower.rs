@@ -3,38 +3,39 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::Capture;
-use super::reading::first_fit;
-use super::{Level, Levels, Object, native, terrain};
+use super::reading::{first_fit, read, read_map};
+use super::{Level, Levels, Object, native, notes, painted_objects, terrain};
 use crate::diagnostic::{Code, Findings, Span, Spanned};
 use crate::import::{Content, Context};
 use crate::script::{Glob, Target, normalized};
-use crate::world::{Allowance, Area, Convention, Conventions, Entity, EntityKind, Gaps, Map};
+use crate::world::{Allowance, Area, Convention, Conventions, Entity, EntityKind, Gaps, Map, edge_of};
 
-pub fn lower(file: Levels, context: &Context, findings: &mut Findings) -> Content {
+pub fn lower(mut file: Levels, context: &Context, findings: &mut Findings) -> Content {
     let conventions = &context.settings.conventions;
     let hides_id = conventions.map_id.is_some() && file.levels.iter().any(|level| level.broken);
     let gaps = Gaps { maps: file.gap || hides_id, ..Gaps::default() };
     let mut content = Content { gaps, foreign: file.foreign, ..Content::default() };
-    let entities: Vec<_> = file.levels.iter().map(|level| entities(level, context, findings)).collect();
+    let entities: Vec<_> = file.levels.iter_mut().map(|level| entities(level, context, findings)).collect();
     let landings = referenced(&entities);
     for (level, mut entities) in file.levels.into_iter().zip(entities) {
         entities.extend(referenced_spots(&level, &landings, &entities));
         content.allowances.extend(allowances(&level));
-        content.maps.push((map(level, conventions), entities));
+        content.maps.push((map(level, &entities, conventions), entities));
     }
     content
 }
 
 /// The value of the level's `id_property`, if it has one; else its name.
-pub fn map_id(level: &Level, id_property: Option<&Glob>) -> String {
-    let names_map = |name: &str| id_property.is_some_and(|property| property.matches(name));
+pub fn map_id(level: &Level, id_property: Option<&Spanned<Glob>>) -> String {
+    let names_map = |name: &str| id_property.is_some_and(|property| property.value.matches(name));
     let property = level.properties.iter().find(|property| names_map(&property.name) && !property.value.is_empty());
     normalized(property.map_or(&level.name, |property| &property.value)).into_owned()
 }
 
-fn map(level: Level, conventions: &Conventions) -> Map {
-    let terrain = terrain(&level, &conventions.collision);
+fn map(level: Level, entities: &[Entity], conventions: &Conventions) -> Map {
+    let terrain = terrain(&level, conventions);
     Map {
+        editor: notes::of(&level, entities, conventions),
         id: map_id(&level, conventions.map_id.as_ref()),
         folder: level.folder,
         span: level.span,
@@ -46,44 +47,74 @@ fn map(level: Level, conventions: &Conventions) -> Map {
         rows: Vec::new(),
         objects_unsure: level.objects_unsure,
         entities: Default::default(),
+        by_id: Default::default(),
+        speller: Default::default(),
         art: level.art,
     }
 }
 
-fn entities(level: &Level, context: &Context, findings: &mut Findings) -> Vec<Entity> {
+fn entities(level: &mut Level, context: &Context, findings: &mut Findings) -> Vec<Entity> {
     let conventions = &context.settings.conventions;
     let home = map_id(level, conventions.map_id.as_ref());
+    let of_tiles: Vec<_> = conventions.warps.iter().chain(&conventions.spots).filter(|rule| rule.tiles).collect();
+    if !of_tiles.is_empty() {
+        let painted = painted_objects(level, |tile| of_tiles.iter().any(|rule| read(rule, tile, level).is_some()));
+        level.objects.extend(painted);
+    }
     let (mut entities, mut ids) = (Vec::new(), FxHashMap::default());
+    let mut lacks_entity = false;
     for object in &level.objects {
-        if let Some(entity) = native::entity(object, level, context, findings) {
-            refuse_repeat(&entity, object, &mut ids, findings);
-            entities.push(entity);
-            continue;
+        let class = native::claim(object, level, context.settings);
+        if let Some(class) = class {
+            match native::entity(object, class, level, context, findings) {
+                Some(entity) => {
+                    refuse_repeat(&entity, object, &mut ids, findings);
+                    entities.push(entity);
+                }
+                None => lacks_entity = true,
+            }
+            if native::is_plain(object, class) || class.name == "Warp" {
+                continue;
+            }
         }
         // One object is often both ends of a door: a warp, and the spot that the way back leads to.
-        if let Some((rule, reading)) = first_fit(&conventions.warps, object) {
-            let kind = EntityKind::Warp { to: reading.destination(rule, object, &home), run: Vec::new() };
-            entities.push(conventional(
-                kind,
-                object,
-                level,
-                Convention { step_on: rule.step_on, ..Default::default() },
-            ));
+        if let Some((rule, reading)) = first_fit(&conventions.warps, object, level) {
+            let kind = EntityKind::Warp { to: reading.destination(rule, object.span, &home), run: Vec::new() };
+            let convention = Convention { step_on: rule.step_on, ..Convention::default() };
+            entities.push(conventional(kind, object, level, convention));
         }
-        if let Some((_, reading)) = first_fit(&conventions.spots, object) {
+        if let Some((_, reading)) = first_fit(&conventions.spots, object, level).filter(|_| class.is_none()) {
             let convention = Convention { from: reading.map(Capture::From), ..Convention::default() };
             let name = Some(reading.spot().unwrap_or(&object.name)).filter(|name| !name.is_empty());
             let id = name.map(|name| Spanned { value: normalized(name).into_owned(), span: object.span });
             entities.push(Entity { id, ..conventional(EntityKind::Spot, object, level, convention) });
         }
     }
+    level.objects_unsure |= lacks_entity;
+    entities.extend(warps_of_map(level, conventions, &home));
     entities
+}
+
+/// The warps that the map's own properties state. One with no `edge` may be anywhere on the map.
+fn warps_of_map(level: &Level, conventions: &Conventions, home: &str) -> Vec<Entity> {
+    let mut warps: Vec<Entity> = Vec::new();
+    let mut taken = FxHashSet::default();
+    for rule in &conventions.warps {
+        for (span, reading) in read_map(rule, level).into_iter().filter(|(span, _)| taken.insert(*span)) {
+            let kind = EntityKind::Warp { to: reading.destination(rule, span, home), run: Vec::new() };
+            let area = rule.edge.map_or(level.bounds, |side| edge_of(level.bounds, side));
+            let convention = Convention { edge: rule.edge, ..Convention::default() };
+            warps.push(Entity { convention: Some(convention), ..Entity::new(kind, area, span) });
+        }
+    }
+    warps
 }
 
 /// A game's own `Door` or `Chest` with no properties is an entity by chance, and may share its name.
 /// So may the instances of a template.
 fn refuse_repeat(entity: &Entity, object: &Object, ids: &mut FxHashMap<String, Span>, findings: &mut Findings) {
-    let is_meant = !object.inherits_name && (entity.kind == EntityKind::Spot || !object.properties.0.is_empty());
+    let has_fields = object.properties.given().count() > entity.properties.len();
+    let is_meant = !object.inherits_name && (entity.kind == EntityKind::Spot || has_fields);
     let Some(id) = entity.id.as_ref().filter(|_| is_meant) else { return };
     let first = *ids.entry(id.value.clone()).or_insert(id.span);
     if first != id.span {

@@ -2,6 +2,7 @@
 //!
 //! Each reader gives [`Level`]s, in which nothing is yet a wall, a warp or an entity. [`lower`] decides that.
 
+pub mod classes;
 pub mod csv;
 mod fields;
 pub mod json;
@@ -9,6 +10,9 @@ mod level;
 mod lower;
 mod motion;
 mod native;
+mod near_miss;
+mod notes;
+mod painted;
 pub mod pattern;
 pub mod reading;
 mod shape;
@@ -18,6 +22,8 @@ mod walls;
 
 pub use level::*;
 pub use lower::{lower, map_id};
+pub use native::is_own_warp;
+pub use painted::painted_objects;
 pub use shape::{Outline, Shape};
 pub use walls::{makes_walls, terrain};
 
@@ -64,7 +70,7 @@ pub fn stale_size(image: &ImageFile, recorded: (u32, u32), span: Span) -> Option
         let message = format!("`{name}` is {width}x{height} pixels, but is recorded as {}x{}", recorded.0, recorded.1);
         let help =
             "open this file in its editor and save it; if a sheet's width changed, let it adjust the maps' tiles";
-        *fatal(Code::MapImageSize, span, message, help)
+        Finding { cause: Some(name.clone()), ..*fatal(Code::MapImageSize, span, message, help) }
     })
 }
 

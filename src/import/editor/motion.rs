@@ -6,15 +6,15 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::fields::{Fields, holds, pair};
+use super::fields::{Fields, pair};
 use super::measure;
 use super::{Level, Object, Outline, Property, ValueKind};
 use crate::diagnostic::{Code, Span, Spanned};
 use crate::script::Address;
 use crate::world::{Motion, Seeks};
 
-const PATROL: [&str; 6] = ["patrol", "patrol.points", "patrol.speed", "patrol.turn", "patrol.radius", "patrol.looping"];
-const FOLLOW: [&str; 4] = ["follow", "follow.target", "follow.speed", "follow.turn"];
+const ROUTES: [&str; 2] = ["patrol", "patrol.points"];
+const TARGETS: [&str; 2] = ["follow", "follow.target"];
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,13 +35,9 @@ struct Follow {
     turn: Option<f32>,
 }
 
-pub fn is_field(property: &Property) -> bool {
-    PATROL.iter().chain(&FOLLOW).any(|field| holds(property, field))
-}
-
 pub fn motion(fields: &mut Fields, level: &Level) -> Option<Motion> {
-    let route = PATROL[..2].iter().copied().find_map(|field| Some((field, fields.get(field)?)));
-    let target = FOLLOW[..2].iter().find_map(|field| fields.get(field));
+    let route = ROUTES.iter().copied().find_map(|field| Some((field, fields.get(field)?)));
+    let target = TARGETS.iter().find_map(|field| fields.get(field));
     match (route, target) {
         (Some(_), Some(target)) => {
             let message = "an NPC cannot both patrol and follow";

@@ -1,47 +1,76 @@
 //! Entities written in an editor: an object whose class is an entity's name, with its fields as properties.
 
-use super::fields::{Fields, pair};
-use super::{ALLOW, Level, Object, Property, motion};
-use crate::diagnostic::{Findings, Spanned};
+use super::classes::{CLASSES, Class};
+use super::fields::{Fields, holds, is_exactly, pair};
+use super::reading::first_fit;
+use super::{ALLOW, Level, Object, Property, ValueKind, motion, near_miss};
+use crate::diagnostic::{Code, Findings, Spanned};
 use crate::import::Context;
 use crate::script::normalized;
-use crate::world::{Building, Entity, EntityKind, Gender, Lock, Npc, Thing};
+use crate::world::{Building, Entity, EntityKind, Gender, ItemCount, Lock, Npc, Settings, Thing};
 
-const COMMON_FIELDS: &[&str] = &["id", "at", "size", "name", "sprite", "info", "when"];
-
-fn own_fields(class: &str) -> Option<&'static [&'static str]> {
-    Some(match class {
-        "Spot" | "Bridge" => &[],
-        "Warp" => &["to", "run"],
-        "Pickup" => &["item", "count", "run"],
-        "Chest" => &["items", "key", "keep_key", "pick", "run", "opens_when", "locked_text"],
-        "Door" => &["key", "keep_key", "pick", "run", "opens_when", "locked_text"],
-        "Npc" => &["talk", "quests", "steal", "actor", "faction", "names", "gender", "seed"],
-        "Building" => &["door", "to", "quality"],
-        "Thing" => &["solid", "touch", "grab", "once"],
-        _ => return None,
-    })
+/// The class of entity that the object's own class names, in any letter case.
+pub fn class_of(object: &Object) -> Option<&'static Class> {
+    CLASSES.iter().find(|class| !object.is_painted && class.name.eq_ignore_ascii_case(object.class.trim()))
 }
 
-/// Whether the object's class is an entity's name, and each of its properties a field of that entity.
-fn fits(object: &Object) -> bool {
-    own_fields(&object.class).is_some_and(|own| {
-        let is_field = |property: &Property| {
-            COMMON_FIELDS.iter().chain(own).any(|field| property.name == *field)
-                || property.name.eq_ignore_ascii_case(ALLOW)
-                || object.class == "Npc" && motion::is_field(property)
-        };
-        object.properties.0.iter().all(is_field)
-    })
+/// Whether the object has exactly this class, its required field, and no property but its fields.
+pub fn is_plain(object: &Object, class: &Class) -> bool {
+    let is_field = |property: &Property| {
+        class.fields().any(|(field, _)| is_exactly(property, field)) || property.name.eq_ignore_ascii_case(ALLOW)
+    };
+    let has = |field| {
+        let filled = |found: &Property| found.kind != ValueKind::Blank && !found.value.trim().is_empty();
+        object.properties.iter().any(|found| is_exactly(found, field) && filled(found))
+    };
+    object.class == class.name && object.properties.0.iter().all(is_field) && class.required.is_none_or(has)
 }
 
-/// `None` if the object is the game's own: it has other properties, or lacks a required one.
-pub fn entity(object: &Object, level: &Level, context: &Context, findings: &mut Findings) -> Option<Entity> {
-    if !fits(object) {
-        return None;
-    }
+/// Whether the object is an entity that leads somewhere, whatever the manifest says.
+pub fn is_own_warp(object: &Object) -> bool {
+    let leads = || object.properties.given().any(|property| property.name == "to");
+    class_of(object).is_some_and(|class| is_plain(object, class) && leads())
+}
+
+/// The class of entity that the object is; `None` if it is the game's own.
+pub fn claim(object: &Object, level: &Level, settings: &Settings) -> Option<&'static Class> {
+    let (class, conventions) = (class_of(object)?, &settings.conventions);
+    let has_fields = object.properties.given().any(|found| class.fields().any(|(field, _)| holds(found, field)));
+    let is_warp = || first_fit(&conventions.warps, object, level).is_some();
+    let is_spot = || first_fit(&conventions.spots, object, level).is_some_and(|(rule, _)| rule.span.is_some());
+    let is_ours = match (class.name, is_plain(object, class)) {
+        ("Door", true) => has_fields || !is_warp(),
+        (_, true) => true,
+        // With no `player`, the game is not played by this tool's rules, and its `Door` is its own.
+        _ if settings.player.start.is_none() => false,
+        ("Door" | "Warp", _) => !is_warp() && (has_fields || !is_spot()),
+        ("Spot", _) => !is_warp() && !is_spot(),
+        _ => true,
+    };
+    is_ours.then_some(class)
+}
+
+/// `None` if the object lacks a field that it needs, which is reported.
+pub fn entity(
+    object: &Object,
+    class: &Class,
+    level: &Level,
+    context: &Context,
+    findings: &mut Findings,
+) -> Option<Entity> {
+    near_miss::check(object, class, findings);
     let mut fields = Fields { object, context, findings };
-    let kind = kind(&mut fields, level)?;
+    let Some(kind) = kind(class, &mut fields, level) else {
+        // It may be in a template or class that could not be read.
+        if level.objects_unsure {
+            return None;
+        }
+        let field = class.required.unwrap_or_default();
+        findings
+            .add(Code::FileSyntax, object.span, format!("this `{}` lacks the field `{field}`", class.name))
+            .help(format!("add the property `{field}`; if the object is the game's own, give it another class"));
+        return None;
+    };
     let mut area = object.shape.footprint(level.geometry());
     area.at = fields.tile("at").map_or(area.at, |at| at.value);
     let size = |text: &str| pair(text).filter(|&(width, height)| width > 0 && height > 0);
@@ -54,7 +83,12 @@ pub fn entity(object: &Object, level: &Level, context: &Context, findings: &mut 
         fields.fault(door.span, "door", &door.value.to_string(), &wanted);
     }
     let own_name = (!object.name.is_empty()).then(|| Spanned { value: object.name.clone(), span: object.span });
+    let is_games_own = |property: &&Property| {
+        !class.fields().any(|(field, _)| holds(property, field)) && !property.name.eq_ignore_ascii_case(ALLOW)
+    };
+    let own = object.properties.given().filter(is_games_own);
     Some(Entity {
+        properties: own.map(|property| (property.name.clone(), property.value.clone())).collect(),
         id: fields.string("id").or(own_name).map(|id| id.map(|id| normalized(&id).into_owned())),
         name: fields.string("name").map(|name| name.value),
         sprite: fields.name("sprite"),
@@ -64,8 +98,8 @@ pub fn entity(object: &Object, level: &Level, context: &Context, findings: &mut 
     })
 }
 
-fn kind(fields: &mut Fields, level: &Level) -> Option<EntityKind> {
-    Some(match fields.object.class.as_str() {
+fn kind(class: &Class, fields: &mut Fields, level: &Level) -> Option<EntityKind> {
+    Some(match class.name {
         "Spot" => EntityKind::Spot,
         "Bridge" => EntityKind::Bridge,
         "Warp" => EntityKind::Warp { to: fields.destination("to")?, run: fields.effects("run") },
@@ -74,8 +108,11 @@ fn kind(fields: &mut Fields, level: &Level) -> Option<EntityKind> {
             count: fields.count("count").unwrap_or(1),
             run: fields.effects("run"),
         },
-        "Chest" => EntityKind::Chest(lock(fields)),
-        "Door" => EntityKind::Door(lock(fields)),
+        "Chest" => {
+            let items = fields.items("items");
+            EntityKind::Chest(lock(fields, items))
+        }
+        "Door" => EntityKind::Door(lock(fields, Vec::new())),
         "Npc" => EntityKind::Npc(npc(fields, level)),
         "Building" => EntityKind::Building(Building {
             door: fields.tile("door"),
@@ -94,9 +131,9 @@ fn kind(fields: &mut Fields, level: &Level) -> Option<EntityKind> {
     })
 }
 
-fn lock(fields: &mut Fields) -> Box<Lock> {
+fn lock(fields: &mut Fields, items: Vec<ItemCount>) -> Box<Lock> {
     Box::new(Lock {
-        items: fields.items("items"),
+        items,
         key: fields.name("key"),
         keep_key: fields.flag("keep_key"),
         pick: fields.condition("pick"),

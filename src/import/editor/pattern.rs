@@ -48,12 +48,13 @@ fn first_piece(pattern: &str) -> Option<(Piece<'_>, &str)> {
 }
 
 /// What `pattern` captures, if it matches all of `text`. A `*` or a number takes as much as it can, a name as little.
-pub fn captures<'t>(pattern: &str, text: &'t str) -> Option<Vec<(Capture, &'t str)>> {
-    let mut matcher = Matcher { found: Vec::new(), failures: Vec::new() };
+pub fn captures<'t>(pattern: &str, text: &'t str, any_case: bool) -> Option<Vec<(Capture, &'t str)>> {
+    let mut matcher = Matcher { any_case, found: Vec::new(), failures: Vec::new() };
     matcher.matches(pattern, text, 0).then_some(matcher.found)
 }
 
 struct Matcher<'t> {
+    any_case: bool,
     found: Vec<(Capture, &'t str)>,
     /// For each piece that takes any text, the longest text on which it has failed. It would fail
     /// on every shorter one too, and not trying again keeps the time linear.
@@ -72,7 +73,10 @@ impl<'t> Matcher<'t> {
         };
         match piece {
             _ if depth > crate::script::DEEPEST_NESTING => false,
-            Piece::Literal(literal) => text.starts_with(literal) && ends_at(self, literal.len()),
+            Piece::Literal(literal) => {
+                let is_same = |start: &str| start == literal || self.any_case && start.eq_ignore_ascii_case(literal);
+                text.get(..literal.len()).is_some_and(is_same) && ends_at(self, literal.len())
+            }
             Piece::Capture(capture) if capture.is_number() => number_ends(text).any(|end| ends_at(self, end)),
             Piece::Anything | Piece::Capture(_) => {
                 self.failures.resize(self.failures.len().max(depth + 1), 0);
@@ -103,7 +107,8 @@ mod tests {
     use super::*;
 
     fn found(pattern: &str, text: &str) -> Option<String> {
-        captures(pattern, text).map(|found| found.iter().rev().map(|(_, text)| *text).collect::<Vec<_>>().join("|"))
+        captures(pattern, text, false)
+            .map(|found| found.iter().rev().map(|(_, text)| *text).collect::<Vec<_>>().join("|"))
     }
 
     #[test]

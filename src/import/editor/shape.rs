@@ -9,8 +9,6 @@ pub struct Shape {
     pub at: Point,
     pub size: Point,
     pub outline: Outline,
-    /// A rotated shape covers no cell. `at` and `size` are then those of the box around it.
-    pub rotated: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,16 +33,35 @@ impl Shape {
         if degrees % 360.0 == 0.0 {
             return self;
         }
-        let ((left, top), (right, bottom)) = self.bounds();
         let (sin, cos) = libm::sincos(degrees.to_radians());
+        self.mapped(|(x, y)| {
+            let (x, y) = (x - pivot.0, y - pivot.1);
+            (pivot.0 + x * cos - y * sin, pivot.1 + x * sin + y * cos)
+        })
+    }
+
+    /// With each of its points moved. All that has an inside becomes a polygon.
+    pub fn mapped(&self, moved: impl Fn(Point) -> Point) -> Shape {
         // Rounded, so that a quarter turn of a whole cell is again a whole cell.
         let tidy = |length: f64| (length * 1024.0).round() / 1024.0;
-        let turn = |(x, y): Point| {
-            let (x, y) = (x - pivot.0, y - pivot.1);
-            (tidy(pivot.0 + x * cos - y * sin), tidy(pivot.1 + x * sin + y * cos))
+        let place = |&(x, y): &Point| {
+            let (x, y) = moved((self.at.0 + x, self.at.1 + y));
+            (tidy(x), tidy(y))
         };
-        let (at, far) = box_around([(left, top), (right, top), (left, bottom), (right, bottom)].map(turn));
-        Shape { rotated: true, ..Shape::rectangle(at, (far.0 - at.0, far.1 - at.1)) }
+        let all = |points: &[Point]| points.iter().map(place).collect();
+        let (width, height) = self.size;
+        let outline = match &self.outline {
+            Outline::Point => return Shape { at: place(&(0.0, 0.0)), ..self.clone() },
+            Outline::Polyline(points) => Outline::Polyline(all(points)),
+            Outline::Polygon(points) => Outline::Polygon(all(points)),
+            Outline::Rectangle => Outline::Polygon(all(&[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)])),
+            Outline::Ellipse => Outline::Polygon(all(&rounded(self.size, (width / 2.0, height / 2.0)))),
+            Outline::Capsule => {
+                let radius = width.min(height) / 2.0;
+                Outline::Polygon(all(&rounded(self.size, (radius, radius))))
+            }
+        };
+        Shape { outline, ..Shape::default() }
     }
 
     /// The top left and bottom right corners.
@@ -64,7 +81,6 @@ impl Shape {
         let radius = (self.size.0.abs() / 2.0, self.size.1.abs() / 2.0);
         let off = ((x - self.at.0 - self.size.0 / 2.0).abs(), (y - self.at.1 - self.size.1 / 2.0).abs());
         match &self.outline {
-            _ if self.rotated => false,
             Outline::Point | Outline::Polyline(_) => false,
             Outline::Rectangle => off.0 < radius.0 && off.1 < radius.1,
             Outline::Ellipse => (off.0 / radius.0).powi(2) + (off.1 / radius.1).powi(2) < 1.0,
@@ -126,6 +142,20 @@ impl Shape {
     }
 }
 
+/// The outline of a rectangle whose corners are quarters of an ellipse.
+fn rounded((width, height): Point, radius: Point) -> Vec<Point> {
+    const STEPS: u32 = 16;
+    let (right, bottom) = (width - radius.0, height - radius.1);
+    let mut points = Vec::new();
+    for (quarter, centre) in (0..).zip([(right, bottom), (radius.0, bottom), radius, (right, radius.1)]) {
+        for step in 0..=STEPS {
+            let (sin, cos) = libm::sincos((f64::from(quarter * STEPS + step) * 90.0 / f64::from(STEPS)).to_radians());
+            points.push((centre.0 + radius.0 * cos, centre.1 + radius.1 * sin));
+        }
+    }
+    points
+}
+
 type Edge = (Point, Point);
 
 fn edges(points: &[Point]) -> impl Iterator<Item = Edge> {
@@ -170,9 +200,11 @@ mod tests {
     }
 
     #[test]
-    fn a_rotated_shape_covers_nothing_but_stands_somewhere() {
+    fn a_rotated_shape_covers_what_it_is_turned_onto() {
         let turned = Shape::rectangle((32.0, 0.0), (32.0, 16.0)).turned(90.0, (32.0, 0.0));
-        assert_eq!(covered(&turned), []);
+        assert_eq!(covered(&turned), [(1, 0), (1, 1)]);
+        let capsule = Shape { outline: Outline::Capsule, ..Shape::rectangle((0.0, 0.0), (128.0, 64.0)) };
+        assert_eq!(covered(&capsule.turned(90.0, (0.0, 0.0))).len(), 28);
         assert_eq!(turned.footprint(GRID), Area::new(Tile::new(1, 0), 1, 2));
     }
 

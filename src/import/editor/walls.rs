@@ -1,24 +1,36 @@
-//! Works out a level's walls from the conventions' collision sources.
+//! Works out a level's terrain from the conventions' sources.
 
 use rustc_hash::FxHashMap;
 
-use super::{CellLayer, Level, Outline, Shape, reading};
+use super::{CellLayer, Level, Object, Outline, Shape, TileInfo, native, reading};
 use crate::script::Globs;
-use crate::world::{Area, CollisionSource, Gid, Grid, Patch, Terrain, tileset_of};
+use crate::world::{Area, CollisionSource, Conventions, Gid, Grid, Patch, Terrain, TerrainRule, tileset_of};
 
 /// A layer or tileset that cannot be read adds no walls, and those of the others stand.
-pub fn terrain(level: &Level, sources: &[CollisionSource]) -> Grid<Terrain> {
-    let mut walls = Walls { level, grid: Grid::covering(level.bounds, &level.parts, Terrain::Floor) };
-    sources.iter().for_each(|source| walls.add(source));
-    walls.grid
+pub fn terrain(level: &Level, conventions: &Conventions) -> Grid<Terrain> {
+    let blank = |filler| Grid::covering(level.bounds, &level.parts, filler);
+    let mut painter = Painter { level, conventions, grid: blank(Terrain::Wall), marks: Terrain::Floor };
+    let is_floor = |rule: &&TerrainRule| rule.marks == Terrain::Floor;
+    conventions.collision.iter().filter(is_floor).for_each(|rule| painter.add(&rule.source));
+    // A map on which no floor is marked does not go by that convention.
+    if painter.grid == blank(Terrain::Wall) {
+        painter.grid = blank(Terrain::Floor);
+    }
+    for rule in conventions.collision.iter().filter(|rule| !is_floor(rule)) {
+        painter.marks = rule.marks;
+        painter.add(&rule.source);
+    }
+    painter.grid
 }
 
-struct Walls<'a> {
+struct Painter<'a> {
     level: &'a Level,
+    conventions: &'a Conventions,
     grid: Grid<Terrain>,
+    marks: Terrain,
 }
 
-impl<'a> Walls<'a> {
+impl<'a> Painter<'a> {
     fn add(&mut self, source: &CollisionSource) {
         let level = self.level;
         match source {
@@ -29,8 +41,7 @@ impl<'a> Walls<'a> {
             }
             CollisionSource::TileProperty { name, value, layer, visible_only } => {
                 self.tiles_by_tileset(layers(level, layer, *visible_only), |gid| {
-                    let mut properties = level.tile(gid).into_iter().flat_map(|(_, tile)| tile.all_properties());
-                    properties.any(|found| name.matches(&found.name) && found.value.eq_ignore_ascii_case(value))
+                    level.tile(gid).is_some_and(|(_, tile)| has_property(tile, name, value))
                 });
             }
             CollisionSource::TileShapes { layer, visible_only } => {
@@ -40,9 +51,11 @@ impl<'a> Walls<'a> {
                 layers(level, layer, false).filter(|found| found.is_int_grid).flat_map(CellLayer::cells),
                 |value| values.as_ref().is_none_or(|values| values.contains(&value.0.into())),
             ),
-            CollisionSource::Objects(rule) => {
-                let objects = level.objects.iter().filter(|object| reading::read(rule, object).is_some());
-                objects.for_each(|object| self.cover(&object.shape));
+            CollisionSource::Objects(_) => {}
+        }
+        for object in &level.objects {
+            for shape in shapes_of(source, object, level, self.conventions) {
+                self.cover(shape);
             }
         }
     }
@@ -50,7 +63,7 @@ impl<'a> Walls<'a> {
     fn cells(&mut self, patches: impl Iterator<Item = &'a Patch>, mut is_wall: impl FnMut(Gid) -> bool) {
         for patch in patches {
             let strips = patch.strips(|gid| gid.number() != 0 && is_wall(gid));
-            strips.for_each(|(strip, _)| self.grid.fill(strip, Terrain::Wall));
+            strips.for_each(|(strip, _)| self.grid.fill(strip, self.marks));
         }
     }
 
@@ -63,12 +76,68 @@ impl<'a> Walls<'a> {
     fn cover(&mut self, shape: &Shape) {
         let geometry = self.level.geometry();
         let area = shape.candidates(geometry);
-        if shape.outline == Outline::Rectangle && !shape.rotated && !geometry.is_staggered() {
-            return self.grid.fill(area, Terrain::Wall);
+        if shape.outline == Outline::Rectangle && !geometry.is_staggered() {
+            return self.grid.fill(area, self.marks);
         }
         for row in self.grid.parts_in(area).flat_map(Area::rows).collect::<Vec<_>>() {
-            shape.covered(row, geometry).for_each(|tile| self.grid.set(tile, Terrain::Wall));
+            shape.covered(row, geometry).for_each(|tile| self.grid.set(tile, self.marks));
         }
+    }
+}
+
+/// The shapes that a source takes from an object.
+pub fn shapes_of<'a>(
+    source: &CollisionSource,
+    object: &'a Object,
+    level: &Level,
+    conventions: &Conventions,
+) -> &'a [Shape] {
+    match source {
+        CollisionSource::Objects(rule) if reading::read(rule, object, level).is_some() => {
+            std::slice::from_ref(&object.shape)
+        }
+        CollisionSource::TileShapes { layer, visible_only } if !object.tile_shapes.is_empty() => {
+            let is_meant = layer.matches(&object.layer) && !(*visible_only && object.hidden);
+            if is_meant && is_scenery(object, level, conventions) { &object.tile_shapes } else { &[] }
+        }
+        _ => &[],
+    }
+}
+
+/// The shape of an entity, a warp or a named spot is where it is touched, and no wall.
+fn is_scenery(object: &Object, level: &Level, conventions: &Conventions) -> bool {
+    let spot = reading::first_fit(&conventions.spots, object, level);
+    native::class_of(object).is_none()
+        && reading::first_fit(&conventions.warps, object, level).is_none()
+        && spot.is_none_or(|(_, reading)| reading.spot().unwrap_or(&object.name).is_empty())
+}
+
+fn has_property(tile: &TileInfo, name: &Globs, value: &str) -> bool {
+    tile.all_properties().any(|found| name.matches(&found.name) && found.value.eq_ignore_ascii_case(value))
+        || tile.class.eq_ignore_ascii_case(value) && name.patterns().any(|name| name == "@class")
+}
+
+/// Whether the level may have what a source looks for among its cells, even if nothing is painted with it yet.
+pub fn finds_cells(source: &CollisionSource, level: &Level) -> bool {
+    let tiles = || level.tilesets.iter().flat_map(|(_, tileset)| tileset.tiles.values());
+    let has_layer = |names| layers(level, names, false).next().is_some();
+    match source {
+        CollisionSource::TileProperty { .. } | CollisionSource::TileShapes { .. }
+            if level.tilesets.iter().any(|(_, tileset)| tileset.broken) =>
+        {
+            true
+        }
+        CollisionSource::Tiles { layer, .. } => layers(level, layer, false).any(|found| !found.is_int_grid),
+        CollisionSource::TileProperty { name, value, layer, .. } => {
+            has_layer(layer) && tiles().any(|tile| has_property(tile, name, value))
+        }
+        CollisionSource::TileShapes { layer, .. } => has_layer(layer) && tiles().any(|tile| !tile.shapes.is_empty()),
+        CollisionSource::IntGrid { layer, values } => layers(level, layer, false).any(|found| {
+            let is_defined = |value: &i64| found.value_names.iter().any(|(known, _)| i64::from(*known) == *value);
+            found.is_int_grid
+                && (found.value_names.is_empty() || values.as_ref().is_none_or(|values| values.iter().any(is_defined)))
+        }),
+        CollisionSource::Objects(_) => false,
     }
 }
 
@@ -92,8 +161,8 @@ fn shapes_cover_centre(level: &Level, gid: Gid) -> bool {
 }
 
 /// Whether a source looks for walls in the cell layer of this name.
-pub fn makes_walls(sources: &[CollisionSource], name: &str) -> bool {
-    sources.iter().any(|source| match source {
+pub fn makes_walls(rules: &[TerrainRule], name: &str) -> bool {
+    rules.iter().any(|rule| match &rule.source {
         CollisionSource::Tiles { layer, .. }
         | CollisionSource::TileProperty { layer, .. }
         | CollisionSource::TileShapes { layer, .. }

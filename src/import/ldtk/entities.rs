@@ -13,14 +13,13 @@ pub fn object(entity: &Json, layer: &Arc<str>, offset: Point, grid: f64, source:
     let size = (number(entity, "width").unwrap_or(grid), number(entity, "height").unwrap_or(grid));
     let (at, pivot) = (pair(entity, "px").unwrap_or_default(), pair(entity, "__pivot").unwrap_or_default());
     Object {
-        name: String::new(),
-        inherits_name: false,
         class: entity.string("__identifier").to_owned(),
         layer: Arc::clone(layer),
         span: entity.head(source),
         shape: Shape::rectangle((at.0 + offset.0 - pivot.0 * size.0, at.1 + offset.1 - pivot.1 * size.1), size),
         properties: fields(entity, source),
         reference: entity.get("iid").and_then(Json::text).map(str::to_owned),
+        ..Object::default()
     }
 }
 

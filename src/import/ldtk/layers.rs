@@ -106,7 +106,7 @@ fn cell_layer(
         _ => return None,
     };
     let side = count(layer, "__gridSize").max(1);
-    let resampled = |patch| in_map_cells(patch, side, level);
+    let resampled = |patch| in_map_cells(patch, side, offset(layer), level);
     let has_tags = project.definitions.tileset(layer).is_some_and(|(_, tileset)| !tileset.tiles.is_empty());
     let auto_tiles = if is_int_grid && has_tags { tile_stacks(layer, project) } else { Vec::new() };
     Some(CellLayer {
@@ -186,15 +186,16 @@ fn scattered(area: Area, mut values: Vec<(u64, u32)>) -> Patch {
     Patch { area, cells }
 }
 
-/// A layer on another grid than the map's gives each of the map's cells the value under its centre.
-fn in_map_cells(patch: Patch, side: u32, level: &Level) -> Patch {
-    if side == level.tile_size.0 {
+/// A layer that is shifted, or on another grid than the map's, gives each of the map's cells the value under its centre.
+fn in_map_cells(patch: Patch, side: u32, offset: Point, level: &Level) -> Patch {
+    if side == level.tile_size.0 && offset == (0.0, 0.0) {
         return patch;
     }
     let mut values = Grid::new(patch.area, Vec::new(), 0);
     patch.strips(|value| value.0 != 0).for_each(|(strip, value)| values.fill(strip, value.0));
     let (own, map) = (Geometry { tile_size: (side, side), ..level.geometry() }, level.geometry());
-    let cells = level.bounds.tiles().map(|tile| values.get(own.tile_at(map.centre(tile))).unwrap_or(0)).collect();
+    let under = |(x, y): Point| values.get(own.tile_at((x - offset.0, y - offset.1))).unwrap_or(0);
+    let cells = level.bounds.tiles().map(|tile| under(map.centre(tile))).collect();
     Patch { area: level.bounds, cells }
 }
 

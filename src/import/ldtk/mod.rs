@@ -11,6 +11,7 @@ use super::{Content, Context, Files, Input};
 use crate::diagnostic::{Code, Findings, SourceFile};
 use crate::import::editor::measure;
 use crate::script::normalized;
+use crate::world::Placement;
 
 pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
     let collision = &context.settings.conventions.collision;
@@ -61,18 +62,41 @@ fn project(
     for world in std::iter::once(&root).chain(root.list("worlds")) {
         // Levels of different projects and worlds may share a name, like files in different folders.
         let folder = format!("{}/{}", source.path, world.string("identifier"));
+        let mut next_in_line = (0, 0);
         for json in world.list("levels") {
+            let placement = placement(json, world.string("worldLayout"), &folder, &mut next_in_line);
             let name = json.get("identifier").unwrap_or(json);
             let broken = || Level { broken: true, tile_size: (1, 1), span: name.head(source), ..Level::default() };
             let level = project.level(json, findings).unwrap_or_else(broken);
             levels.push(Level {
                 name: normalized(json.string("identifier")).into_owned(),
                 folder: folder.clone(),
+                placement,
                 ..level
             });
         }
     }
     Ok(levels)
+}
+
+/// A linear layout saves no places: each level starts where the one before it ends.
+fn placement(level: &Json, layout: &str, world: &str, next_in_line: &mut (i64, i64)) -> Option<Placement> {
+    let mut at = *next_in_line;
+    match layout {
+        "LinearHorizontal" => next_in_line.0 += i64::from(count(level, "pxWid")),
+        "LinearVertical" => next_in_line.1 += i64::from(count(level, "pxHei")),
+        _ => at = (number(level, "worldX")? as i64, number(level, "worldY")? as i64),
+    }
+    Some(Placement { world: format!("{world}/{}", number(level, "worldDepth").unwrap_or(0.0)), at })
+}
+
+/// Whether a `.json` file is a project, as LDtk saves it when told not to use its own ending.
+pub fn is_project(text: &str) -> bool {
+    type Keys = std::collections::BTreeMap<String, serde::de::IgnoredAny>;
+    const HEADER: usize = 200;
+    let has_keys = |keys: Keys| ["jsonVersion", "defs", "levels"].iter().all(|key| keys.contains_key(*key));
+    text[..text.floor_char_boundary(HEADER)].contains("\"LDtk Project JSON\"")
+        || text.contains("\"jsonVersion\"") && serde_json::from_str(text).is_ok_and(has_keys)
 }
 
 impl Project<'_> {

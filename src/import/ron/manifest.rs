@@ -89,6 +89,8 @@ struct AtlasRon {
     power_of_two: Option<bool>,
     /// Globs of loose images to pack beside the sprites.
     images: OneOrMany<Written>,
+    /// Pack every image that no sprite uses, as with no manifest.
+    every_image: bool,
     exports: OneOrMany<Written>,
 }
 
@@ -252,6 +254,7 @@ impl AtlasRon {
             trim: self.trim.unwrap_or(default.trim),
             power_of_two: self.power_of_two.unwrap_or(default.power_of_two),
             images: self.images.0,
+            every_image: self.every_image,
             exports: self.exports.0,
         }
     }

@@ -55,6 +55,8 @@ struct Class {
     /// What may be of this class, such as `object` and `tile`.
     uses: Vec<String>,
     members: Properties,
+    /// The members that are files or references. JSON saves only their values.
+    typed: Vec<(String, ValueKind)>,
 }
 
 impl Classes {
@@ -70,7 +72,19 @@ impl Classes {
             {
                 let prefix = properties::prefix(&parent.name);
                 let nested = |member: &Property| Property { name: prefix.clone() + &member.name, ..member.clone() };
+                class.restore_types(&prefix, properties);
                 properties.inherit(&Properties(class.members.0.iter().map(nested).collect()));
+            }
+        }
+    }
+}
+
+impl Class {
+    fn restore_types(&self, prefix: &str, properties: &mut Properties) {
+        for property in properties.0.iter_mut().filter(|property| property.kind == ValueKind::Text) {
+            let member = property.name.strip_prefix(prefix);
+            if let Some((_, kind)) = self.typed.iter().find(|(name, _)| Some(name.as_str()) == member) {
+                property.kind = *kind;
             }
         }
     }
@@ -103,7 +117,12 @@ fn classes(project: &Json, source: &SourceFile) -> Classes {
         let mut members = properties::read(&members, source);
         members.0.iter_mut().for_each(mark_blank);
         let uses = class.list("useAs").iter().filter_map(Json::text).map(str::to_owned).collect();
-        Some((class.string("name").to_owned(), Class { uses, members }))
+        let typed = class.list("members").iter().filter_map(|member| match member.string("type") {
+            "file" => Some((member.string("name").to_owned(), ValueKind::File)),
+            "object" => Some((member.string("name").to_owned(), ValueKind::Reference)),
+            _ => None,
+        });
+        Some((class.string("name").to_owned(), Class { uses, members, typed: typed.collect() }))
     };
     Classes {
         folders: listed.chain(["."]).map(|folder| join(source.folder(), folder)).collect(),

@@ -68,10 +68,14 @@ impl<'a, 'r> Layers<'a, 'r> {
         let is_layer = |child: &&Element| matches!(child.name, "layer" | "objectgroup" | "imagelayer" | "group");
         for layer in group.children.iter().filter(is_layer) {
             let setting = outer.within(layer)?;
-            self.level.allowed.extend(properties::read(layer, self.reader.source).allowed(layer.extent));
+            let properties = properties::read(layer, self.reader.source);
+            self.level.allowed.extend(properties.allowed(layer.extent));
+            if !properties.0.is_empty() {
+                self.level.layer_properties.push((layer.string("name").to_owned(), properties));
+            }
             let paint = match layer.name {
                 "layer" => self.tile_layer(layer, setting.visible)?.map(Paint::Tiles),
-                "objectgroup" => Some(Paint::Stamps(self.object_layer(layer, setting.offset)?)),
+                "objectgroup" => Some(Paint::Stamps(self.object_layer(layer, setting)?)),
                 "imagelayer" => self.image_layer(layer)?.map(|stamp| Paint::Stamps(vec![stamp])),
                 _ => self.group(layer, setting).map(|()| None)?,
             };
@@ -181,16 +185,21 @@ impl<'a, 'r> Layers<'a, 'r> {
         Ok(tileset::picture(layer, self.reader)?.map(|picture| Stamp::new(picture, at)))
     }
 
-    fn object_layer(&mut self, layer: &Element, offset: Point) -> Result<Vec<Stamp>, Fatal> {
+    fn object_layer(&mut self, layer: &Element, setting: Setting) -> Result<Vec<Stamp>, Fatal> {
         let (geometry, name) = (self.level.geometry(), Arc::<str>::from(layer.string("name")));
-        let offset = geometry.to_map(offset);
+        let offset = geometry.to_map(setting.offset);
         let mut stamps = Vec::new();
         for element in layer.all("object") {
             let (draft, at) = (self.draft(element)?, element.point("x", "y")?);
             stamps.extend(draft.stamp(at, geometry));
             self.level.allowed.extend(draft.properties.allowed(element.extent));
+            let at = (at.0 + offset.0, at.1 + offset.1);
             let object = Object {
-                shape: draft.shape((at.0 + offset.0, at.1 + offset.1), geometry),
+                shape: draft.shape(at, geometry),
+                tile_shapes: draft.tile_shapes(at, geometry),
+                is_tile: draft.gid.is_some(),
+                is_painted: false,
+                hidden: !setting.visible,
                 inherits_name: draft.name.is_some() && element.attribute("name").is_none(),
                 name: draft.name.unwrap_or_default(),
                 class: draft.class,
@@ -224,6 +233,7 @@ impl<'a, 'r> Layers<'a, 'r> {
         draft.inherit_from_tile();
         self.level.objects_unsure |= self.classes.broken;
         self.classes.complete(&mut draft.properties, "object", &draft.class);
+        properties::resolve_references(&mut draft.properties, self.reader.source);
         Ok(draft)
     }
 

@@ -69,6 +69,7 @@ fn tilesets(map: &Element, reader: &mut Reader) -> Result<Vec<(u32, Arc<TileTabl
             let message = format!("the tileset `{}` runs into `{}`, the next one", table.name, next.name);
             let finding = reader.findings.add(Code::MapTilesetOverlap, *span, message);
             finding.label(format!("has {}, and room for {room}", counted(end as usize, "tile")));
+            finding.cause(table.name.clone());
             finding.related(*next_span, format!("starts at {next_first}"));
             finding.help("open the map in Tiled and save it, which numbers its tilesets anew");
         }
@@ -111,5 +112,9 @@ pub fn unknown_tile(tilesets: &[(u32, Arc<TileTable>)], gid: Gid, span: Span, us
         },
         None => "add the tileset that it came from, or paint over it".to_owned(),
     };
-    Some(*fatal(Code::MapUnknownTile, span, format!("{user} tile {number}, which no tileset has"), help))
+    let cause = tileset_of(tilesets, number).map(|(table, _)| table.name.clone());
+    Some(Finding {
+        cause,
+        ..*fatal(Code::MapUnknownTile, span, format!("{user} tile {number}, which no tileset has"), help)
+    })
 }

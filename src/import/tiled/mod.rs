@@ -28,12 +28,14 @@ pub struct Shared {
     tilesets: Cache<Arc<TileTable>>,
     templates: Cache<Option<Arc<object::Draft>>>,
     projects: Projects,
+    worlds: world_file::Worlds,
 }
 
 impl Shared {
-    /// A map does not name its project, so that is looked for among the files that were `found`.
+    /// A map does not name its project or its world, so those are looked for among the files that were `found`.
     pub fn find_projects(&mut self, found: &[String]) {
         self.projects = Projects::among(found);
+        self.worlds = world_file::Worlds::among(found);
     }
 }
 
@@ -113,7 +115,8 @@ pub fn levels(input: &Input, files: &Files, findings: &mut Findings) -> Levels {
     });
     let tile_size = (level.tile_size.0.max(1), level.tile_size.1.max(1));
     let (name, folder) = (input.id.clone(), source.folder().to_owned());
-    let level = Level { name, folder, span: Span::whole_file(source.id), tile_size, ..level };
+    let placement = files.tiled.worlds.placement(&source.path, files);
+    let level = Level { name, folder, span: Span::whole_file(source.id), tile_size, placement, ..level };
     Levels { levels: vec![level], ..Levels::default() }
 }
 
@@ -131,4 +134,15 @@ pub fn may_be_map(text: &str, decoded: bool) -> bool {
         places.any(|at| text[at + quoted.len()..].trim_start().starts_with(':'))
     };
     MAP_KEYS.iter().filter(shows).count() >= 2 && (decoded || !is_other())
+}
+
+/// The path that a map was last exported to, from the start of its text in either syntax.
+pub fn export_target(head: &str) -> Option<String> {
+    if let Some((_, rest)) = head.split_once("<export ") {
+        let (_, value) = rest.split_once('>')?.0.split_once("target=\"")?;
+        return Some(value.split_once('"')?.0.replace("&amp;", "&"));
+    }
+    let (_, settings) = head.split_once("\"editorsettings\"")?.1.split_once("\"export\"")?;
+    let (_, value) = settings.split_once('}')?.0.split_once("\"target\"")?.1.split_once(':')?;
+    serde_json::Deserializer::from_str(value).into_iter().next()?.ok()
 }

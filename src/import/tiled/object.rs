@@ -71,13 +71,13 @@ impl Draft {
         if self.class.is_empty() {
             self.class = class.to_owned();
         }
-        self.properties.inherit(properties);
+        self.properties.inherit_whole(properties);
     }
 
     /// The shape of an object that is no tile.
     pub fn plain_shape(&self, at: Point) -> Shape {
         let size = (self.width.unwrap_or(0.0), self.height.unwrap_or(0.0));
-        let shape = Shape { at, size, outline: self.outline.clone().unwrap_or_default(), rotated: false };
+        let shape = Shape { at, size, outline: self.outline.clone().unwrap_or_default() };
         shape.turned(self.rotation.unwrap_or(0.0), at)
     }
 
@@ -106,6 +106,26 @@ impl Draft {
             Shape::rectangle((at.0 - anchor.0 * size.0, at.1 - anchor.1 * size.1), size)
         };
         shape.turned(self.rotation.unwrap_or(0.0), at)
+    }
+
+    /// A tile object's collision shapes, stretched, flipped and turned with it. In map space, as is `at`.
+    pub fn tile_shapes(&self, at: Point, geometry: Geometry) -> Vec<Shape> {
+        let (Some((table, tile)), Some(gid)) = (&self.tile, self.gid) else { return Vec::new() };
+        let Some(info) = table.tiles.get(tile).filter(|info| !info.shapes.is_empty()) else { return Vec::new() };
+        let ((size, anchor), flips, offset) = (self.frame(geometry), gid.flips(), table.art.offset);
+        let natural = Some(table.size_of(*tile)).filter(|size| size.0 > 0.0 && size.1 > 0.0).unwrap_or(size);
+        let stretched = |(x, y): Point| {
+            let (across, down) = (x / natural.0, y / natural.1);
+            let across = if flips.horizontal { 1.0 - across } else { across };
+            let down = if flips.vertical { 1.0 - down } else { down };
+            ((across - anchor.0) * size.0 + offset.0, (down - anchor.1) * size.1 + offset.1)
+        };
+        let placed = |point: Point| {
+            let (x, y) = geometry.to_map(point);
+            (at.0 + x, at.1 + y)
+        };
+        let rotation = self.rotation.unwrap_or(0.0);
+        info.shapes.iter().map(|shape| shape.mapped(stretched).turned(rotation, (0.0, 0.0)).mapped(placed)).collect()
     }
 
     /// How a visible tile object looks.

@@ -54,3 +54,14 @@ fn values(property: &Element, name: String, source: &SourceFile, properties: &mu
     let span = if written.text.is_empty() { property.span } else { written.span };
     properties.push(Property { name, value, span, kind });
 }
+
+/// A member that only its class shows to be a reference is still a bare id.
+pub fn resolve_references(properties: &mut Properties, source: &SourceFile) {
+    for property in properties.0.iter_mut().filter(|property| property.kind == ValueKind::Reference) {
+        match property.value.parse::<u32>() {
+            Ok(0) => (property.value, property.kind) = (String::new(), ValueKind::Unset),
+            Ok(_) => property.value = reference(source, &property.value),
+            Err(_) => {}
+        }
+    }
+}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::hidden::{Hidden, joined};
 use super::script::Passage;
-use crate::diagnostic::{Code, Findings, Span, did_you_mean};
+use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
 use crate::script::{BinaryOp, Builtin, Call, Callee, Effect, EffectKind, Expr, ExprKind, Host, Ref, Value, Visits};
 use crate::world::{Declaration, Instruction};
 
@@ -30,6 +30,7 @@ pub struct Expander<'a> {
     smart: FxHashMap<String, Expr>,
     /// For each title, whether it has content to show.
     content: IndexMap<String, Expr>,
+    title_speller: Speller,
     /// For each title and each member of a group, what its `tracking` header says.
     tracking: IndexMap<String, Option<bool>>,
     visits: FxHashMap<String, Record>,
@@ -60,6 +61,7 @@ impl<'a> Expander<'a> {
         Expander {
             smart: smart.map(|declaration| (declaration.name.value.clone(), declaration.value.clone())).collect(),
             content: groups.iter().map(|(title, members)| (title.clone(), has_content(members))).collect(),
+            title_speller: Speller::default(),
             tracking,
             host,
             findings,
@@ -241,11 +243,12 @@ impl<'a> Expander<'a> {
 
     /// Yarn Spinner lets this pass, so with no manifest it is only a warning.
     fn unknown_title(&mut self, function: &str, title: &str, span: Span) {
+        let alike = self.title_speller.names_like(title, self.content.keys().map(String::as_str));
         let code = if self.host.owns_everything { Code::ExprConstant } else { Code::TalkUnknownNode };
         self.findings
             .add(code, span, format!("`{function}` asks about `{title}`, but no node has that title"))
             .label("so the answer never changes")
-            .help(did_you_mean(title, self.content.keys().map(String::as_str), "name a node of this Yarn project"));
+            .help(did_you_mean(title, alike, "name a node of this Yarn project"));
     }
 }
 

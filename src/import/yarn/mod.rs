@@ -5,6 +5,7 @@
 
 mod body;
 mod declare;
+mod drafts;
 mod expand;
 mod hidden;
 mod lexer;
@@ -14,6 +15,7 @@ mod plan;
 mod project;
 mod script;
 mod tags;
+mod unity;
 pub mod visits;
 
 use rayon::prelude::*;
@@ -21,7 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::project::Project;
 use self::script::{Script, read_script};
-use super::{Content, Context, FileKind, Input};
+use super::{Content, Context, FileKind, Files, Input};
 use crate::diagnostic::{Code, Findings, Span};
 use crate::script::{Id, NamespaceId};
 use crate::world::{Namespace, NamespaceKind, TestPlan};
@@ -40,7 +42,7 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
     let (mut scripts, mut faults): (Vec<_>, Vec<_>) =
         files.par_iter().map(|file| if file.readable { read_script(&file.source, host) } else { unread() }).unzip();
 
-    let (mut namespaces, loose) = projects(&of_kind(FileKind::YarnProject), &files, findings);
+    let (mut namespaces, loose) = projects(&of_kind(FileKind::YarnProject), &files, context.files, findings);
     let asked = loose.iter().copied().find(|&index| host.owns_everything && asked == Some(&files[index].source.path));
     let has_plan = |index: usize| plans.iter().any(|plan| stem(plan) == stem(files[index]));
     let may_hold_cases = host.owns_everything && (files.len() == 1 || !plans.is_empty() || asked.is_some());
@@ -59,6 +61,7 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
         Some(only) => namespaces = vec![alone(only)],
         None => {
             let (own, shared): (Vec<_>, Vec<_>) = loose.into_iter().partition(|&index| stands_alone(index));
+            drafts::set_aside(&shared, &files, &mut scripts, findings);
             namespaces
                 .extend(own.into_iter().map(alone).chain((!shared.is_empty()).then(|| (Namespace::default(), shared))));
         }
@@ -96,7 +99,7 @@ fn is_old_project(input: &Input) -> bool {
 }
 
 /// The namespace of each project file, and the scripts that none of them lists or excludes.
-fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Vec<Members>, Vec<usize>) {
+fn projects(inputs: &[&Input], files: &[&Input], disk: &Files, findings: &mut Findings) -> (Vec<Members>, Vec<usize>) {
     let mut namespaces: Vec<Members> = Vec::new();
     let mut claimed = vec![false; files.len()];
     for input in inputs {
@@ -109,9 +112,14 @@ fn projects(inputs: &[&Input], files: &[&Input], findings: &mut Findings) -> (Ve
         let Some(project) = read.or_else(|| Project::guess(if is_all { "" } else { input.source.folder() })) else {
             continue;
         };
+        let guids = is_old.then(|| unity::source_guids(&input.source.path, disk)).flatten();
+        let lists = |path: &str| match (&guids, guids.as_ref().and_then(|_| unity::guid_of(path, disk))) {
+            (Some(guids), Some(guid)) => guids.contains(&guid),
+            _ => project.lists(path),
+        };
         let mut members = Vec::new();
         for (index, file) in files.iter().enumerate() {
-            let listed = project.lists(&file.source.path) || file.source.id == input.source.id;
+            let listed = lists(&file.source.path) || file.source.id == input.source.id;
             members.extend(listed.then_some(index));
             claimed[index] |= listed || project.excludes(&file.source.path);
         }

@@ -7,11 +7,11 @@ use crate::diagnostic::{Finding, SourceFile, Span};
 use crate::import::syntax_fault;
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object with `sourceFiles`")]
+#[serde(expecting = "an object with `sourceFiles`")]
 struct Written {
-    #[serde(default = "every_script")]
+    #[serde(default = "every_script", rename = "sourcefiles")]
     source_files: Vec<String>,
-    #[serde(default)]
+    #[serde(default, rename = "excludefiles")]
     exclude_files: Vec<String>,
 }
 
@@ -30,10 +30,11 @@ impl Project {
     pub fn read(source: &SourceFile) -> Result<Project, Box<Finding>> {
         let help = r#"a Yarn project is JSON: `{"sourceFiles": ["**/*.yarn"]}`"#;
         let fault = |span, message: String| Box::new(syntax_fault(source, span, message, help));
-        let written: Written = serde_json::from_slice(&plain_json(&source.text)).map_err(|error| {
-            let at = source.offset(error.line(), error.column());
-            fault(source.span(at..at), error.to_string().split(" at line ").next().unwrap_or_default().to_owned())
-        })?;
+        let written: Written =
+            serde_json::from_slice(&with_lower_case_keys(plain_json(&source.text))).map_err(|error| {
+                let at = source.offset(error.line(), error.column());
+                fault(source.span(at..at), error.to_string().split(" at line ").next().unwrap_or_default().to_owned())
+            })?;
         Project::new(source.folder(), &written).map_err(|error| fault(Span::whole_file(source.id), error.to_string()))
     }
 
@@ -62,8 +63,10 @@ impl Project {
         self.sources.is_match(path) && !self.excludes(path)
     }
 
+    /// A pattern that matches a folder excludes all that is below it.
     pub fn excludes(&self, path: &str) -> bool {
-        self.excluded.is_match(path)
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        self.excluded.is_match(path) || folders.any(|folder| self.excluded.is_match(folder))
     }
 }
 
@@ -73,16 +76,34 @@ fn from_root(folder: &str, pattern: &str) -> Option<String> {
         return None;
     }
     let mut parts: Vec<String> = folder.split('/').filter(|part| !part.is_empty()).map(globset::escape).collect();
+    // Only `*` is special in Yarn Spinner's patterns.
+    let escaped = |part: &str| part.split('*').map(globset::escape).collect::<Vec<_>>().join("*").replace("**", "*");
     for part in pattern.split(['/', '\\']) {
         match part {
             "" | "." => {}
             ".." => _ = parts.pop()?,
             "**" => parts.push(part.to_owned()),
-            // Only `*` is special in Yarn Spinner's patterns.
-            _ => parts.push(part.split('*').map(globset::escape).collect::<Vec<_>>().join("*")),
+            "*.*" => parts.push("*".to_owned()),
+            _ if part.starts_with("**.") => parts.extend(["**".to_owned(), escaped(&part[1..])]),
+            _ => parts.push(escaped(part)),
         }
     }
+    if pattern.ends_with(['/', '\\']) {
+        parts.push("**".to_owned());
+    }
     Some(parts.join("/"))
+}
+
+/// Yarn Spinner reads keys in any letter case. Every position is kept.
+fn with_lower_case_keys(mut json: Vec<u8>) -> Vec<u8> {
+    for key in [&b"\"sourcefiles\""[..], b"\"excludefiles\""] {
+        for at in 0..json.len() {
+            if let Some(found) = json.get_mut(at..at + key.len()).filter(|found| found.eq_ignore_ascii_case(key)) {
+                found.copy_from_slice(key);
+            }
+        }
+    }
+    json
 }
 
 /// Blanks the comments and trailing commas that Yarn Spinner allows, keeping every position.

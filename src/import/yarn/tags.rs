@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::script::LineTag;
-use crate::diagnostic::{Code, Findings, did_you_mean};
+use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
 
 /// With `incomplete` scripts, a line that is not found may be among the unread ones.
 pub fn check_tags(tags: &[LineTag], incomplete: bool, findings: &mut Findings) {
@@ -17,13 +17,18 @@ pub fn check_tags(tags: &[LineTag], incomplete: bool, findings: &mut Findings) {
                 .help("give one of them a new id; a true repeat can use `#shadow:` instead");
         }
     }
+    let speller = Speller::default();
     for shadow in tags.iter().filter(|tag| tag.is_shadow) {
         match lines.get(shadow.id) {
             None if incomplete => {}
             None => {
-                findings
-                    .add(Code::RefUnknown, shadow.span, format!("no line has the id `line:{}`", shadow.id))
-                    .help(did_you_mean(shadow.id, lines.keys().copied(), "tag the line that this one repeats"));
+                findings.add(Code::RefUnknown, shadow.span, format!("no line has the id `line:{}`", shadow.id)).help(
+                    did_you_mean(
+                        shadow.id,
+                        speller.names_like(shadow.id, lines.keys().copied()),
+                        "tag the line that this one repeats",
+                    ),
+                );
             }
             Some(source) if source.is_computed || shadow.is_computed => {
                 findings

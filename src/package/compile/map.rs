@@ -27,6 +27,10 @@ impl Compiler<'_> {
 
     fn entity(&self, entity: &Entity) -> form::Entity {
         let convention = entity.convention.as_ref();
+        // A package knows its maps only by their exact ids.
+        let id_of = |name: &String| {
+            self.world.find_map(name, Some(entity.map)).map_or(name, |map| &self.world.maps[map].id).clone()
+        };
         form::Entity {
             id: entity.id_text().map(str::to_owned),
             at: (entity.area.at.x, entity.area.at.y),
@@ -36,7 +40,8 @@ impl Compiler<'_> {
             sprite: name(&entity.sprite),
             info: self.optional_text(&entity.info),
             when: self.condition(&entity.when),
-            convention: convention.map(|known| form::Convention { step_on: known.step_on, from: known.from.clone() }),
+            convention: convention
+                .map(|known| form::Convention { step_on: known.step_on, from: known.from.as_ref().map(id_of) }),
         }
     }
 

@@ -1,195 +1,174 @@
-//! Chooses the collision sources that a game's names suggest and its warps' landings bear out.
+//! Chooses the collision sources that a game's names suggest, and that its landings and ways bear out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::slice::from_ref;
 
-use rayon::prelude::*;
-
+use super::measure::{Measure, Probes};
 use super::survey::Survey;
-use super::{MOST_TRIED, any_case, globs, manifest, mentions};
+use super::words::mentions;
+use super::{MOST_TRIED, manifest, refine, sources};
 use crate::diagnostic::counted;
-use crate::import::editor::{Object, terrain};
-use crate::script::{Globs, Tile};
-use crate::world::{CollisionSource, Conventions, ObjectRule, Terrain};
+use crate::world::{CollisionSource, Conventions, Terrain, TerrainRule};
 
-const SOLID: &[&str] = &[
-    "collis", "collid", "colis", "kollis", "solid", "block", "obstac", "obstruct", "impass", "barrier", "unwalk",
-    "nowalk",
-];
-/// These may as well be scenery, with doorways drawn in them.
-const MAYBE_SOLID: &[&str] = &["wall"];
-
-pub fn sounds_solid(name: &str) -> bool {
-    sounds_like(name, SOLID)
-}
-
-fn sounds_like(name: &str, words: &[&str]) -> bool {
-    let lower = name.to_lowercase();
-    let is_denied = ["no", "non", "not", "un"]
-        .iter()
-        .filter_map(|no| lower.strip_prefix(no))
-        .any(|rest| words.iter().any(|word| rest.trim_start_matches(['_', '-', ' ']).starts_with(word)));
-    mentions(name, words)
-        && !is_denied
-        && !mentions(name, &["shadow", "top", "decor", "paper", "line", "sight", "light"])
-}
-
-/// Such a layer makes walls with no manifest too, so it takes much to doubt it.
-fn is_default(layer: &str) -> bool {
-    layer.to_lowercase().starts_with("collision")
-}
+const COLLISION: &[&str] = &["colli", "colis", "kollis"];
 
 pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
-    let mut landings = vec![Vec::new(); survey.levels.len()];
-    survey.landings(&conventions.warps).into_iter().for_each(|(level, tile)| landings[level].push(tile));
-    let total: usize = landings.iter().map(Vec::len).sum();
-    let by_tiles = || tile_properties(survey).into_iter().chain(tile_shapes(survey));
-    let strong = by_name(survey, SOLID).into_iter().chain(by_tiles()).collect();
-    for candidates in [strong, by_name(survey, MAYBE_SOLID)] {
-        let measured: Vec<_> =
-            candidates.into_iter().take(MOST_TRIED).map(|source| best_form(survey, source, &landings)).collect();
+    let plain: Vec<_> =
+        sources::plain(survey, conventions).into_iter().take(MOST_TRIED).map(TerrainRule::wall).collect();
+    conventions.collision = plain.clone();
+    refine::guess_origin(survey, conventions, notes);
+    conventions.collision.clear();
+    let mut chooser = Chooser { probes: Probes::new(survey, conventions), conventions, notes };
+    chooser.add_plain(plain);
+    // Other layers of such a name are mostly what the story puts in its place.
+    if let Some(widest) = chooser.widest(sources::walkable(survey, chooser.conventions)) {
+        chooser.add_floor_or_wall(widest);
+    }
+    // A guess that makes walls on few of the maps has not found the game's own way.
+    let is_enough = |chooser: &Chooser| 2 * chooser.covered() >= survey.levels.len();
+    if !is_enough(&chooser) {
+        let covered = chooser.covered();
+        for source in sources::drawn(survey).into_iter().take(MOST_TRIED) {
+            chooser.add_doubtful(source, covered + 1);
+        }
+    }
+    if !is_enough(&chooser)
+        && let Some(widest) = chooser.widest(sources::nameless(survey, chooser.conventions))
+    {
+        chooser.add_doubtful(widest, (chooser.covered() + 1).max(survey.levels.len().div_ceil(2)));
+    }
+    for source in sources::companions(survey, chooser.conventions).into_iter().take(MOST_TRIED) {
+        chooser.add_doubtful(source, 1);
+    }
+    conventions.collision.sort_by_key(|rule| rule.marks != Terrain::Floor);
+}
+
+struct Chooser<'a> {
+    probes: Probes<'a>,
+    conventions: &'a mut Conventions,
+    notes: &'a mut Vec<String>,
+}
+
+impl Chooser<'_> {
+    /// How many maps have walls so far.
+    fn covered(&self) -> usize {
+        self.probes.measure(&self.conventions.collision).maps
+    }
+
+    /// The one that makes walls on the most maps.
+    fn widest(&self, sources: Vec<CollisionSource>) -> Option<CollisionSource> {
+        let maps = |source: &CollisionSource| self.probes.measure(&[TerrainRule::wall(source.clone())]).maps;
+        sources.into_iter().take(MOST_TRIED).rev().max_by_key(maps)
+    }
+
+    fn add(&mut self, rule: TerrainRule, measure: Measure) {
+        let field = if rule.marks == Terrain::Floor { "floor" } else { "collision" };
+        let written = manifest::source(&rule.source);
+        self.notes.push(format!("{field}: {written}, which makes walls on {}", counted(measure.maps, "map")));
+        self.conventions.collision.push(rule);
+    }
+
+    fn leave_out(&mut self, rule: &TerrainRule, reason: String) {
+        self.notes.push(format!("left out {}, as {reason}", manifest::source(&rule.source)));
+    }
+
+    fn blocked_landings(&self, measure: Measure) -> String {
+        format!("{} of {} warps would land in its walls", measure.blocked, self.probes.landing_count())
+    }
+
+    fn add_plain(&mut self, rules: Vec<TerrainRule>) {
+        let measured: Vec<_> = rules.into_iter().map(|rule| self.best_form(rule)).collect();
         let widest = measured.iter().map(|(_, measure)| measure.maps).max().unwrap_or(0);
-        for (source, measure) in measured {
-            let written = manifest::source(&source);
+        let total = self.probes.landing_count();
+        let is_collision = |rule: &TerrainRule| mentions(&manifest::source(&rule.source), COLLISION);
+        let has_collision = measured.iter().any(|(rule, measure)| is_collision(rule) && 2 * measure.maps > widest);
+        for (rule, measure) in measured {
+            let written = manifest::source(&rule.source);
             // Beside the game's own way, a name that a few maps use is more likely that of some scenery.
-            let is_stray = 10 * measure.maps < widest && !mentions(&written, &["colli"]);
-            let is_trusted = written.split('"').nth(1).is_some_and(is_default);
-            if measure.blocked > 1 && measure.blocked * if is_trusted { 2 } else { 4 } > total {
-                notes.push(format!(
-                    "left out {written}, as {} of {total} warps would land in its walls",
-                    measure.blocked
-                ));
+            let is_stray = 10 * measure.maps < widest && !is_collision(&rule);
+            // So are blocks, which are as often things to see, push or break.
+            let is_sure = is_collision(&rule) || mentions(&written, &["solid", "blocking", "blocked", "blocker"]);
+            let is_stray = is_stray || has_collision && !is_sure && mentions(&written, &["block"]);
+            // Where such a name is borne out by the look of the map, it is the landings that were misread.
+            let is_doubted = match is_sure {
+                true => 2 * measure.blocked > total && 2 * measure.walls > measure.tiles,
+                false => 4 * measure.blocked > total,
+            };
+            if measure.blocked > 1 && is_doubted {
+                self.leave_out(&rule, self.blocked_landings(measure));
             } else if measure.maps > 0 && !is_stray {
-                notes.push(format!("collision: {written}, which makes walls on {}", counted(measure.maps, "map")));
-                conventions.collision.push(source);
+                self.add(rule, measure);
             }
         }
-        if !conventions.collision.is_empty() {
-            return;
+    }
+
+    /// The form of a source that the fewest warps land in.
+    fn best_form(&self, rule: TerrainRule) -> (TerrainRule, Measure) {
+        let mut best = (rule.clone(), self.probes.measure(from_ref(&rule)));
+        if best.1.blocked == 0 {
+            return best;
+        }
+        // One landing among several may simply be a fault.
+        let needed = self.probes.landing_count().clamp(1, 2);
+        for source in self.narrower_forms(&rule.source) {
+            let narrower = TerrainRule { source, ..rule.clone() };
+            let measure = self.probes.measure(from_ref(&narrower));
+            if 10 * measure.maps >= 9 * best.1.maps && measure.blocked + needed <= best.1.blocked {
+                best = (narrower, measure);
+            }
+        }
+        best
+    }
+
+    /// Some games paint open ground with the first tile of their collision tileset, or with one value of an IntGrid.
+    fn narrower_forms(&self, source: &CollisionSource) -> Vec<CollisionSource> {
+        match source.clone() {
+            CollisionSource::Tiles { layer, visible_only, .. } => {
+                vec![CollisionSource::Tiles { layer, first_of_tileset_walkable: true, visible_only }]
+            }
+            CollisionSource::IntGrid { layer, values } => {
+                let values = values.unwrap_or_else(|| self.probes.int_grid_values(&layer));
+                let without = |open: &i64| values.iter().copied().filter(|value| value != open).collect();
+                let form = |open| CollisionSource::IntGrid { layer: layer.clone(), values: Some(without(open)) };
+                values.iter().take(MOST_TRIED).map(form).collect()
+            }
+            _ => Vec::new(),
         }
     }
-}
 
-#[derive(Clone, Copy)]
-struct Measure {
-    /// How many maps have a wall from it.
-    maps: usize,
-    /// How many warps would land in those walls.
-    blocked: usize,
-}
-
-fn measure(survey: &Survey, source: &CollisionSource, landings: &[Vec<Tile>]) -> Measure {
-    let each = survey.levels.par_iter().zip(landings).map(|(level, landings)| {
-        let grid = terrain(level, std::slice::from_ref(source));
-        let is_wall = |tile: &Tile| grid.get(*tile) == Some(Terrain::Wall);
-        (
-            usize::from(grid.tiles_in(grid.bounds()).any(|tile| is_wall(&tile))),
-            landings.iter().filter(|tile| is_wall(tile)).count(),
-        )
-    });
-    let (maps, blocked) = each.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-    Measure { maps, blocked }
-}
-
-/// Some games paint open ground with the first tile of their collision tileset.
-fn best_form(survey: &Survey, source: CollisionSource, landings: &[Vec<Tile>]) -> (CollisionSource, Measure) {
-    let plain = measure(survey, &source, landings);
-    let CollisionSource::Tiles { layer, visible_only, .. } = source.clone() else { return (source, plain) };
-    let exempting = CollisionSource::Tiles { layer, first_of_tileset_walkable: true, visible_only };
-    let exempt = measure(survey, &exempting, landings);
-    let keeps_its_walls = 10 * exempt.maps >= 9 * plain.maps;
-    // One landing among several may simply be a fault.
-    let needed = landings.iter().map(Vec::len).sum::<usize>().clamp(1, 2);
-    if keeps_its_walls && exempt.blocked + needed <= plain.blocked { (exempting, exempt) } else { (source, plain) }
-}
-
-/// Spellings that differ only in letter case are one name to a rule.
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let names: BTreeSet<_> = names.collect();
-    names.into_iter().map(|name| (name.to_lowercase(), name)).collect::<BTreeMap<_, _>>().into_values().collect()
-}
-
-fn by_name(survey: &Survey, words: &[&str]) -> Vec<CollisionSource> {
-    let layers = || survey.levels.iter().flat_map(|level| &level.layers);
-    let objects = || survey.objects().map(|(_, object)| object);
-    let named = |name: &&str| sounds_like(name, words);
-    let is_wall_layer = |name: &&str| named(name) || words == SOLID && is_default(name);
-    let tiles =
-        distinct(layers().filter(|layer| !layer.is_int_grid).map(|layer| layer.name.as_str()).filter(is_wall_layer));
-    let mut sources: Vec<_> = (tiles.iter())
-        .map(|name| CollisionSource::Tiles {
-            layer: any_case(name),
-            first_of_tileset_walkable: false,
-            visible_only: false,
-        })
-        .collect();
-    for class in distinct(objects().map(|object| object.class.as_str()).filter(named)) {
-        let unless = exceptions(objects().filter(|object| object.class.eq_ignore_ascii_case(class)));
-        sources.push(CollisionSource::Objects(ObjectRule { class: any_case(class), unless, ..ObjectRule::default() }));
+    /// With nothing to tell the two apart, such a layer is taken at its word.
+    fn add_floor_or_wall(&mut self, source: CollisionSource) {
+        let wall = self.best_form(TerrainRule::wall(source.clone()));
+        let floor = TerrainRule { marks: Terrain::Floor, ..TerrainRule::wall(source) };
+        let floor = (floor.clone(), self.probes.measure(&[floor]));
+        let faults = |(rule, measure): &(TerrainRule, Measure)| {
+            (measure.blocked, measure.buried_actors, self.probes.split_maps(from_ref(rule)).0)
+        };
+        let (rule, measure) = if faults(&wall) < faults(&floor) { wall } else { floor };
+        if measure.blocked > 1 && 4 * measure.blocked > self.probes.landing_count() {
+            self.leave_out(&rule, self.blocked_landings(measure));
+        } else if measure.maps > 0 {
+            self.add(rule, measure);
+        }
     }
-    let unclassed = || objects().filter(|object| object.class.is_empty());
-    for layer in distinct(unclassed().map(|object| &*object.layer).filter(named)) {
-        let unless = exceptions(unclassed().filter(|object| object.layer.eq_ignore_ascii_case(layer)));
-        sources.push(CollisionSource::Objects(ObjectRule {
-            class: globs([""]),
-            layer: Some(any_case(layer)),
-            unless,
-            ..ObjectRule::default()
-        }));
+
+    /// A source with no clear name must leave the game playable, and make walls on some number of maps.
+    fn add_doubtful(&mut self, source: CollisionSource, least_maps: usize) {
+        let (rule, measure) = self.best_form(TerrainRule::wall(source));
+        if measure.maps < least_maps {
+            return;
+        }
+        let (split_before, _) = self.probes.split_maps(&self.conventions.collision);
+        let (split, maps) = self.probes.split_maps(&[&self.conventions.collision[..], from_ref(&rule)].concat());
+        if measure.blocked > 1 && 4 * measure.blocked > self.probes.landing_count() {
+            self.leave_out(&rule, self.blocked_landings(measure));
+        } else if measure.buried_actors > 1 && 2 * measure.buried_actors > self.probes.actor_count() {
+            self.leave_out(&rule, "most of the characters would stand in its walls".to_owned());
+        } else if split > split_before + 1 && 3 * (split - split_before) > 2 * maps {
+            self.leave_out(&rule, format!("it would cut the ways between the warps of {}", counted(split, "map")));
+        } else if 10 * measure.walls > 9 * measure.tiles {
+            self.leave_out(&rule, "it would leave next to no floor".to_owned());
+        } else {
+            self.add(rule, measure);
+        }
     }
-    let int_grids: BTreeMap<_, _> =
-        layers().filter(|layer| layer.is_int_grid).map(|layer| (&layer.name, &layer.value_names)).collect();
-    sources.extend(int_grids.into_iter().filter_map(|(layer, values)| int_grid(layer, values, words)));
-    sources
-}
-
-/// A wall that has properties which most lack is often one with a condition, or with an open side.
-fn exceptions<'a>(objects: impl Iterator<Item = &'a Object>) -> Globs {
-    let (mut uses, mut total) = (BTreeMap::<&str, usize>::new(), 0);
-    for object in objects {
-        total += 1;
-        object.properties.given().for_each(|property| *uses.entry(&property.name).or_default() += 1);
-    }
-    globs(uses.into_iter().filter(|&(_, count)| 4 * count < total).map(|(name, _)| name))
-}
-
-/// The values that are named like walls; failing those, the lowest, if the layer is.
-fn int_grid(layer: &str, names: &[(u32, String)], words: &[&str]) -> Option<CollisionSource> {
-    let is_named = sounds_like(layer, words);
-    let is_wall =
-        |name: &str| sounds_like(name, words) || is_named && mentions(name, &["wall", "stone", "rock", "dirt"]);
-    let walls: Vec<i64> = names.iter().filter(|(_, name)| is_wall(name)).map(|(value, _)| (*value).into()).collect();
-    let values = match names {
-        _ if !walls.is_empty() => Some(walls),
-        _ if !is_named => return None,
-        [] | [_] => None,
-        _ => names.iter().map(|(value, _)| *value).min().map(|lowest| vec![lowest.into()]),
-    };
-    Some(CollisionSource::IntGrid { layer: globs([layer]), values })
-}
-
-fn tile_properties(survey: &Survey) -> Vec<CollisionSource> {
-    let tilesets = survey.levels.iter().flat_map(|level| &level.tilesets);
-    let properties = tilesets.flat_map(|(_, tileset)| tileset.tiles.values()).flat_map(|tile| tile.all_properties());
-    let written: BTreeSet<_> = properties.map(|property| (property.name.as_str(), property.value.as_str())).collect();
-    let means_wall = |&(name, value): &(&str, &str)| match value.to_lowercase().as_str() {
-        _ if mentions(name, &["left", "right", "_up", "down", "bottom", "north", "south", "east", "west"]) => false,
-        "true" | "1" | "yes" | "" => sounds_solid(name) || sounds_like(name, MAYBE_SOLID),
-        "false" | "0" | "no" => !sounds_solid(name) && mentions(name, &["walkable", "passable"]),
-        value => mentions(name, &["type", "kind", "terrain"]) && (sounds_solid(value) || value == "wall"),
-    };
-    let source = |(name, value): (&str, &str)| CollisionSource::TileProperty {
-        name: globs([name]),
-        value: value.to_owned(),
-        layer: globs(["*"]),
-        visible_only: false,
-    };
-    written.into_iter().filter(means_wall).map(source).collect()
-}
-
-fn tile_shapes(survey: &Survey) -> Option<CollisionSource> {
-    let mut tiles =
-        survey.levels.iter().flat_map(|level| &level.tilesets).flat_map(|(_, tileset)| tileset.tiles.values());
-    tiles
-        .any(|tile| !tile.shapes.is_empty())
-        .then(|| CollisionSource::TileShapes { layer: globs(["*"]), visible_only: false })
 }

@@ -1,61 +1,141 @@
 //! Chooses the warp and spot rules that a game's objects bear out.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::proposals::{self, SpotProposal};
+use super::draft::Draft;
+use super::proposals::{self, Proposal};
 use super::survey::{Survey, Trial};
-use super::{MOST_TRIED, any_case, globs, manifest, mentions};
-use crate::diagnostic::{Spanned, counted};
-use crate::import::editor::{reading, terrain};
-use crate::script::{Glob, Target, Tile};
-use crate::world::{Conventions, Grid, ObjectRule, Terrain};
+use super::{MOST_TRIED, manifest, map_warps};
+use crate::diagnostic::counted;
+use crate::script::Target;
+use crate::world::{Conventions, ObjectRule};
 
-fn rule(class: &str, read: &[(String, String)]) -> ObjectRule {
-    let entry = |(name, pattern): &(String, String)| {
-        (Glob::new(name), Spanned { value: pattern.clone(), ..Spanned::default() })
-    };
-    ObjectRule {
-        class: any_case(if class.is_empty() { "*" } else { class }),
-        read: read.iter().map(entry).collect(),
-        ..ObjectRule::default()
+/// What the objects that propose one rule say of it.
+#[derive(Default)]
+struct Votes {
+    count: usize,
+    /// Those of them that have a name which speaks of going somewhere.
+    strong: usize,
+    spots: BTreeMap<Draft, usize>,
+}
+
+impl Votes {
+    fn is_weak(&self) -> bool {
+        2 * self.strong < self.count
     }
 }
 
-pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
-    let mut votes = BTreeMap::<_, (usize, BTreeMap<SpotProposal, usize>)>::new();
-    for proposal in survey.objects().flat_map(|(level, object)| proposals::of(survey, level, object)) {
-        let (count, spots) = votes.entry((proposal.class, proposal.read)).or_default();
-        *count += 1;
-        proposal.spot.into_iter().for_each(|spot| *spots.entry(spot).or_default() += 1);
-    }
-    let mut proposals: Vec<_> = votes.into_iter().collect();
-    // The first rule that fits an object reads it, so one that knows no landing goes last.
-    let lands = |read: &[(String, String)]| {
-        read.iter().any(|(_, pattern)| pattern.contains("{y}") || pattern.contains("{spot}"))
+fn lands(draft: &Draft) -> bool {
+    draft.read.iter().any(|(_, pattern)| pattern.contains("{y}") || pattern.contains("{spot}"))
+}
+
+fn reads_own_name(draft: &Draft) -> bool {
+    matches!(draft.read[0].0.as_str(), "@name" | "@class")
+}
+
+fn votes(survey: &Survey) -> Vec<(Draft, Votes)> {
+    let of_level = |home: usize| -> Vec<Proposal> {
+        let objects = survey.levels[home].objects.iter();
+        objects
+            .flat_map(|object| proposals::of(survey, home, object))
+            .chain(map_warps::proposals(survey, home))
+            .collect()
     };
-    proposals.sort_by_key(|((_, read), (count, _))| (!lands(read), std::cmp::Reverse(*count)));
-    for ((class, read), (count, spots)) in proposals.into_iter().take(MOST_TRIED) {
-        let warp = in_its_unit(survey, rule(&class, &read));
+    let proposals: Vec<_> = (0..survey.levels.len()).into_par_iter().flat_map_iter(of_level).collect();
+    let mut votes = BTreeMap::<Draft, Votes>::new();
+    for proposal in proposals {
+        let entry = votes.entry(proposal.warp).or_default();
+        entry.count += 1;
+        entry.strong += usize::from(!proposal.is_weak);
+        proposal.spot.into_iter().for_each(|spot| *entry.spots.entry(spot).or_default() += 1);
+    }
+    let mut uses = BTreeMap::<String, usize>::new();
+    votes.iter().for_each(|(draft, votes)| *uses.entry(draft.read[0].0.clone()).or_default() += votes.count);
+    let mut votes: Vec<_> = votes.into_iter().collect();
+    // The first rule that fits an object reads it, so one that knows no landing goes last, and `{map}` after `*/{map}`.
+    votes.sort_by_key(|(draft, votes)| {
+        let (key, pattern) = &draft.read[0];
+        let is_bare = pattern == "{map}" || pattern.starts_with("{map}.");
+        (votes.is_weak(), reads_own_name(draft), !lands(draft), Reverse(uses[key]), is_bare, Reverse(votes.count))
+    });
+    votes
+}
+
+pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
+    let (mut links, mut spot_keys) = (BTreeSet::new(), BTreeSet::new());
+    for (draft, votes) in votes(survey).into_iter().take(MOST_TRIED) {
+        let warp = in_its_unit(survey, draft.rule());
         let trials = survey.trials(&warp, &conventions.warps);
-        // Any object may share a spot's name by chance.
-        let spots = spots.iter().filter(|&(_, uses)| 10 * uses > count);
-        let spots: Vec<_> = spots.map(|(spot, _)| rule(&spot.class, &spot.read)).collect();
-        let sound = trials.iter().filter(|trial| leads_somewhere(survey, trial, &spots)).count();
-        if sound == 0 || 2 * sound < trials.len() {
+        let spots = with_needed_spots(survey, &trials, &votes, conventions);
+        let sound: Vec<_> = trials.iter().filter(|trial| leads_somewhere(survey, trial, &spots)).collect();
+        let own_links: BTreeSet<_> =
+            sound.iter().filter_map(|trial| Some((trial.from, trial.to.filter(|&to| to != trial.from)?))).collect();
+        let is_borne_out = match votes.is_weak() {
+            true => 5 * sound.len() >= 4 * trials.len() && joins_anew(&own_links, &links),
+            // What is named after a map that is joined already is more often where the player arrives from it.
+            false if reads_own_name(&draft) => 3 * sound.len() >= 2 * trials.len() && !own_links.is_subset(&links),
+            false => 2 * sound.len() >= trials.len(),
+        };
+        // A spot is often named after the map that one comes from.
+        if sound.is_empty() || !is_borne_out || spot_keys.contains(&draft.read[0].0) && draft.read[0].1 == "{map}" {
             continue;
         }
-        notes.push(format!("warps: {}, which fits {}", manifest::rule(&warp), counted(trials.len(), "object")));
+        notes.push(format!("warps: {}, which fits {}", manifest::rule(&warp), counted(trials.len(), "place")));
+        guess_any_case(survey, &sound, conventions, notes);
         conventions.warps.push(warp);
-        for spot in spots {
-            if conventions.spots.iter().all(|known| manifest::rule(known) != manifest::rule(&spot)) {
-                notes.push(format!("spots: {}, as warps name them", manifest::rule(&spot)));
-                conventions.spots.push(spot);
+        links.extend(own_links);
+        spot_keys.extend(draft.read.into_iter().filter(|(_, pattern)| pattern == "{spot}").map(|(key, _)| key));
+        conventions.spots = spots;
+    }
+    notes.extend(conventions.spots.iter().map(|spot| format!("spots: {}, as warps name them", manifest::rule(spot))));
+    add_defaults(survey, conventions, notes);
+}
+
+/// Whether most of the links have a way back, as doors do, and most are not known yet.
+fn joins_anew(own: &BTreeSet<(usize, usize)>, known: &BTreeSet<(usize, usize)>) -> bool {
+    let with_way_back = own.iter().filter(|&&(from, to)| own.contains(&(to, from))).count();
+    let new = own.iter().filter(|&&(from, to)| !known.contains(&(from, to)) && !known.contains(&(to, from))).count();
+    2 * with_way_back > own.len() && 2 * new > own.len()
+}
+
+/// The known spot rules, and each proposed one that gives more of the warps a landing.
+fn with_needed_spots(survey: &Survey, trials: &[Trial], votes: &Votes, known: &Conventions) -> Vec<ObjectRule> {
+    let mut spots = known.spots.clone();
+    if votes.spots.is_empty() {
+        return spots;
+    }
+    let earlier = survey.all_trials(&known.warps);
+    let landed =
+        |spots: &[ObjectRule]| earlier.iter().chain(trials).filter(|trial| survey.spot(trial, spots).is_some()).count();
+    let mut proposed: Vec<_> = votes.spots.iter().collect();
+    proposed.sort_by_key(|&(_, uses)| Reverse(uses));
+    let mut most = landed(&spots);
+    for (draft, _) in proposed.into_iter().take(MOST_TRIED) {
+        // An object is read by the first rule that fits it, so the order matters.
+        let rule = [draft.rule()];
+        for wider in [[&spots[..], &rule].concat(), [&rule, &spots[..]].concat()] {
+            let count = landed(&wider);
+            if count > most {
+                (most, spots) = (count, wider);
             }
         }
     }
-    add_defaults(survey, conventions, notes);
+    spots
+}
+
+/// One name in another case among many is a slip, and is left to be reported.
+fn guess_any_case(survey: &Survey, trials: &[&Trial], conventions: &mut Conventions, notes: &mut Vec<String>) {
+    let names = trials.iter().filter_map(|trial| Some((trial.address.map.as_ref()?, &survey.ids[trial.to?])));
+    let differing: Vec<_> = names.filter(|(written, id)| written != id).collect();
+    if let Some((written, id)) =
+        differing.first().filter(|_| 3 * differing.len() > trials.len() && !conventions.any_case)
+    {
+        notes.push(format!("any_case: warps write `{written}` for the map `{id}`"));
+        conventions.any_case = true;
+    }
 }
 
 /// Objects that are marked as this tool's own defaults have it count even if none of them is sound.
@@ -75,15 +155,14 @@ fn add_defaults(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<
 }
 
 fn is_on_map(survey: &Survey, trial: &Trial) -> bool {
-    survey.landing(trial).is_some_and(|(level, tile)| survey.levels[level].bounds.contains(tile))
+    let landing = survey.landing(trial, &Conventions::none());
+    landing.is_some_and(|(level, area)| survey.levels[level].bounds.contains(area.at))
 }
 
 fn leads_somewhere(survey: &Survey, trial: &Trial, spots: &[ObjectRule]) -> bool {
     match &trial.address.target {
         Target::Tile(_) | Target::Pixel(..) => is_on_map(survey, trial),
-        Target::Name(name) => trial.to.into_iter().flat_map(|level| &survey.levels[level].objects).any(|object| {
-            reading::first_fit(spots, object).is_some_and(|(_, reading)| reading.spot().unwrap_or(&object.name) == name)
-        }),
+        Target::Name(_) => survey.spot(trial, spots).is_some(),
         Target::Reference(_) => true,
         Target::Anywhere => trial.to.is_some(),
     }
@@ -91,6 +170,9 @@ fn leads_somewhere(survey: &Survey, trial: &Trial, spots: &[ObjectRule]) -> bool
 
 /// Landings are pixels if most of them lie off their maps as tiles, and on them as pixels.
 fn in_its_unit(survey: &Survey, tiles: ObjectRule) -> ObjectRule {
+    if tiles.read.iter().all(|(_, pattern)| !pattern.value.contains("{y}")) {
+        return tiles;
+    }
     let mut pixels = tiles.clone();
     pixels
         .read
@@ -98,49 +180,4 @@ fn in_its_unit(survey: &Survey, tiles: ObjectRule) -> ObjectRule {
         .for_each(|(_, pattern)| pattern.value = pattern.value.replace("{x}", "{px}").replace("{y}", "{py}"));
     let on_map = |rule: &ObjectRule| survey.trials(rule, &[]).iter().filter(|trial| is_on_map(survey, trial)).count();
     if on_map(&pixels) > 2 * on_map(&tiles) { pixels } else { tiles }
-}
-
-/// Properties that only some warps have, and that sound as if they switch one off.
-fn switches<'a>(trials: &[Trial<'a>]) -> BTreeSet<&'a str> {
-    let properties = trials.iter().flat_map(|trial| trial.object.properties.given());
-    let mut names: BTreeSet<_> = properties
-        .map(|property| property.name.as_str())
-        .filter(|name| mentions(name, &["ignore", "disable", "skip", "unused", "inactive"]))
-        .collect();
-    names.retain(|name| {
-        trials.iter().any(|trial| trial.object.properties.given().all(|property| property.name != *name))
-    });
-    names
-}
-
-/// Adds what only the walls, or all of the rules together, can tell.
-pub fn refine(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
-    let grids: Vec<Grid<Terrain>> =
-        survey.levels.par_iter().map(|level| terrain(level, &conventions.collision)).collect();
-    let is_open = |level: usize, tile: Tile| grids[level].get(tile) == Some(Terrain::Floor);
-    for rule in &mut conventions.warps {
-        // Only now, or a later rule would take up the objects that an earlier one exempts.
-        rule.unless = globs(switches(&survey.trials(rule, &[])));
-        notes.extend(rule.unless.patterns().map(|name| format!("a warp with the property `{name}` is switched off")));
-        let trials = survey.trials(rule, &[]);
-        let landings: Vec<_> = trials.iter().filter_map(|trial| survey.landing(trial)).collect();
-        rule.anywhere = [Tile::new(0, 0), Tile::new(-1, -1)].into_iter().find(|&corner| {
-            let there: Vec<_> = landings.iter().filter(|(_, tile)| *tile == corner).collect();
-            there.len() >= 2 && there.iter().filter(|(level, _)| is_open(*level, corner)).count() * 2 < there.len()
-        });
-        let class = rule.class.patterns().collect::<String>();
-        notes.extend(rule.anywhere.map(|tile| {
-            format!("`{class}` warps to {tile} leave the landing to the game, as several lead there and it is no floor")
-        }));
-        let is_buried = |trial: &&Trial| {
-            let area = trial.object.shape.footprint(survey.levels[trial.from].geometry());
-            !grids[trial.from].tiles_in(area).any(|tile| is_open(trial.from, tile))
-        };
-        // A door or an event may be used from beside it.
-        let is_trodden = mentions(&class, &["warp", "teleport", "portal"]) && !conventions.collision.is_empty();
-        rule.step_on = is_trodden && trials.len() >= 10 && trials.iter().filter(is_buried).count() * 20 < trials.len();
-        notes.extend(
-            rule.step_on.then(|| format!("`{class}` warps must be stepped on, as nearly all lie on open ground")),
-        );
-    }
 }

@@ -70,7 +70,7 @@ impl Project {
             Some("prove") => results.has_verdicts(),
             family => family.is_some(),
         };
-        let is_deleted = |key: &Key| self.focus.is_none() && !self.files.root().join(&key.file).exists();
+        let is_deleted = |key: &Key| self.focus.is_none() && !self.files.path(&key.file).exists();
         let was_examined = |key: &Key| self.is_in_focus(&key.file) && read.contains(&key.file);
         let remaining = by_key(every_static);
         // A file that has just broken withholds faults, in other files too, which are not mended for that.

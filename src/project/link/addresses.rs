@@ -93,7 +93,7 @@ impl Linker<'_> {
         let ids_on = |map: MapId| world.maps[map].entities.iter().filter_map(|entity| world.entities[entity].id_text());
         let no_entity = |map: MapId, name: &str| {
             let noun = if role == AddressRole::Landing { "spot" } else { "entity" };
-            let advice = if ids_on(map).any(|id| id == name) {
+            let advice = if !world.entities_called(map, name).is_empty() {
                 "the one of that name only takes warps from other maps"
             } else {
                 "add it there, or mend the name"
@@ -101,14 +101,18 @@ impl Linker<'_> {
             (
                 Code::WarpUnknownSpot,
                 format!("the map `{}` has no {noun} `{name}`", world.maps[map].id),
-                did_you_mean(name, ids_on(map), advice),
+                did_you_mean(name, world.maps[map].speller.names_like(name, ids_on(map)), advice),
             )
         };
         let (warp_code, message, help) = match (reason, self.home) {
             (NoPlace::Unknowable, _) => return None,
             (NoPlace::UnknownMap(id), _) => {
                 let advice = "add the map; if the game's code provides it, list it under `external` in the manifest's `conventions`";
-                (Code::WarpUnknownMap, format!("there is no map `{id}`"), did_you_mean(&id, world.maps.names(), advice))
+                (
+                    Code::WarpUnknownMap,
+                    format!("there is no map `{id}`"),
+                    did_you_mean(&id, world.maps.names_like(&id), advice),
+                )
             }
             (NoPlace::UnknownName(_), _) if matches!(address.target, Target::Reference(_)) => (
                 Code::WarpUnknownSpot,
@@ -127,7 +131,7 @@ impl Linker<'_> {
                     Some(entity) => format!("name its map too: `{}:{name}`", world.maps[entity.map].id),
                     None => did_you_mean(
                         &name,
-                        world.maps.names().chain(quest_names),
+                        world.maps.names_like(&name).into_iter().chain(quest_names),
                         "write `MAP`, `MAP:ENTITY` or `MAP:X,Y`",
                     ),
                 };

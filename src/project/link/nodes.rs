@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Findings, did_you_mean};
+use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
 use crate::script::{NodeId, Ref, Type};
 use crate::world::{Conversation, Instruction, World};
 
@@ -11,6 +11,7 @@ pub fn link(world: &World, conversation: &Conversation, findings: &mut Findings)
     let nodes: FxHashMap<&str, NodeId> =
         conversation.nodes.iter().map(|id| (world.nodes[id].id.as_str(), id)).collect();
     let namespace = conversation.namespace.map(|namespace| &world.namespaces[namespace]);
+    let speller = Speller::default();
     let bind = |target: &Ref<NodeId>, findings: &mut Findings| {
         let name = target.name.as_str();
         target.bind(nodes.get(name).or_else(|| namespace?.titles.get(name)).copied());
@@ -18,11 +19,15 @@ pub fn link(world: &World, conversation: &Conversation, findings: &mut Findings)
             _ if target.id().is_some() => return,
             Some(namespace) if !namespace.lacks_titles => (
                 format!("no node has the title `{name}`"),
-                did_you_mean(name, namespace.titles.keys().map(String::as_str), "add the node to this Yarn project"),
+                did_you_mean(name, namespace.titles_like(name), "add the node to this Yarn project"),
             ),
             None if !conversation.broken => (
                 format!("this conversation has no node `{name}`"),
-                did_you_mean(name, nodes.keys().copied(), "add it to `nodes`, or name another"),
+                did_you_mean(
+                    name,
+                    speller.names_like(name, nodes.keys().copied()),
+                    "add it to `nodes`, or name another",
+                ),
             ),
             _ => return,
         };

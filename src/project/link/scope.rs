@@ -41,7 +41,7 @@ fn bind<I: Id, T>(
     if name.id().is_none()
         && let Some(advice) = advice()
     {
-        report_unknown(noun, &name.name, name.span, table.names(), advice, findings);
+        report_unknown(noun, &name.name, name.span, table.names_like(&name.name), advice, findings);
     }
 }
 
@@ -84,7 +84,7 @@ impl<'w> Linker<'w> {
                 .add(Code::RefUnknown, name.span, format!("the visits to `{title}` are not counted"))
                 .help("they are if a file of the project asks about them, and only one Yarn node has this title");
         } else if name.id().is_none() && !namespaces().any(|namespace| namespace.incomplete) {
-            let titles = namespaces().flat_map(|namespace| namespace.titles.keys().map(String::as_str));
+            let titles = namespaces().flat_map(|namespace| namespace.titles_like(title));
             report_unknown("Yarn node", title, name.span, titles, "name the title of a Yarn node".into(), findings);
         }
         name.id().map(|id| self.world.variables[id].kind)
@@ -143,8 +143,8 @@ impl Scope for Linker<'_> {
 
     fn conversation(&self, name: &Ref<ConversationId>, findings: &mut Findings) {
         let advice = || {
-            let all = self.world.conversations.values().filter(|other| other.namespace.is_some());
-            let namesakes: Vec<_> = all.filter(|other| other.start.name == name.name).map(|other| &other.id).collect();
+            let owners = self.world.namespaces.values().filter(|namespace| namespace.titles.contains_key(&name.name));
+            let namesakes: Vec<_> = owners.map(|namespace| namespace.qualified(&name.name)).collect();
             if namesakes.is_empty() {
                 (!self.world.gaps.conversations)
                     .then(|| format!("add `{}.talk.ron`, or a Yarn node with this title", name.name))

@@ -174,10 +174,13 @@ impl<'w> Inference<'w, '_> {
                 from_functions.contains(&open) && (slot.is_read || namespace.kind == NamespaceKind::Game);
             if !(left_to_game || namespace.incomplete || gaps.data || gaps.settings) {
                 let advice = format!("declare it, as in `<<declare {name} = 0>>`");
-                let known = namespace.declarations.iter().map(|declaration| declaration.name.value.as_str());
                 self.findings
                     .add(Code::ExprType, slot.span, format!("`{name}` is not declared, and nothing tells its type"))
-                    .help(did_you_mean(name, known.chain(self.world.variables.names()), advice));
+                    .help(did_you_mean(
+                        name,
+                        namespace.declared_like(name).into_iter().chain(self.world.variables.names_like(name)),
+                        advice,
+                    ));
                 return None;
             }
         }

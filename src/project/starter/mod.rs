@@ -4,18 +4,13 @@
 
 mod rpgmaker;
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::detect::{self, Guess};
+use super::detect::{self, Folder};
 use super::{MANIFEST, Project, Request, manifest_in};
 use crate::diagnostic::{Error, listed};
-use crate::import::ron::quoted;
-use crate::script::Value;
-use crate::script::{EffectKind, Function, is_effect};
-use crate::world::World;
 
 macro_rules! embedded {
     ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("game/", $name))),)*] };
@@ -69,53 +64,22 @@ pub fn start(folder: &Path) -> Result<Started, Error> {
         write_new(folder, &[(MANIFEST, rpgmaker::manifest(data).as_bytes())])?;
         return Ok(Started::RpgMaker { notes: project.extent().lines });
     }
-    let Some(mut guess) = detect::guess(folder)? else {
-        write_new(folder, GAME)?;
-        return Ok(Started::Game { files: GAME.len() });
-    };
-    if !project.world().namespaces.is_empty() {
-        add_host(&mut guess, project.world());
-    }
-    write_new(folder, &[(MANIFEST, guess.manifest.as_bytes())])?;
-    Ok(Started::Manifest { notes: guess.notes })
-}
-
-/// With no manifest, whatever Yarn lacks is taken to be the game's own. A new manifest must not turn that into errors.
-fn add_host(guess: &mut Guess, world: &World) {
-    let called = world.namespaces.values().flat_map(|namespace| &namespace.functions);
-    let mut functions: Vec<_> = called.map(|(name, kind)| (name, kind.default_value())).collect();
-    // Quests or items in questwright's own files show that Yarn means its `give` and `has`, which a host name would hide.
-    let uses_built_ins = !world.quests.is_empty() || !world.items.is_empty();
-    functions.retain(|(name, _)| !uses_built_ins || Function::built_in_names().all(|built_in| built_in != *name));
-    let commands = if uses_built_ins { own_commands(world) } else { quoted("*") };
-    functions.sort_by_key(|function| function.0);
-    functions.dedup_by_key(|function| function.0);
-    let entry = |(name, value): &(&String, Value)| match value {
-        Value::Text(_) => format!("            {}: \"\",\n", quoted(name)),
-        _ => format!("            {}: {},\n", quoted(name), value.literal()),
-    };
-    let entries: String = functions.iter().map(entry).collect();
-    let functions = if entries.is_empty() { entries } else { format!("        functions: {{\n{entries}        }},\n") };
-    let host = format!(
-        r#"    // What the game's own code provides to Yarn. Put names in place of "*" to have misspelt ones reported.
-    host: (
-        commands: [{commands}],
-        conversations: ["*"],
-{functions}    ),
-"#
-    );
-    guess.manifest.insert_str(guess.manifest.rfind(')').unwrap_or(0), &host);
-    guess.notes.push("found Yarn scripts: `host` lists what the game's own code seems to provide to them".into());
-}
-
-fn own_commands(world: &World) -> String {
-    let mut names = BTreeSet::new();
-    world.effects(&mut |_, effect| {
-        if let EffectKind::Host { command, .. } = &effect.kind {
-            names.extend(command.outline().split_whitespace().next().filter(|name| !is_effect(name)).map(quoted));
+    match detect::guess(folder)? {
+        Folder::HasContent { manifest, notes } => {
+            write_new(folder, &[(MANIFEST, manifest.as_bytes())])?;
+            Ok(Started::Manifest { notes })
         }
-    });
-    Vec::from_iter(names).join(", ")
+        Folder::HasNone { has_images } => {
+            let (files, manifest) = (&GAME[..GAME.len() - 1], String::from_utf8_lossy(GAME[GAME.len() - 1].1));
+            let mut manifest = manifest.into_owned();
+            // `pack` took the folder's images before, and must go on doing so.
+            if has_images {
+                manifest.insert_str(manifest.rfind(')').unwrap_or(0), detect::EVERY_IMAGE);
+            }
+            write_new(folder, &[files, &[(MANIFEST, manifest.as_bytes())]].concat())?;
+            Ok(Started::Game { files: GAME.len() })
+        }
+    }
 }
 
 fn exists(path: &Path) -> bool {

@@ -57,7 +57,7 @@ impl<'w> Ways<Ground<'w>> {
         let Some(place) = address.place() else {
             let meant = |id: &String| {
                 let is_foreign = world.gaps.maps || world.settings.conventions.external.matches(id);
-                let near = || nearest(id, world.maps.names()).filter(|_| !is_foreign);
+                let near = || nearest(id, world.maps.names_like(id)).filter(|_| !is_foreign);
                 world.find_map(id, home).or_else(|| world.find_map(near()?, home))
             };
             return vec![address.map.as_ref().and_then(meant).map_or(self.unknown(), |map| self.whole(map))];

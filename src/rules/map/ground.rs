@@ -48,7 +48,8 @@ impl<'w> Ground<'w> {
                         && other.destination().is_some()
                         && other.area.clipped(spot.area).cells() > 0
                 });
-                Some((spot.map, spot.area.grown(is_door.into())))
+                let area = spot.area.grown(is_door.into());
+                Some((spot.map, entered_from(area, world.maps[spot.map].terrain.bounds())))
             }
             _ => world.landing(place).map(|(map, tile)| (map, Area::of(tile))),
         }
@@ -119,6 +120,13 @@ impl Passability for Ground<'_> {
         let is_blocked = !self.world.maps[map].terrain_unsure && !found.any(Terrain::is_open);
         is_blocked.then_some(if first == Terrain::Hole { Obstacle::Hole } else { Obstacle::Wall })
     }
+}
+
+/// The player who is put just beyond the edge drops or walks in, and so arrives on the nearest tiles of the map.
+fn entered_from(area: Area, bounds: Area) -> Area {
+    const FARTHEST: u32 = 4;
+    let mut widened = (0..=FARTHEST).map(|margin| area.grown(margin));
+    widened.find(|wide| wide.clipped(bounds).cells() > 0).unwrap_or(area)
 }
 
 /// Whether an entity reaches past its map. A game's own objects may: its exits often lie just off the edge.

@@ -107,3 +107,22 @@ rule! {
     /// The spot was renamed or deleted, or takes warps only from another map. Mend the name, or add the spot.
     UNKNOWN_SPOT = WarpUnknownSpot
 }
+
+rule! {
+    /// Two Yarn scripts that no project file lists repeat each other's titles.
+    ///
+    /// One is most likely a draft of the other. Only one node of each title is read: that of the
+    /// script whose path is shorter and has no word such as `old` or `draft`. List the draft under
+    /// `exclude` in the manifest. If both are in use, give each a `.yarnproject`.
+    DRAFT = FileDraft
+}
+
+rule! {
+    /// A property of an entity in Tiled or LDtk is one slip away from a field.
+    ///
+    /// An entity may have properties of the game's own, so `locked_txt` would otherwise pass for one,
+    /// and the door would lack its text. Rename it. One that differs only in letter case or in `_` is
+    /// read as the field all the same. If the property is the game's own, add the property
+    /// `questwright_allow` with the value `map::near-miss`.
+    NEAR_MISS = MapNearMiss
+}

@@ -12,6 +12,7 @@ pub(super) mod passability;
 mod patrol;
 mod reach;
 mod unreachable;
+mod unused_convention;
 pub(super) mod ways;
 
 pub use ground::Ground;
@@ -27,6 +28,9 @@ pub const RULES: &[Rule] = &[
     loading::CASE,
     loading::DUPLICATE_ID,
     loading::LIMIT,
+    loading::DRAFT,
+    unused_convention::RULE,
+    loading::NEAR_MISS,
     loading::LAYER_SIZE,
     loading::UNKNOWN_TILE,
     loading::TILESET_OVERLAP,
@@ -49,6 +53,7 @@ pub const RULES: &[Rule] = &[
 
 pub fn check(world: &World, findings: &mut Findings) {
     let ground = Ground::of(world);
+    unused_convention::check(world, findings);
     out_of_bounds::check(world, findings);
     blocked_start::check(&ground, findings);
     landing::check(&ground, findings);

@@ -1,7 +1,7 @@
 //! `expr::never-read`.
 
 use super::analysis::{Deed, Story, Subject};
-use crate::diagnostic::{Code, Findings, did_you_mean};
+use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
 use crate::world::VariableRole;
 
 rule! {
@@ -21,12 +21,13 @@ pub fn check(story: &Story, findings: &mut Findings) {
     let (set, unset): (Vec<_>, Vec<_>) =
         authored.map(|(id, _)| Subject::Variable(id)).partition(|&variable| ledger.anything(Deed::Sets, variable));
     let is_read = |variable| ledger.uses(variable).iter().any(|found| found.deed != Deed::Sets);
-    let awaited: Vec<_> = unset.into_iter().filter(|&variable| is_read(variable)).take(1000).collect();
+    let awaited: Vec<_> = unset.into_iter().filter(|&variable| is_read(variable)).collect();
+    let speller = Speller::default();
     for variable in set.into_iter().filter(|&variable| !is_read(variable) && ledger.is_complete(variable)) {
         let name = variable.name(world);
         let advice = "test it or remove it; if the game's code reads it, list it in the manifest's `host.variables`";
         findings
             .add(Code::ExprNeverRead, ledger.uses(variable)[0].span, format!("`{name}` is set, but no script reads it"))
-            .help(did_you_mean(name, awaited.iter().map(|other| other.name(world)), advice));
+            .help(did_you_mean(name, speller.names_like(name, awaited.iter().map(|other| other.name(world))), advice));
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::analysis::{Deed, Story, Subject, Use};
 use super::unobtainable_item::needed_by;
-use crate::diagnostic::{Code, Findings, Span, did_you_mean};
+use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
 use crate::script::{ExprKind, VariableId};
 use crate::world::VariableRole;
 
@@ -32,13 +32,14 @@ pub fn check(story: &Story, findings: &mut Findings) {
     let is_lost = |&id: &VariableId| is_set(id) && !ledger.anything(Deed::Tests, Subject::Variable(id));
     let lost: Vec<_> =
         world.variables.ids().iter().filter(is_lost).map(|id| Subject::Variable(id).name(world)).collect();
+    let speller = Speller::default();
     for (id, variable) in world.variables.iter().filter(|(id, _)| is_forgotten(*id)) {
         let name = Subject::Variable(id).name(world);
         let tests = ledger.doing(Deed::Tests, Subject::Variable(id)).filter(|test| !limits.contains(&test.span));
         let advice =
             "set it where the event happens; if the game's code does, list it in the manifest's `host.variables`";
         let label = format!("stays {}, unless the game's own code sets it", variable.initial.literal());
-        let help = || did_you_mean(name, lost.iter().copied().take(1000), advice);
+        let help = || did_you_mean(name, speller.names_like(name, lost.iter().copied()), advice);
         report(format!("`{name}` is tested, but no script sets it"), label, help, tests, findings);
     }
     let needed: FxHashSet<_> =

@@ -1,7 +1,7 @@
 //! `quest::unobtainable-item`.
 
 use super::analysis::{Deed, Fact, Story, Subject, subjects_of};
-use crate::diagnostic::{Code, Findings, Span, did_you_mean};
+use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
 use crate::script::{Expr, ItemId, Value};
 use crate::world::Site;
 
@@ -21,14 +21,14 @@ pub fn check(story: &Story, findings: &mut Findings) {
     // An item that is given but never asked for may be the one that was meant.
     let is_spare =
         |&id: &ItemId| ledger.uses(Subject::Item(id)).iter().map(|found| found.deed).all(|deed| deed == Deed::Gives);
-    let spare: Vec<_> =
-        world.items.ids().iter().filter(is_spare).map(|id| world.items[id].id.as_str()).take(1000).collect();
+    let spare: Vec<_> = world.items.ids().iter().filter(is_spare).map(|id| world.items[id].id.as_str()).collect();
+    let speller = Speller::default();
     let mut report = |item: ItemId, span: Span, needer: &str| {
         let name = &world.items[item].id;
         let advice = "put it in a pickup or chest, or `give` it; if the game's code does, list it in the manifest's `host.items`";
         findings
             .add(Code::QuestUnobtainableItem, span, format!("{needer} needs `{name}`, but nothing gives it"))
-            .help(did_you_mean(name, spare.iter().copied(), advice));
+            .help(did_you_mean(name, speller.names_like(name, spare.iter().copied()), advice));
     };
     for item in world.items.ids().iter().filter(|&item| ledger.is_unobtainable(item)) {
         for need in ledger.doing(Deed::Needs, Subject::Item(item)) {

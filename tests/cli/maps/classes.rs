@@ -54,12 +54,12 @@ fn an_entity_takes_its_fields_from_its_class_but_for_blanks() {
     let classes = [
         class("Pickup", "object", json!({"item": "gold", "count": 0, "when": ""})),
         class("Building", "object", json!({"quality": 0, "to": ""})),
-        class("Door", "object", json!({"key": "the game's own", "creaks": false})),
+        class("Bridge", "object", json!({"wood": "the game's own", "creaks": false})),
     ];
     let objects = [
         object(r#"type="Pickup" x="16""#, &[]),
         object(r#"template="heap.tx" x="32""#, &[]),
-        object(r#"type="Door" x="48""#, &[]),
+        object(r#"type="Bridge" x="48""#, &[]),
         object(r#"type="Building" y="32""#, &[]),
     ];
     let game = with_classes(r#"player: (start: "a:0,0")"#, &classes, &tmx(&objects.join("\n")));
@@ -149,4 +149,22 @@ fn init_is_not_misled_by_blank_members() {
     let game = Game::new(&[("town.tmx", &town), ("cave.tmx", &cave), ("a.tiled-project", &project(".", &classes))]);
     assert_eq!(game.write_png("tiles.png", 32, 32).run("init").status, 0);
     assert_eq!(game.findings("validate"), ["warp::unknown-spot town.tmx:5"]);
+}
+
+#[test]
+fn a_class_typed_property_replaces_its_templates_and_keeps_its_types_in_json() {
+    let project = r#"{"propertyTypes": [{"name": "Way", "useAs": ["property"], "members": [
+        {"name": "map", "type": "file", "value": ""}, {"name": "x", "type": "int", "value": 1}]}]}"#;
+    let way = |value: &str| {
+        format!(r#""properties": [{{"name": "to", "type": "class", "propertytype": "Way", "value": {value}}}]"#)
+    };
+    let template = format!(r#"{{"object": {{{}}}}}"#, way(r#"{"x": 9}"#));
+    let map = format!(
+        r#"{{"width": 4, "height": 3, "tilewidth": 16, "tileheight": 16,
+        "layers": [{{"type": "objectgroup", "objects": [{{"template": "way.tj", {}}}]}}]}}"#,
+        way(r#"{"map": "../maps/a.tmj"}"#)
+    );
+    let manifest = r#"conventions: (warps: [(read: {"to.map": "{map}", "to.x": "{x}", "to.X": "{y}"})])"#;
+    let game = game(manifest, &[("g.tiled-project", project), ("way.tj", &template), ("a.tmj", &map)]);
+    assert_eq!(warps(&game), ["a:0,0 > a:1,1"]);
 }

@@ -27,7 +27,7 @@ fn objects_cover_the_centres_inside_them() {
         <object type="wall" x="0" y="0" width="16" height="16"><properties><property name="open"/></properties></object>
         <object x="16" y="16"><polygon points="0,0 20,0 0,20"/></object>
     </objectgroup></group>"#;
-    assert_eq!(walls_of(r#"Objects(class: "wall", unless: "open")"#, &tmx(body)), ["#...", "...#", "...."]);
+    assert_eq!(walls_of(r#"Objects(class: "wall", unless: "open")"#, &tmx(body)), ["#...", "...#", "#..."]);
     assert_eq!(walls_of(r#"Objects(layer: "rocks", class: "")"#, &tmx(body)), ["....", "....", "..#."]);
 }
 
@@ -132,4 +132,23 @@ fn so_is_a_spot_that_lies_on_a_door_but_no_other() {
             .findings("validate")
     };
     assert_eq!((findings(0), findings(16)), (vec![], vec!["warp::blocked-landing a.tmx:3".to_owned()]));
+}
+
+#[test]
+fn a_rule_reads_an_objects_names_and_its_maps_properties() {
+    let manifest = r#"conventions: (any_case: true, warps: [
+        (read: {"@name": "to{map}"}),
+        (read: {"@name": "portal", "@class": "{map}"}),
+        (counts_from_one: true, read: {"@layer": "exit {x} {y}", "@map.below": "{map}"}),
+    ])"#;
+    let body = [
+        properties(&[("below", "DEEP-CAVE")]),
+        object(r#"name="ToDeepCave""#, &[]),
+        object(r#"name="portal" type="deep_cave" x="16""#, &[]),
+        object_on("exit 4 3", r#"x="32""#, &[]),
+    ];
+    let game = game(manifest, &[("a.tmx", &tmx(&body.concat())), ("deep_cave.tmx", &tmx(""))]);
+    assert_eq!(warps(&game), ["a:0,0 > deep_cave", "a:1,0 > deep_cave", "a:2,0 > deep_cave:3,2"]);
+    game.write("questwright.ron", game.read("questwright.ron").replace("any_case: true", "any_case: false"));
+    assert_eq!(game.findings("validate"), ["warp::unknown-map a.tmx:3"; 2]);
 }

@@ -95,3 +95,121 @@ fn a_few_bad_landings_do_not_discredit_a_collision_layer() {
     assert_eq!(after_init(&warps, &layer("Collision Top", ONE_WALL)).len(), 2);
     assert_eq!(after_init(&warps[..3], &layer("collision", "2,0,0,0,0,1,0,0,0,0,0,0")).len(), 1);
 }
+
+/// A folder with these maps, in which `init` has run.
+fn adopted(maps: &[(&str, String)]) -> Game {
+    let game = Game::new(&[]);
+    maps.iter().for_each(|(name, body)| _ = game.write(name, tmx(body)));
+    assert_eq!(game.write_png("tiles.png", 32, 32).run("init").status, 0);
+    game
+}
+
+#[test]
+fn a_target_may_be_in_an_objects_own_names() {
+    let styles: [fn(&str) -> String; 6] = [
+        |map| object_on("Portals", &format!(r#"name="{}""#, map.to_uppercase()), &[]),
+        |map| object_on("Marks", &format!(r#"name="to {map}""#), &[]),
+        |map| object_on("Marks", &format!(r#"name="exit_to_{map}""#), &[]),
+        |map| object(&format!(r#"name="door" type="{map}""#), &[]),
+        |map| object("", &[("target", &format!("{map}_scene"))]),
+        |map| object("", &[("ziel", map)]),
+    ];
+    for style in styles {
+        let game = adopted(&[("inn.tmx", style("town")), ("town.tmx", style("inn"))]);
+        assert_eq!(warps(&game), ["inn:0,0 > town", "town:0,0 > inn"], "{}", style("inn"));
+    }
+}
+
+#[test]
+fn a_spot_that_is_named_after_a_map_is_no_warp() {
+    let side = |other: &str, own: &str| {
+        object_on("doors", "", &[("target", other), ("arrive", own)])
+            + &object_on("actors", r#"x="32""#, &[("arrive", other)])
+    };
+    let game = adopted(&[("inn.tmx", side("town", "inn")), ("town.tmx", side("inn", "town"))]);
+    assert_eq!(warps(&game), ["inn:0,0 > town:inn", "town:0,0 > inn:town"]);
+    let spawn = |other: &str| object_on("spawns", &format!(r#"name="{other}""#), &[]);
+    assert_eq!(warps(&adopted(&[("inn.tmx", spawn("town")), ("town.tmx", spawn("inn"))])), NOTHING);
+}
+
+#[test]
+fn the_landings_tell_a_floor_from_a_wall() {
+    let painted = layer("Walkable", "1,1,1,1,0,0,0,0,0,0,0,0");
+    let walls =
+        |y| adopted(&[("a.tmx", painted.clone() + &warp("a", 1, y))]).json("inspect")["maps"][0]["walls"].clone();
+    assert_eq!([walls(0), walls(2)], [8, 4]);
+}
+
+#[test]
+fn landings_that_count_from_one_are_no_faults() {
+    let body = layer("collision", "0,0,0,1,0,0,0,1,1,1,1,1") + &warp("a", 3, 1) + &warp("a", 1, 2) + &warp("a", 3, 2);
+    assert_eq!(warps(&adopted(&[("a.tmx", body)])), ["a:0,0 > a:2,0", "a:0,0 > a:0,1", "a:0,0 > a:2,1"]);
+}
+
+#[test]
+fn pictures_of_walls_that_cut_every_way_are_no_walls() {
+    let room = |cells: &str| {
+        let far = object(r#"type="warp" x="48" y="32""#, &[("map", "a"), ("x", "0"), ("y", "0")]);
+        layer("walls", cells) + &warp("b", 0, 0) + &far
+    };
+    let walls =
+        |cells| adopted(&[("a.tmx", room(cells)), ("b.tmx", room(cells))]).json("inspect")["maps"][0]["walls"].clone();
+    assert_eq!([walls("0,0,1,1,0,0,0,0,0,0,0,0"), walls("0,0,1,1,0,0,1,1,0,0,1,1")], [2, 0]);
+}
+
+#[test]
+fn dead_folders_are_left_out_but_their_art_is_still_packed() {
+    let maps = [("a.tmx", warp("b", 0, 0)), ("old_town/b.tmx", String::new()), ("_old/a.tmx", String::new())];
+    let game = Game::new(&[("lib/tests/x.tmx", "broken")]);
+    maps.iter().for_each(|(name, body)| _ = game.write(name, tmx(body)));
+    game.write_png("tiles.png", 32, 32).write_png("_old/coin.png", 4, 4).run("pack -o before");
+    assert!(game.run("init").stdout.contains("`_old`"));
+    assert_eq!(map_files(&game), ["a.tmx", "old_town/b.tmx"]);
+    game.run("pack -o after");
+    assert_eq!(game.read("after/atlas.json"), game.read("before/atlas.json"));
+}
+
+#[test]
+fn content_in_a_dot_folder_is_found() {
+    assert_eq!(map_files(&adopted(&[("art/.maps/a.tmx", String::new())])), ["art/.maps/a.tmx"]);
+}
+
+#[test]
+fn only_a_target_that_the_code_names_is_external() {
+    let map = tmx(&[warp("a", 0, 0), warp("a", 1, 0), warp("shop", 0, 0), warp("gone", 0, 0)].join("\n"));
+    let files = [("a.tmx", &*map), ("main.lua", "if map == 'shop' then"), ("a.lua", "tilewidth = 16, map = 'gone'")];
+    let game = Game::new(&files);
+    game.write_png("tiles.png", 32, 32).run("init");
+    assert_eq!(game.findings("validate"), ["warp::unknown-map a.tmx:6"]);
+}
+
+#[test]
+fn a_door_may_be_a_painted_tile_or_a_layer() {
+    let tile = format!(r#"<tile id="0">{}</tile>"#, properties(&[("doorTo", "inn")]));
+    let tileset =
+        format!(r#"<tileset firstgid="5" tilewidth="16" tileheight="16"><image source="tiles.png"/>{tile}</tileset>"#);
+    let exit =
+        layer("exit", "0,0,0,0,0,0,0,0,0,1,1,0").replace("<data", &(properties(&[("exitUrl", "town.tmx")]) + "<data"));
+    let game = adopted(&[("town.tmx", tileset + &layer("ground", "1,1,1,1,1,1,5,1,1,1,1,1")), ("inn.tmx", exit)]);
+    assert_eq!(warps(&game), ["inn:1,2 > town", "town:2,1 > inn"]);
+}
+
+#[test]
+fn a_target_with_a_folder_is_read_beside_plain_ones() {
+    let doors = ["a", "a", "maps/b"].map(|map| object("", &[("target", map)])).concat();
+    assert_eq!(warps(&adopted(&[("a.tmx", doors), ("b.tmx", String::new())])), ["a:0,0 > a", "a:0,0 > a", "a:0,0 > b"]);
+}
+
+#[test]
+fn our_own_warps_need_no_convention() {
+    let game = adopted(&[("a.tmx", object(r#"type="Warp""#, &[("to", "b:1,1")])), ("b.tmx", String::new())]);
+    assert!(!game.read("questwright.ron").contains("conventions"));
+    assert_eq!(warps(&game), ["a:0,0 > b:1,1"]);
+}
+
+#[test]
+fn both_ends_of_a_door_may_share_a_name() {
+    let door = |map: &str| object(r#"x="16""#, &[("map", map), ("entrance", "cellar")]);
+    let game = adopted(&[("a.tmx", door("b")), ("b.tmx", door("a"))]);
+    assert_eq!(warps(&game), ["a:1,0 > b:cellar", "b:1,0 > a:cellar"]);
+}

@@ -18,7 +18,7 @@ fn a_fault_in_a_field_points_into_its_value() {
 }
 
 #[test]
-fn an_object_with_other_properties_is_the_games_own() {
+fn with_no_player_an_object_with_other_properties_is_the_games_own() {
     let off_the_map = |class: &str, values| {
         game("", &[DATA, ("a.tmx", &tmx(&object(&format!(r#"type="{class}" x="99""#), values)))]).findings("validate")
     };
@@ -49,4 +49,41 @@ fn instances_share_their_templates_name_and_what_it_allows() {
     let coin = object(r#"type="Pickup" name="coin""#, &values).replace("objectgroup", "template");
     let map = tmx(&[0, 16].map(|x| object(&format!(r#"template="coin.tx" x="{x}""#), &[])).join("\n"));
     assert_eq!(game("", &[DATA, ("coin.tx", &coin), ("a.tmx", &map)]).findings("check"), NOTHING);
+}
+
+/// A corridor with a gem behind whatever stands on the tile 1,0.
+fn corridor(conventions: &str, class: &str, values: &[(&str, &str)]) -> Game {
+    let manifest = format!(r#"player: (start: "a:0,0"), goal: "has('gold')", {conventions}"#);
+    let body = [
+        object(&format!(r#"type="{class}" x="16" width="16" height="48""#), values),
+        object(r#"type="pickup" x="48""#, &[("item", "gold")]),
+        object(r#"type="pickup" x="32""#, &[("item", "key")]),
+    ];
+    game(&manifest, &[DATA, ("a.tmx", &tmx(&body.join("\n")))])
+}
+
+#[test]
+fn with_a_player_the_class_alone_makes_an_entity() {
+    let game = corridor("", "DOOR", &[("key", "key"), ("sfx", "creak")]);
+    assert_eq!(game.findings("validate"), NOTHING);
+    assert_eq!(game.json("prove")["goal"]["verdict"], "unwinnable");
+    assert_eq!(game.json("inspect")["maps"][0]["entities"][0]["properties"], serde_json::json!([["sfx", "creak"]]));
+}
+
+#[test]
+fn a_slip_is_reported_and_a_missing_field_is_an_error() {
+    assert_eq!(corridor("", "Door", &[("kye", "key")]).findings("validate"), ["map::near-miss a.tmx:3"]);
+    let capitalised = corridor("", "Door", &[("Key", "key")]);
+    assert_eq!(capitalised.json("prove")["goal"]["verdict"], "unwinnable");
+    assert!(capitalised.findings("prove").contains(&"map::near-miss a.tmx:3".to_owned()));
+    assert_eq!(corridor("", "Npc", &[("speed", "2"), ("walk", "x"), ("atk", "3")]).findings("validate"), NOTHING);
+    assert_eq!(corridor("", "Pickup", &[("count", "2")]).findings("validate"), ["file::syntax a.tmx:3"]);
+}
+
+#[test]
+fn a_door_that_the_conventions_read_stays_the_games() {
+    let game =
+        corridor(r#"conventions: (warps: [(class: "door", read: {"to": "{x},{y}"})])"#, "door", &[("to", "3,2")]);
+    assert_eq!(warps(&game), ["a:1,0 > a:3,2"]);
+    assert_eq!(game.json("prove")["goal"]["verdict"], "proved");
 }

@@ -83,7 +83,8 @@ fn the_tiles_that_an_int_grid_draws_count_by_their_tags_alone() {
     let tags = json!([{"enumValueId": "Solid", "tileIds": [0]}]);
     let tileset = json!({"uid": 7, "relPath": "tiles.png", "tileGridSize": 16, "enumTags": tags});
     let project = json!({"defs": {"tilesets": [tileset]}, "levels": [level("a", json!([layer]))]}).to_string();
-    let manifest = r#"conventions: (collision: [TileProperty(name: "solid"), Tiles(layer: "ground")])"#;
+    let manifest = r#"conventions: (collision: [TileProperty(name: "solid"), Tiles(layer: "ground")]),
+        rules: {"file::unused-convention": Allow}"#;
     assert_eq!(walls(&game(manifest, &[("p.ldtk", &project)])), ["#...", "....", "...."]);
 }
 
@@ -108,4 +109,12 @@ fn each_tile_of_a_stack_counts() {
     let manifest = r#"conventions: (collision: [TileProperty(name: "solid")])"#;
     assert_eq!(walls(&game(manifest, &[("p.ldtk", &project(1))])), [".#..", "....", "...."]);
     assert_eq!(game("", &[("p.ldtk", &project(2))]).findings("validate"), ["map::unknown-tile p.ldtk:1"]);
+}
+
+#[test]
+fn a_layers_offset_moves_its_walls() {
+    let mut shifted = int_grid("Collisions", 16, json!([1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0]));
+    (shifted["__pxTotalOffsetX"], shifted["__pxTotalOffsetY"]) = (json!(16), json!(12));
+    let project = json!({"levels": [level("a", json!([shifted]))]});
+    assert_eq!(walls(&game("", &[("p.ldtk", &project.to_string())])), ["....", ".#..", "...."]);
 }

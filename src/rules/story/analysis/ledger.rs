@@ -109,7 +109,7 @@ impl<'w> Ledger<'w> {
     fn enter<I: Id, T>(&mut self, table: &'w Table<I, T>, name: &Ref<I>, subject: fn(I) -> Subject, entry: Use<'w>) {
         match name.id() {
             Some(id) => self.uses.entry(subject(id)).or_default().push(Use { span: name.span, ..entry }),
-            None => self.doubted.extend(nearest(&name.name, table.names())),
+            None => self.doubted.extend(nearest(&name.name, table.names_like(&name.name))),
         }
     }
 
@@ -154,7 +154,9 @@ impl<'w> Ledger<'w> {
             (Some(subject), _) if Some(subject) != except => {
                 self.uses.entry(subject).or_default().push(Use { deed, site, span: part.span, effect: None });
             }
-            (None, ExprKind::Variable(name)) => self.doubted.extend(nearest(&name.name, self.world.variables.names())),
+            (None, ExprKind::Variable(name)) => {
+                self.doubted.extend(nearest(&name.name, self.world.variables.names_like(&name.name)))
+            }
             (_, ExprKind::Invalid | ExprKind::Name(_)) => self.has_unread_expressions |= part.checked_type().is_none(),
             _ => {}
         });

@@ -1,0 +1,58 @@
+//! Folds the diagnostics that have one cause into the first of them, for the formats that people read.
+
+use rustc_hash::FxHashMap;
+
+use super::{Code, Diagnostic, counted};
+
+/// Up to this many are each shown.
+const FEW: usize = 3;
+
+pub struct Folded<'a> {
+    pub first: &'a Diagnostic,
+    others: Vec<&'a Diagnostic>,
+    /// Of the first and then the others, among all the diagnostics.
+    pub places: Vec<usize>,
+}
+
+impl Folded<'_> {
+    /// Says how many others there are, and where; `None` if there are none.
+    pub fn note(&self) -> Option<String> {
+        let second = self.others.first()?;
+        let mut files: Vec<_> = self.others.iter().map(|other| other.file()).chain([self.first.file()]).collect();
+        files.sort_unstable();
+        files.dedup();
+        let next = second.file().zip(second.line()).map(|(file, line)| format!("; the next is {file}:{line}"));
+        let (places, files) = (counted(self.others.len() + 1, "place"), counted(files.len(), "file"));
+        Some(format!("this has the same cause in {places}, in {files}{}", next.unwrap_or_default()))
+    }
+}
+
+/// What its reader names as its cause; or its message, where that names the one thing that is lacking.
+fn cause(diagnostic: &Diagnostic) -> Option<impl std::hash::Hash + Eq> {
+    let finding = &diagnostic.finding;
+    let names_it =
+        matches!(finding.code, Code::WarpUnknownMap | Code::WarpUnknownSpot | Code::RefUnknown | Code::MapNearMiss);
+    // A finding in an editor's event ends its item with the file that it is about.
+    let is_about_file = !finding.place.is_empty() && matches!(finding.code, Code::FileMissing | Code::FileCase);
+    let file = finding.item.as_deref().filter(|_| is_about_file).and_then(|item| Some(item.split_once(": ")?.1));
+    let cause = finding.cause.as_deref().or(file).or(names_it.then_some(&finding.message))?;
+    Some((finding.code, diagnostic.severity(), cause))
+}
+
+pub fn folded(diagnostics: &[Diagnostic]) -> Vec<Folded<'_>> {
+    let mut counts = FxHashMap::<_, usize>::default();
+    diagnostics.iter().filter_map(cause).for_each(|cause| *counts.entry(cause).or_default() += 1);
+    let (mut entries, mut by_cause) = (Vec::<Folded>::new(), FxHashMap::default());
+    for (place, diagnostic) in diagnostics.iter().enumerate() {
+        let shared = cause(diagnostic).filter(|cause| counts[cause] > FEW);
+        let known = shared.map_or(entries.len(), |cause| *by_cause.entry(cause).or_insert(entries.len()));
+        match entries.get_mut(known) {
+            Some(entry) => {
+                entry.others.push(diagnostic);
+                entry.places.push(place);
+            }
+            None => entries.push(Folded { first: diagnostic, others: Vec::new(), places: vec![place] }),
+        }
+    }
+    entries
+}
