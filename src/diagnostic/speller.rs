@@ -83,7 +83,7 @@ mod tests {
             ["potoin_1234_of_luck", "potion_1234_of_luk", "Potion_1234_of_luck", "potion_1234", "ptn_1234_of_luck"]
         {
             let candidates = speller.names_like(slip, names.iter().map(String::as_str));
-            assert!(candidates.len() < 100, "{slip}");
+            assert!(candidates.len() < names.len() / 20, "{slip}");
             assert_eq!(nearest(slip, candidates), Some("potion_1234_of_luck"), "{slip}");
         }
     }

@@ -56,11 +56,7 @@ fn map(level: Level, entities: &[Entity], conventions: &Conventions) -> Map {
 fn entities(level: &mut Level, context: &Context, findings: &mut Findings) -> Vec<Entity> {
     let conventions = &context.settings.conventions;
     let home = map_id(level, conventions.map_id.as_ref());
-    let of_tiles: Vec<_> = conventions.warps.iter().chain(&conventions.spots).filter(|rule| rule.tiles).collect();
-    if !of_tiles.is_empty() {
-        let painted = painted_objects(level, |tile| of_tiles.iter().any(|rule| read(rule, tile, level).is_some()));
-        level.objects.extend(painted);
-    }
+    add_painted_objects(level, conventions, findings);
     let (mut entities, mut ids) = (Vec::new(), FxHashMap::default());
     let mut lacks_entity = false;
     for object in &level.objects {
@@ -93,6 +89,23 @@ fn entities(level: &mut Level, context: &Context, findings: &mut Findings) -> Ve
     level.objects_unsure |= lacks_entity;
     entities.extend(warps_of_map(level, conventions, &home));
     entities
+}
+
+fn add_painted_objects(level: &mut Level, conventions: &Conventions, findings: &mut Findings) {
+    const MOST: usize = 100_000;
+    let rules: Vec<_> = conventions.warps.iter().chain(&conventions.spots).filter(|rule| rule.tiles).collect();
+    if rules.is_empty() {
+        return;
+    }
+    match painted_objects(level, MOST, |tile| rules.iter().any(|rule| read(rule, tile, level).is_some())) {
+        Some(painted) => level.objects.extend(painted),
+        None => {
+            level.objects_unsure = true;
+            findings
+                .add(Code::FileLimit, level.span, format!("over {MOST} places on this map are painted warps or spots"))
+                .help("narrow the rules that have `tiles: true`, with a `layer` or a `read`");
+        }
+    }
 }
 
 /// The warps that the map's own properties state. One with no `edge` may be anywhere on the map.

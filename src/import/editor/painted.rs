@@ -8,7 +8,8 @@ use super::{CellLayer, Level, Object, Properties, Shape};
 use crate::world::Gid;
 
 /// One object for each row of like tiles that is `wanted`, with the properties of its tile and its layer.
-pub fn painted_objects(level: &Level, wanted: impl Fn(&Object) -> bool) -> Vec<Object> {
+/// `None` if there would be more than `most`.
+pub fn painted_objects(level: &Level, most: usize, wanted: impl Fn(&Object) -> bool) -> Option<Vec<Object>> {
     let geometry = level.geometry();
     let (step, mut objects) = (geometry.step(), Vec::new());
     for layer in &level.layers {
@@ -16,13 +17,16 @@ pub fn painted_objects(level: &Level, wanted: impl Fn(&Object) -> bool) -> Vec<O
         for (strip, gid) in layer.tiles().iter().flat_map(|patch| patch.strips(|gid| gid.number() != 0)) {
             let model = known.entry(gid.number()).or_insert_with(|| object_of(gid, layer, level).filter(&wanted));
             let Some(model) = model.as_ref() else { continue };
+            if objects.len() == most {
+                return None;
+            }
             let centre = geometry.centre(strip.at);
             let corner = (centre.0 - step.0 / 2.0, centre.1 - step.1 / 2.0);
             let shape = Shape::rectangle(corner, (step.0 * f64::from(strip.width), step.1));
             objects.push(Object { shape, ..model.clone() });
         }
     }
-    objects
+    Some(objects)
 }
 
 /// It is written where its first property is. `None` if it has none.

@@ -15,6 +15,9 @@ use crate::import::{FileKind, Files, ldtk, tiled};
 use crate::project::{Request, copies, discover, read};
 use crate::world::Settings;
 
+/// Tiles that a map has in more places than this are no doors.
+const MOST_PAINTED_DOORS: usize = 500;
+
 pub struct Stock {
     pub root: PathBuf,
     /// The names of the content files and images.
@@ -124,8 +127,8 @@ fn levels(name: &str, files: &Files) -> Option<(Levels, bool)> {
         let may_name_map = |property: &Property| {
             goes(&property.name) && property.value.parse::<f64>().is_err() && property.value.parse::<bool>().is_err()
         };
-        let doors = painted_objects(level, |tile| tile.properties.iter().any(may_name_map));
-        level.objects.extend(doors);
+        let doors = painted_objects(level, MOST_PAINTED_DOORS, |tile| tile.properties.iter().any(may_name_map));
+        level.objects.extend(doors.unwrap_or_default());
     }
     let is_faulty =
         findings.iter().any(|fault| matches!(fault.code, Code::FileMissing | Code::FileCase | Code::FileSyntax));

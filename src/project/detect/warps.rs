@@ -56,16 +56,25 @@ fn votes(survey: &Survey) -> Vec<(Draft, Votes)> {
     votes.iter().for_each(|(draft, votes)| *uses.entry(draft.read[0].0.clone()).or_default() += votes.count);
     let mut votes: Vec<_> = votes.into_iter().collect();
     // The first rule that fits an object reads it, so one that knows no landing goes last, and `{map}` after `*/{map}`.
-    votes.sort_by_key(|(draft, votes)| {
+    votes.sort_by_cached_key(|(draft, votes)| {
         let (key, pattern) = &draft.read[0];
         let is_bare = pattern == "{map}" || pattern.starts_with("{map}.");
-        (votes.is_weak(), reads_own_name(draft), !lands(draft), Reverse(uses[key]), is_bare, Reverse(votes.count))
+        (
+            votes.is_weak(),
+            draft.rule().is_of_map(),
+            reads_own_name(draft),
+            !lands(draft),
+            Reverse(uses[key]),
+            is_bare,
+            Reverse(votes.count),
+        )
     });
     votes
 }
 
 pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
-    let (mut links, mut spot_keys) = (BTreeSet::new(), BTreeSet::new());
+    let (mut links, mut links_of_objects, mut spot_keys) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut has_signposts = false;
     for (draft, votes) in votes(survey).into_iter().take(MOST_TRIED) {
         let warp = in_its_unit(survey, draft.rule());
         let trials = survey.trials(&warp, &conventions.warps);
@@ -73,6 +82,16 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
         let sound: Vec<_> = trials.iter().filter(|trial| leads_somewhere(survey, trial, &spots)).collect();
         let own_links: BTreeSet<_> =
             sound.iter().filter_map(|trial| Some((trial.from, trial.to.filter(|&to| to != trial.from)?))).collect();
+        if warp.is_of_map() && !links_of_objects.is_empty() {
+            // Beside warps of objects, a property such as `north` may be only what a signpost says.
+            let is_repeated = 2 * own_links.intersection(&links_of_objects).count() > own_links.len();
+            let strays = trials.len() - sound.len();
+            has_signposts |= is_repeated || strays > 1 && 10 * strays > trials.len();
+            if has_signposts {
+                notes.push(format!("left out {}, as it seems only to describe the map", manifest::rule(&warp)));
+                continue;
+            }
+        }
         let is_borne_out = match votes.is_weak() {
             true => 5 * sound.len() >= 4 * trials.len() && joins_anew(&own_links, &links),
             // What is named after a map that is joined already is more often where the player arrives from it.
@@ -85,6 +104,7 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
         }
         notes.push(format!("warps: {}, which fits {}", manifest::rule(&warp), counted(trials.len(), "place")));
         guess_any_case(survey, &sound, conventions, notes);
+        links_of_objects.extend(own_links.iter().copied().filter(|_| !warp.is_of_map() && !warp.tiles));
         conventions.warps.push(warp);
         links.extend(own_links);
         spot_keys.extend(draft.read.into_iter().filter(|(_, pattern)| pattern == "{spot}").map(|(key, _)| key));

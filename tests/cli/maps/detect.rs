@@ -213,3 +213,9 @@ fn both_ends_of_a_door_may_share_a_name() {
     let game = adopted(&[("a.tmx", door("b")), ("b.tmx", door("a"))]);
     assert_eq!(warps(&game), ["a:1,0 > b:cellar", "b:1,0 > a:cellar"]);
 }
+
+#[test]
+fn a_maps_properties_that_repeat_its_warps_are_signposts() {
+    let signs = properties(&[("north", "b"), ("south", "the sea")]);
+    assert_eq!(warps(&adopted(&[("a.tmx", signs + &warp("b", 1, 1)), ("b.tmx", String::new())])), ["a:0,0 > b:1,1"]);
+}
