@@ -7,9 +7,9 @@ use std::{fs, io};
 
 use crate::diagnostic::baseline::Baseline;
 use crate::diagnostic::format::{Context, Format, Results};
+use crate::init::detect;
 use crate::play::interactive::Prompt;
 use crate::play::rpgmaker::{Engine, Trace};
-use crate::project::detect;
 use crate::world::rpgmaker::Data;
 use crate::{Direction, Error, Game, Package, Project, Verb};
 

@@ -34,12 +34,16 @@ mod engine;
 #[doc(hidden)]
 pub mod fuzz;
 mod import;
+mod init;
+mod output;
 mod package;
 mod play;
 mod project;
 mod prove;
+mod report;
 mod rules;
 mod script;
+mod silencing;
 mod world;
 
 #[doc(hidden)]

@@ -23,8 +23,8 @@ pub use preview::{decoding_faults, sprite_frames};
 use rayon::prelude::*;
 
 use crate::diagnostic::Findings;
+use crate::output::OutputFile;
 use crate::project::Project;
-use crate::project::output::OutputFile;
 use crate::world::{Sprite, World};
 use catalog::Catalog;
 use cut::Cutter;

@@ -6,8 +6,8 @@ use super::options::{ProjectArgs, ReportArgs};
 use super::pack::AtlasArgs;
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::format::Results;
+use crate::output::Written;
 use crate::package::Trial;
-use crate::project::output::Written;
 
 /// Check, pack and simulate, and then write the game package; nothing is written unless all pass
 #[derive(clap::Args)]

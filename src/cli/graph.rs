@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::options::ProjectArgs;
 use super::{Outcome, Status, print};
 use crate::draw::graph::{self, Notation};
-use crate::project::output::write_signed;
+use crate::output::write_signed;
 
 /// Draw the world, the quests or a conversation as DOT or Mermaid, with faults marked
 #[derive(clap::Args)]

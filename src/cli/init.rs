@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Outcome, Status, print};
 use crate::diagnostic::printable;
+use crate::init::{self, Started};
 use crate::project::MANIFEST;
-use crate::project::starter::{self, Started};
 
 /// Write a small playable game, or a manifest for the content that a folder already has
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ const WITH_RPG_MAKER: &[(&str, &str)] =
     &[("check", "look for faults"), ("simulate --interactive", "play it in the terminal")];
 
 pub fn run(args: Args) -> Outcome {
-    let started = starter::start(&args.dir)?;
+    let started = init::start(&args.dir)?;
     print(|out| describe(&started, &args.dir, out))?;
     Ok(Status::Clean)
 }

@@ -7,8 +7,9 @@ use super::{Outcome, Status, note, print};
 use crate::diagnostic::baseline::Baseline;
 use crate::diagnostic::format::{Context, Format, Results};
 use crate::diagnostic::{Error, Findings, Report, Severity, counted};
+use crate::output;
 use crate::package::is_package;
-use crate::project::{Project, Request, output};
+use crate::project::{Project, Request};
 use crate::rules::{Checks, Rule};
 
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ use crate::atlas::{self, Atlas, Export, Options, Stage};
 use crate::diagnostic::format::Results;
 use crate::diagnostic::{Spanned, counted};
 use crate::import::image::LONGEST_SIDE;
-use crate::project::output::{Written, write_folder};
+use crate::output::{Written, write_folder};
 use crate::project::{Project, Request};
 use crate::rules::sprite;
 use crate::world::{Timing, World};

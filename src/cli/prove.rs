@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
-use crate::project::output::write_folder;
+use crate::output::write_folder;
 use crate::prove::prove;
 
 /// Prove that the game and its quests can always still be finished, or show how the player gets stuck

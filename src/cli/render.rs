@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::Error;
 use crate::draw::map::render::{find, render};
-use crate::project::output::write_signed;
+use crate::output::write_signed;
 use crate::project::{Project, Request};
 use crate::rules::Checks;
 

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status, print};
 use crate::diagnostic::format::Results;
-use crate::draw::report::{self, PAGE, Subject};
 use crate::engine::Engine;
+use crate::output::write_folder;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
-use crate::project::output::write_folder;
 use crate::prove::{Proof, has_claims, prove};
+use crate::report::{self, PAGE, Subject};
 use crate::rules::Checks;
 
 /// Write one offline HTML report: faults, maps, graphs, sprites, coverage and verdicts

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 
 use super::{Outcome, Status, note, print};
+use crate::output::write_folder;
 use crate::package::editors::Editor;
 use crate::package::schemas::{self, SCHEMAS};
-use crate::project::output::write_folder;
 
 /// Write the JSON Schema of every format, or print one; or write definitions for an editor
 #[derive(clap::Args)]

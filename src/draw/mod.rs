@@ -1,8 +1,7 @@
-//! Pictures for people: maps, GIFs of playthroughs, graphs and the HTML report.
+//! Pictures for people: maps, GIFs of playthroughs and graphs.
 
-mod figures;
+pub mod figures;
 pub mod gif;
 pub mod graph;
 pub mod map;
-mod png;
-pub mod report;
+pub mod png;

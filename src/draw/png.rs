@@ -3,7 +3,7 @@
 use image::RgbaImage;
 
 use crate::diagnostic::Error;
-use crate::project::output::SIGNATURE;
+use crate::output::SIGNATURE;
 
 pub fn encode(picture: &RgbaImage) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
-use super::{Cache, image, text, tiled};
+use super::{Cache, image, text};
 use crate::diagnostic::{Code, Findings, SourceFile, Sources, Span, Speller, nearest};
 use crate::script::normalized;
 use crate::world::ImageFile;
@@ -24,22 +24,19 @@ pub struct Files {
     texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
     /// `Err` says whether a fault was reported.
     images: Cache<Result<Arc<ImageFile>, bool>>,
-    pub tiled: tiled::Shared,
     /// Faults inside files that many may refer to, so that each is reported once.
     shared_findings: Mutex<Findings>,
 }
 
 impl Files {
     pub fn new(root: PathBuf) -> Files {
-        let (listings, lookalikes, texts, images, tiled) = Default::default();
         Files {
             root,
             sources: Arc::default(),
-            listings,
-            lookalikes,
-            texts,
-            images,
-            tiled,
+            listings: Cache::default(),
+            lookalikes: Cache::default(),
+            texts: Cache::default(),
+            images: Cache::default(),
             shared_findings: Mutex::default(),
         }
     }

@@ -11,7 +11,7 @@ use super::contents::Contents;
 use super::form::Index;
 use crate::diagnostic::Error;
 use crate::import::files::LARGEST_FILE;
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 /// The name of the archive in an output folder.
 pub const FILE: &str = "game.zip";

@@ -13,9 +13,9 @@ use crate::atlas::{self, Atlas, Options};
 use crate::diagnostic::{Code, Error, Finding, Findings, Report, Severity, Span};
 use crate::engine::Engine;
 use crate::import::files::read_limited;
+use crate::output::{OutputFile, Written, in_the_way, write_atomic, write_folder};
 use crate::play::{Outcome, Simulation};
 use crate::project::Project;
-use crate::project::output::{OutputFile, Written, in_the_way, write_atomic, write_folder};
 use crate::rules::{Checks, sprite};
 
 impl Project {

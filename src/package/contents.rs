@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::form::{Entry, FORMAT, Index};
 use crate::diagnostic::Error;
 use crate::import::files::LARGEST_FILE;
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 /// The most bytes that a package's files may have together, as an archive may swell.
 const LARGEST_PACKAGE: u64 = 2 << 30;

@@ -8,8 +8,8 @@ use crate::diagnostic::baseline::BaselineFile;
 use crate::diagnostic::format::JsonReport;
 use crate::engine::save::SaveFile;
 use crate::import::ron;
+use crate::output::OutputFile;
 use crate::project::inspection::Inspection;
-use crate::project::output::OutputFile;
 use crate::{atlas, play, prove};
 
 /// A format's name, and what makes its schema.

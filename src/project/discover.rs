@@ -68,7 +68,7 @@ pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) 
     // Like a tileset, a Tiled project comes with the maps that are included.
     let serves_maps = |name: &str| FileKind::TiledProject.fits(name);
     names.retain(|name| (takes_all || include.matches(name) || serves_maps(name)) && !exclude.matches(name));
-    super::output::drop_written(root, &mut names);
+    crate::output::drop_written(root, &mut names);
     // A file that was asked for by name is read even if it is ignored.
     names.extend(location.extra.iter().chain(location.part.iter().filter(|part| root.join(part).is_file())).cloned());
     names.retain(|name| FileKind::of(name).is_some() || is_manifest(name));

@@ -66,7 +66,7 @@ pub fn manifest_in(folder: &Path) -> Option<String> {
 }
 
 impl Request {
-    pub(super) fn locate(&self) -> Result<Location, Error> {
+    pub fn locate(&self) -> Result<Location, Error> {
         let path = resolved(self.path.as_deref().unwrap_or(Path::new(".")))?;
         let is_file = !path.is_dir();
         let folder = if is_file { path.parent().unwrap_or(&path) } else { &path };

@@ -1,20 +1,16 @@
 //! Finds a project's files, loads them in parallel, and resolves their names into one [`World`].
 
 pub mod assemble;
-mod copies;
-pub mod detect;
-mod discover;
+pub mod copies;
+pub mod discover;
 mod edges;
 pub mod inspection;
-mod levels;
 pub mod link;
 mod locate;
-pub mod output;
 mod path_globs;
 mod prepared;
 pub mod read;
 pub mod rpgmaker;
-pub mod starter;
 pub mod watch;
 
 pub use link::link_step;
@@ -62,9 +58,9 @@ impl Project {
     }
 
     /// As if the manifest said what `adjust` makes of its settings.
-    fn open_with(request: &Request, adjust: impl FnOnce(&mut Settings)) -> Result<Project, Error> {
+    pub(crate) fn open_with(request: &Request, adjust: impl FnOnce(&mut Settings)) -> Result<Project, Error> {
         let location = request.locate()?;
-        let mut files = Files::new(location.root.clone());
+        let files = Files::new(location.root.clone());
         let mut findings = Findings::default();
         let (mut settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
         adjust(&mut settings);
@@ -74,7 +70,6 @@ impl Project {
         let games =
             rpgmaker::Games::among(&location.root, &mut found, location.manifest.is_some(), location.part.as_deref());
         let passed_over = copies::pass_over(&mut found, &files, location.part.as_deref());
-        files.tiled.find_projects(&found);
         let mut loaded = read::contents(&files, &settings, &found, &location, &mut findings);
         edges::join(&mut loaded.contents, &settings.conventions);
         let (mut focus, mut content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
@@ -110,6 +105,22 @@ impl Project {
 
     pub(crate) fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The way from the top of the repository to the project folder, with `/`. Empty outside a repository.
+    pub(crate) fn place_in_repository(&self) -> String {
+        let root = self.files.root();
+        // A CI job may have a checkout with no `.git`.
+        let checkout =
+            |variable| Path::new(&std::env::var_os(variable)?).canonicalize().ok().filter(|top| root.starts_with(top));
+        let top = root.ancestors().find(|top| top.join(".git").exists()).map(Path::to_owned);
+        let top = top.or_else(|| checkout("GITHUB_WORKSPACE")).or_else(|| checkout("CI_PROJECT_DIR"));
+        top.map_or_else(String::new, |top| locate::relative(&top, root))
+    }
+
+    /// Whether a file is in the part of the project that the command was given.
+    pub(crate) fn is_in_focus(&self, path: &str) -> bool {
+        self.focus.as_ref().is_none_or(|focus| focus.binary_search_by(|name| name.as_str().cmp(path)).is_ok())
     }
 
     pub(crate) fn is_empty(&self) -> bool {

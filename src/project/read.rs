@@ -43,6 +43,7 @@ pub fn contents(
     findings: &mut Findings,
 ) -> Loaded {
     let context = Context { files, settings };
+    let tiled_files = tiled::SharedFiles::among(found);
     let is_asked = |name: &str| {
         location
             .part
@@ -52,7 +53,7 @@ pub fn contents(
     let namesakes = shared_aseprite_ids(found);
     let (asked, others): (Vec<&String>, Vec<&String>) = found.iter().partition(|name| is_asked(name));
     let read_all = |names: Vec<&'_ String>| -> Vec<(String, Read)> {
-        let read = |name: &String| Some((name.clone(), read(name, &namesakes, &context)?));
+        let read = |name: &String| Some((name.clone(), read(name, &namesakes, &context, &tiled_files)?));
         names.into_par_iter().with_max_len(1).filter_map(read).collect()
     };
     // The part that was asked about goes first, which shows the tilesets and images that it uses.
@@ -94,43 +95,35 @@ enum Read {
 }
 
 /// `None` for a file that is no content.
-fn read(name: &str, namesakes: &BTreeSet<String>, context: &Context) -> Option<Read> {
+fn read(name: &str, namesakes: &BTreeSet<String>, context: &Context, tiled_files: &tiled::SharedFiles) -> Option<Read> {
     let (kind, mut id) = FileKind::of(name)?;
     if kind == FileKind::Aseprite && namesakes.contains(&id) {
         id = normalized(name.rsplit_once('.')?.0).into_owned();
     }
-    let reader = match kind {
-        FileKind::Image | FileKind::TiledProject => return None,
-        FileKind::Data => ron::data::read,
-        FileKind::RonMap => ron::map::read,
-        FileKind::RonSprite => ron::sprite::read,
-        FileKind::RonTalk => ron::talk::read,
-        FileKind::RonQuest => ron::quest::read,
-        FileKind::RonPlaythrough => ron::playthrough::read,
-        FileKind::TiledXml | FileKind::TiledJson | FileKind::Json | FileKind::TiledWorld | FileKind::Ldtk => {
-            editors_map
-        }
-        FileKind::Aseprite => aseprite::read,
-        FileKind::Yarn | FileKind::YarnProject | FileKind::TestPlan => {
-            return input(name, kind, id, context.files).map(Read::WithOtherYarn);
-        }
-    };
+    let input = input(name, kind, id, context.files)?;
     let mut findings = Findings::default();
-    let content = reader(&input(name, kind, id, context.files)?, context, &mut findings);
+    let content = match input.kind {
+        FileKind::Image | FileKind::TiledProject => return None,
+        FileKind::Data => ron::data::read(&input, context, &mut findings),
+        FileKind::RonMap => ron::map::read(&input, context, &mut findings),
+        FileKind::RonSprite => ron::sprite::read(&input, context, &mut findings),
+        FileKind::RonTalk => ron::talk::read(&input, context, &mut findings),
+        FileKind::RonQuest => ron::quest::read(&input, context, &mut findings),
+        FileKind::RonPlaythrough => ron::playthrough::read(&input, context, &mut findings),
+        FileKind::TiledXml | FileKind::TiledJson | FileKind::Json | FileKind::TiledWorld => {
+            tiled::read(&input, context, tiled_files, &mut findings)
+        }
+        FileKind::Ldtk => ldtk::read(&input, context, &mut findings),
+        FileKind::Aseprite => aseprite::read(&input, context, &mut findings),
+        FileKind::Yarn | FileKind::YarnProject | FileKind::TestPlan => return Some(Read::WithOtherYarn(input)),
+    };
     (!content.foreign).then(|| Read::Done(Box::new(content), findings))
 }
 
-/// Only its text tells which editor a `.json` file is from.
-fn editors_map(input: &Input, context: &Context, findings: &mut Findings) -> Content {
-    if input.kind == FileKind::Ldtk {
-        ldtk::read(input, context, findings)
-    } else {
-        tiled::read(input, context, findings)
-    }
-}
-
+/// Opens a file for its reader. Only its text tells which editor a `.json` file is from, so that is settled here.
 pub fn input(name: &str, kind: FileKind, id: String, files: &Files) -> Option<Input> {
     let text = match kind {
+        FileKind::Image | FileKind::TiledProject => return None,
         FileKind::Aseprite => Ok(files.sources().add(name.to_owned(), String::new())),
         FileKind::Json => {
             files.text_if(name, |text, decoded| tiled::may_be_map(text, decoded) || ldtk::is_project(text))?

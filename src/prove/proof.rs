@@ -11,8 +11,8 @@ use super::inquiry::{Answers, Doubt};
 use super::judge::{Ruling, Target};
 use super::story::Story;
 use crate::diagnostic::{Code, Findings, Span, listed};
+use crate::output::{FileNames, OutputFile};
 use crate::project::Project;
-use crate::project::output::{FileNames, OutputFile};
 use crate::world::{Movement, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

@@ -4,16 +4,19 @@ use crate::support::NOTHING;
 use std::path::{Path, PathBuf};
 
 /// A folder may use those of the rows above it.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 14] = [
     &["diagnostic"],
     &["script"],
     &["world"],
     &["import"],
+    &["output"],
     &["project"],
+    &["silencing", "init"],
     &["engine", "atlas"],
     &["rules", "play"],
     &["prove"],
     &["draw"],
+    &["report"],
     &["package"],
     &["cli"],
 ];

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::atlas::catalog::{Catalog, Owner};
 use crate::atlas::index::{Animation, Frame, Index, Mode, Step};
-use crate::project::output::{FileNames, OutputFile};
+use crate::output::{FileNames, OutputFile};
 use crate::world::{SpriteSource, Timing};
 
 pub fn files(catalog: &Catalog) -> Vec<OutputFile> {

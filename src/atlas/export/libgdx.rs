@@ -4,7 +4,7 @@ use super::Evened;
 use crate::atlas::catalog::Catalog;
 use crate::atlas::index::{Frame, Mode, Page};
 use crate::diagnostic::{Code, Findings, Span};
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
     let index = &catalog.index;

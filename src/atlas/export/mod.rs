@@ -15,7 +15,7 @@ use super::catalog::Catalog;
 use super::index::{Animation, Index};
 use super::{Options, json};
 use crate::diagnostic::{Code, Findings, Span, did_you_mean, listed};
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Export {

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::texture_packer::{Entry, Rect, Size};
 use crate::atlas::index::{Animation, Index, Mode, Page};
 use crate::atlas::json::to_lines;
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 /// The animations name their texture, so the game must load the atlas under this key.
 const TEXTURE_KEY: &str = "atlas";

@@ -9,7 +9,7 @@ use crate::atlas::catalog::Catalog;
 use crate::atlas::index::{Mode, Page};
 use crate::atlas::json::to_lines;
 use crate::diagnostic::{Code, Findings};
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 #[derive(Serialize)]
 struct Sheet<'a> {

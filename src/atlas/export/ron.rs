@@ -3,7 +3,7 @@
 use ron::ser::{PrettyConfig, to_string_pretty};
 
 use crate::atlas::index::Index;
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 pub fn files(index: &Index) -> Vec<OutputFile> {
     let text = to_string_pretty(index, PrettyConfig::new().depth_limit(2).new_line("\n"));

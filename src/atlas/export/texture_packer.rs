@@ -18,7 +18,7 @@ pub struct Entry<'a> {
     source_size: Size,
     /// As a share of the source's size.
     #[serde(skip_serializing_if = "Option::is_none")]
-    anchor: Option<Point>,
+    anchor: Option<Pivot>,
     /// PixiJS's form of a nine-patch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub borders: Option<Border>,
@@ -42,7 +42,7 @@ pub struct Size {
 }
 
 #[derive(Serialize)]
-struct Point {
+struct Pivot {
     x: f64,
     y: f64,
 }
@@ -58,7 +58,7 @@ impl Entry<'_> {
             trimmed: frame.is_trimmed(),
             sprite_source_size: Rect { x: frame.offset_x, y: frame.offset_y, w, h },
             source_size: Size { w: source_w, h: source_h },
-            anchor: frame.pivot.map(|pivot| Point { x: share(pivot.x, source_w), y: share(pivot.y, source_h) }),
+            anchor: frame.pivot.map(|pivot| Pivot { x: share(pivot.x, source_w), y: share(pivot.y, source_h) }),
             borders: None,
             scale9_borders: None,
         }

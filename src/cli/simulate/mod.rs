@@ -13,11 +13,11 @@ use crate::diagnostic::format::Results;
 use crate::diagnostic::{Error, Findings, counted};
 use crate::draw::gif;
 use crate::engine::{Engine, Halt};
+use crate::output::write_signed;
 use crate::package;
 use crate::play::coverage::Coverage;
 use crate::play::explore::{Exploration, explore};
 use crate::play::{Failure, Simulation, rpgmaker, testplan};
-use crate::project::output::write_signed;
 use crate::project::{Project, Request};
 use crate::rules::Checks;
 

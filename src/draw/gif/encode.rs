@@ -1,7 +1,7 @@
 //! Writes pictures as the frames of a GIF, storing only what changed since the one before.
 
 use crate::engine::TICKS_A_SECOND;
-use crate::project::output::SIGNATURE;
+use crate::output::SIGNATURE;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use image::RgbaImage;
 

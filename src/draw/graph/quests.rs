@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::builder::{Builder, Territories, shortened};
 use super::{EdgeKind, Graph, VertexKind};
 use crate::diagnostic::{Code, Report};
-use crate::rules::story::analysis::{Deed, Ledger, Subject};
+use crate::rules::story::analysis::{Ledger, Subject, UseKind};
 use crate::world::{Site, VariableRole, World};
 
 pub fn quests(world: &World, report: &Report) -> Graph {
@@ -31,16 +31,16 @@ pub fn quests(world: &World, report: &Report) -> Graph {
     let mut used_at = FxHashMap::default();
     for subject in quests.iter().copied().chain(things.filter(is_link)) {
         let thing = vertex(world, subject, &mut graph);
-        let mut deeds: IndexMap<_, IndexSet<&str>> = IndexMap::new();
+        let mut verbs_by_edge: IndexMap<_, IndexSet<&str>> = IndexMap::new();
         for found in ledger.uses(subject) {
             used_at.insert(found.span, subject);
             let Some(actor) = actor(world, found.site).filter(|&actor| actor != subject) else { continue };
             let actor = vertex(world, actor, &mut graph);
-            let (verb, kind) = wording(found.deed);
+            let (verb, kind) = wording(found.kind);
             let ends = if kind == EdgeKind::Aside { (thing, actor) } else { (actor, thing) };
-            deeds.entry((ends, kind)).or_default().insert(verb);
+            verbs_by_edge.entry((ends, kind)).or_default().insert(verb);
         }
-        for (((from, to), kind), verbs) in deeds {
+        for (((from, to), kind), verbs) in verbs_by_edge {
             graph.edge(from, to, kind, Vec::from_iter(verbs).join(", "));
         }
     }
@@ -91,17 +91,17 @@ fn vertex(world: &World, subject: Subject, graph: &mut Builder<Subject>) -> usiz
     vertex
 }
 
-fn wording(deed: Deed) -> (&'static str, EdgeKind) {
-    match deed {
-        Deed::Tests | Deed::Reads => ("tested", EdgeKind::Aside),
-        Deed::Needs => ("needed", EdgeKind::Aside),
-        Deed::Takes => ("taken", EdgeKind::Aside),
-        Deed::Sets => ("sets", EdgeKind::Leads),
-        Deed::Gives => ("gives", EdgeKind::Leads),
-        Deed::Starts => ("starts", EdgeKind::Leads),
-        Deed::Advances => ("advances", EdgeKind::Leads),
-        Deed::Completes => ("completes", EdgeKind::Leads),
-        Deed::Fails => ("fails", EdgeKind::Leads),
-        Deed::Opens => ("opens", EdgeKind::Leads),
+fn wording(used: UseKind) -> (&'static str, EdgeKind) {
+    match used {
+        UseKind::Tests | UseKind::Reads => ("tested", EdgeKind::Aside),
+        UseKind::Needs => ("needed", EdgeKind::Aside),
+        UseKind::Takes => ("taken", EdgeKind::Aside),
+        UseKind::Sets => ("sets", EdgeKind::Leads),
+        UseKind::Gives => ("gives", EdgeKind::Leads),
+        UseKind::Starts => ("starts", EdgeKind::Leads),
+        UseKind::Advances => ("advances", EdgeKind::Leads),
+        UseKind::Completes => ("completes", EdgeKind::Leads),
+        UseKind::Fails => ("fails", EdgeKind::Leads),
+        UseKind::Opens => ("opens", EdgeKind::Leads),
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::builder::{Builder, Territories, shortened};
 use super::{EdgeKind, Graph, VertexKind};
 use crate::diagnostic::{Report, Span};
-use crate::rules::story::analysis::{Flow, Story, Way};
+use crate::rules::story::analysis::{Analysis, Flow, Way};
 use crate::script::{ConversationId, Effect, EffectKind, NodeId, Ref};
 use crate::world::{Instruction, Label, Line, World};
 
@@ -53,7 +53,7 @@ pub fn conversation(world: &World, id: ConversationId, report: &Report) -> Graph
     drawing.graph.get(start).is_start = true;
     conversation.nodes.iter().for_each(|node| _ = drawing.passage(node, 0));
     let mut joins = FxHashMap::default();
-    Story::with(world, |story| {
+    Analysis::with(world, |story| {
         while let Some((node, label)) = drawing.pending.pop_front() {
             let joins = joins.entry(node).or_insert_with(|| find_joins(story.flow, node, &world.nodes[node].code));
             drawing.draw_passage(story.flow, node, label, joins);

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{EdgeKind, Graph, Vertex, VertexKind};
 use crate::diagnostic::{Severity, printable};
-use crate::project::output::SIGNATURE;
+use crate::output::SIGNATURE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Notation {

@@ -1,6 +1,6 @@
 //! The job of `render`: finds the map that is meant, and makes its picture and the list of its faults.
 
-use super::{Marks, Painter, View, annotate};
+use super::{FaultTiles, Painter, View, annotate};
 use crate::diagnostic::{Error, Report, did_you_mean, listed};
 use crate::draw::png;
 use crate::project::Project;
@@ -44,7 +44,7 @@ pub fn find(project: &Project, file: Option<&str>, id: Option<&str>) -> Result<O
 /// With `bare`, the picture has the map's art alone.
 pub fn render(project: &Project, id: MapId, scale: f64, bare: bool) -> Result<Rendering, Error> {
     let (world, mut painter) = (project.world(), Painter::default());
-    let (map, marks) = (&world.maps[id], Marks::of(world));
+    let (map, marks) = (&world.maps[id], FaultTiles::of(world));
     let view = View::whole(map, scale, LONGEST_SIDE);
     let image = (!map.broken).then(|| painter.paint(map, view));
     let mut findings = project.findings_of(Checks::Validate);

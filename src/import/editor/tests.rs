@@ -176,7 +176,9 @@ fn model(folder: &std::path::Path, name: &str, text: &str) -> String {
     let read = match kind {
         FileKind::RonMap => ron::map::read,
         FileKind::Ldtk => ldtk::read,
-        _ => tiled::read,
+        _ => |input: &Input, context: &Context, findings: &mut _| {
+            tiled::read(input, context, &Default::default(), findings)
+        },
     };
     let input = Input { kind, id, source: files.text(name).unwrap(), readable: true };
     let Content { maps, .. } = read(&input, &Context { files: &files, settings: &settings }, &mut findings);

@@ -24,18 +24,21 @@ use crate::diagnostic::{Code, Findings, SourceFile, Span};
 
 /// The tilesets, templates and projects that have been read. Each is read, and its faults reported, once.
 #[derive(Debug, Default)]
-pub struct Shared {
+pub struct SharedFiles {
     tilesets: Cache<Arc<TileTable>>,
     templates: Cache<Option<Arc<object::Draft>>>,
     projects: Projects,
     worlds: world_file::Worlds,
 }
 
-impl Shared {
+impl SharedFiles {
     /// A map does not name its project or its world, so those are looked for among the files that were `found`.
-    pub fn find_projects(&mut self, found: &[String]) {
-        self.projects = Projects::among(found);
-        self.worlds = world_file::Worlds::among(found);
+    pub fn among(found: &[String]) -> SharedFiles {
+        SharedFiles {
+            projects: Projects::among(found),
+            worlds: world_file::Worlds::among(found),
+            ..SharedFiles::default()
+        }
     }
 }
 
@@ -43,12 +46,13 @@ impl Shared {
 struct Reader<'a> {
     source: &'a SourceFile,
     files: &'a Files,
+    shared: &'a SharedFiles,
     findings: &'a mut Findings,
 }
 
 impl Reader<'_> {
     fn classes(&self) -> Arc<Classes> {
-        self.files.tiled.projects.classes_for(self.source, self.files)
+        self.shared.projects.classes_for(self.source, self.files)
     }
 
     /// The file that a path refers to. Tiled's own resources are in no file, and are no fault.
@@ -58,22 +62,22 @@ impl Reader<'_> {
     }
 
     /// Reads a tileset's or template's file, which may be in either syntax whatever its ending.
-    fn shared<T>(
-        files: &Files,
+    fn read_shared<T>(
+        &self,
         name: &str,
         root: &'static str,
         read: impl FnOnce(&Element, &mut Reader) -> Result<T, Fatal>,
     ) -> Option<T> {
-        let source = files.text(name).ok()?;
+        let source = self.files.text(name).ok()?;
         let mut findings = Findings::default();
-        let mut reader = Reader { source: &source, files, findings: &mut findings };
+        let mut reader = Reader { source: &source, files: self.files, shared: self.shared, findings: &mut findings };
         let value = if source.text.trim_start().starts_with('{') {
             editor::json::parse(&source).and_then(|json| read(&json::element(root, &json, &source), &mut reader))
         } else {
             xml_root(&source, root).and_then(|element| read(&element, &mut reader))
         };
         let value = value.map_err(|fault| findings.extend([*fault])).ok();
-        files.report(findings);
+        self.files.report(findings);
         value
     }
 }
@@ -87,14 +91,14 @@ fn xml_root<'a>(source: &'a SourceFile, wanted: &str) -> Result<Element<'a>, Fat
     Err(fatal(Code::FileSyntax, root.span, message, "mend the path to it, or list it under `exclude` in the manifest"))
 }
 
-pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
-    editor::lower(levels(input, context.files, findings), context, findings)
+pub fn read(input: &Input, context: &Context, shared: &SharedFiles, findings: &mut Findings) -> Content {
+    editor::lower(levels(input, context.files, shared, findings), context, findings)
 }
 
 /// The file's map, if it is one.
-pub fn levels(input: &Input, files: &Files, findings: &mut Findings) -> Levels {
+pub fn levels(input: &Input, files: &Files, shared: &SharedFiles, findings: &mut Findings) -> Levels {
     let source = &*input.source;
-    let mut reader = Reader { source, files, findings };
+    let mut reader = Reader { source, files, shared, findings };
     let read = match input.kind {
         FileKind::TiledWorld => {
             let foreign = input.readable && !world_file::check(&mut reader);
@@ -115,7 +119,7 @@ pub fn levels(input: &Input, files: &Files, findings: &mut Findings) -> Levels {
     });
     let tile_size = (level.tile_size.0.max(1), level.tile_size.1.max(1));
     let (name, folder) = (input.id.clone(), source.folder().to_owned());
-    let placement = files.tiled.worlds.placement(&source.path, files);
+    let placement = shared.worlds.placement(&source.path, files);
     let level = Level { name, folder, span: Span::whole_file(source.id), tile_size, placement, ..level };
     Levels { levels: vec![level], ..Levels::default() }
 }

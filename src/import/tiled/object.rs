@@ -161,8 +161,8 @@ fn points(shape: &Element) -> Result<Vec<Point>, Fatal> {
 
 /// The template that `object` refers to by the path `written`; `None` if it cannot be read.
 pub fn template(object: &Element, written: &str, reader: &mut Reader) -> Option<Arc<Draft>> {
-    let (name, files) = (reader.locate(written, object.span)?, reader.files);
-    files.tiled.templates.get(&name, || Reader::shared(files, &name, "template", read_template).map(Arc::new))
+    let name = reader.locate(written, object.span)?;
+    reader.shared.templates.get(&name, || reader.read_shared(&name, "template", read_template).map(Arc::new))
 }
 
 fn read_template(template: &Element, reader: &mut Reader) -> Result<Draft, Fatal> {

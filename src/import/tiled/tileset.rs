@@ -17,15 +17,10 @@ pub fn used(element: &Element, reader: &mut Reader) -> Result<(u32, Arc<TileTabl
     if written.is_empty() {
         return Ok((first, Arc::new(read(element, reader)?)));
     }
-    let files = reader.files;
     let unreadable = || Arc::new(TileTable { name: written.to_owned(), broken: true, ..TileTable::default() });
-    let load = |name: String| {
-        files
-            .tiled
-            .tilesets
-            .get(&name, || Reader::shared(files, &name, "tileset", read).map_or_else(unreadable, Arc::new))
-    };
-    Ok((first, reader.locate(written, element.span).map_or_else(unreadable, load)))
+    let Some(name) = reader.locate(written, element.span) else { return Ok((first, unreadable())) };
+    let load = || reader.read_shared(&name, "tileset", read).map_or_else(unreadable, Arc::new);
+    Ok((first, reader.shared.tilesets.get(&name, load)))
 }
 
 /// The whole of the `<image>` in `owner`; `None` if it has none that can be read.

@@ -3,10 +3,10 @@
 use std::iter::Peekable;
 
 use super::declare::{read_case, read_declaration, read_enum};
+use super::file::{Reader, is_name};
 use super::hidden::{Condition, Member, candidates};
 use super::lexer::{Arrow, Command, Token};
 use super::line::{Guard, Said};
-use super::script::{Reader, is_name};
 use crate::diagnostic::{Code, Span};
 use crate::script::{DEEPEST_NESTING, Dialect, Effect, EffectKind, ExprKind, Ref, parse_effect, parse_text};
 use crate::world::{Choice, Instruction, Label};

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::file::{Reader, is_name};
 use super::lexer::Command;
-use super::script::{Reader, is_name};
 use crate::diagnostic::{Code, Spanned};
 use crate::script::{Dialect, Expr, ExprKind, Parser, Value};
 use crate::world::{Declaration, Enum, VariableRole};

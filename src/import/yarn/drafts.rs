@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::script::Script;
+use super::file::YarnFile;
 use crate::diagnostic::{Code, Findings, Span, counted};
 use crate::import::Input;
 
 /// A script that repeats most of another's titles draws one warning, and loses what it repeats.
-pub fn set_aside(among: &[usize], files: &[&Input], scripts: &mut [Script], findings: &mut Findings) {
+pub fn set_aside(among: &[usize], files: &[&Input], scripts: &mut [YarnFile], findings: &mut Findings) {
     let mut order = among.to_vec();
     order.sort_by_key(|&index| draft_rank(&files[index].source.path));
     let mut owners: FxHashMap<String, (usize, Span)> = FxHashMap::default();
@@ -47,7 +47,7 @@ fn draft_rank(path: &str) -> impl Ord + use<> {
     (lower.split(|sign: char| !sign.is_alphabetic()).any(is_named), lower.len(), lower)
 }
 
-fn drop_repeats(draft: &mut Script, original: &Script) {
+fn drop_repeats(draft: &mut YarnFile, original: &YarnFile) {
     let titles: FxHashSet<_> = original.nodes.iter().map(|node| &node.title.value).collect();
     draft.nodes.retain(|node| !titles.contains(&node.title.value));
     let declared: FxHashSet<_> = original.declarations.iter().map(|known| &known.name.value).collect();

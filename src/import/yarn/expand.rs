@@ -4,8 +4,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::file::Passage;
 use super::hidden::{Hidden, joined};
-use super::script::Passage;
 use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
 use crate::script::{BinaryOp, Builtin, Call, Callee, Effect, EffectKind, Expr, ExprKind, Host, Ref, Value, Visits};
 use crate::world::{Declaration, Instruction};

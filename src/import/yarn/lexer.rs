@@ -1,7 +1,7 @@
 //! Cuts the body of a node into statements, and marks where the bodies of options begin and end.
 
+use super::file::Reader;
 use super::line::{Said, read_said};
-use super::script::Reader;
 use crate::diagnostic::Span;
 
 pub enum Token<'a> {

@@ -1,7 +1,7 @@
 //! Reads one line of dialogue: its speaker, words, condition and hashtags.
 
+use super::file::{LineTag, Reader};
 use super::lexer::Command;
-use super::script::{LineTag, Reader};
 use crate::diagnostic::Span;
 use crate::script::{Dialect, Expr, ExprKind, Parser, Text, TextPart};
 use crate::world::Line;

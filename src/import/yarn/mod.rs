@@ -7,13 +7,13 @@ mod body;
 mod declare;
 mod drafts;
 mod expand;
+mod file;
 mod hidden;
 mod lexer;
 mod line;
 mod namespace;
 mod plan;
 mod project;
-mod script;
 mod tags;
 mod unity;
 pub mod visits;
@@ -21,8 +21,8 @@ pub mod visits;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::file::{YarnFile, read_script};
 use self::project::Project;
-use self::script::{Script, read_script};
 use super::{Content, Context, FileKind, Files, Input};
 use crate::diagnostic::{Code, Findings, Span};
 use crate::script::{Id, NamespaceId};
@@ -38,7 +38,7 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
     let (mut files, plans, host) = (of_kind(FileKind::Yarn), of_kind(FileKind::TestPlan), &context.settings.host);
     let declares = |input: &&Input| is_old_project(input) && input.source.text.contains("<<declare");
     files.extend(of_kind(FileKind::YarnProject).into_iter().filter(declares));
-    let unread = || (Script::unreadable(), Findings::default());
+    let unread = || (YarnFile::unreadable(), Findings::default());
     let (mut scripts, mut faults): (Vec<_>, Vec<_>) =
         files.par_iter().map(|file| if file.readable { read_script(&file.source, host) } else { unread() }).unzip();
 
@@ -136,7 +136,7 @@ fn projects(inputs: &[&Input], files: &[&Input], disk: &Files, findings: &mut Fi
 }
 
 /// Those that have a title which another of them has too, other than as members of a node group.
-fn clashing_scripts(among: &[usize], scripts: &[Script]) -> FxHashSet<usize> {
+fn clashing_scripts(among: &[usize], scripts: &[YarnFile]) -> FxHashSet<usize> {
     let mut owners: FxHashMap<&str, Vec<(usize, bool)>> = FxHashMap::default();
     for &index in among {
         for node in &scripts[index].nodes {

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::expand::Expander;
+use super::file::{Passage, YarnFile};
 use super::hidden::{Member, candidates};
-use super::script::{Passage, Script};
 use super::tags::check_tags;
 use crate::diagnostic::{Code, Findings, Span};
 use crate::script::{ConversationId, Dialect, Host, NamespaceId, Ref};
@@ -13,7 +13,7 @@ use crate::world::{Conversation, Declaration, Ids, Instruction, Namespace, Node}
 
 /// Fills the namespace, and gives one conversation for each title.
 pub fn join(
-    scripts: Vec<Script>,
+    scripts: Vec<YarnFile>,
     (id, namespace): (NamespaceId, &mut Namespace),
     host: &Host,
     findings: &mut Findings,

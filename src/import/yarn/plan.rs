@@ -1,6 +1,6 @@
 //! Reads a `.testplan`, in the syntax of Yarn Spinner 3 or of Yarn Spinner 2.
 
-use super::script::lines;
+use super::file::lines;
 use crate::diagnostic::{Finding, SourceFile, Spanned, did_you_mean};
 use crate::import::syntax_fault;
 use crate::script::normalized;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::script::LineTag;
+use super::file::LineTag;
 use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
 
 /// With `incomplete` scripts, a line that is not found may be among the unread ones.

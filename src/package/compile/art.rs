@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
+use crate::output::FileNames;
 use crate::package::form::art as form;
-use crate::project::output::FileNames;
 use crate::world::{Art, Flips, ImageFile, Layer, Paint, Patch, Picture, Stamp, Tileset};
 
 #[derive(Default)]

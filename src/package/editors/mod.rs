@@ -4,7 +4,7 @@ mod ldtk;
 mod tiled;
 mod yarn;
 
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Editor {

@@ -16,7 +16,7 @@ use super::write::{self, Entry};
 use super::{Failure, Session};
 use crate::diagnostic::{Code, Error, Findings, Span, counted};
 use crate::engine::{Dice, Engine, Game, Halt, State};
-use crate::project::output::{OutputFile, write_folder};
+use crate::output::{OutputFile, write_folder};
 use crate::world::{Setup, Step};
 use moves::Move;
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Error, Sources, Spanned};
 use crate::engine::{Event, Game, QuestStatus};
+use crate::output::write_atomic;
 use crate::play::write::{self, Entry};
-use crate::project::output::write_atomic;
 use crate::script::{Place, quoted};
 use crate::world::{Setup, Step};
 

@@ -3,14 +3,14 @@
 use super::blocked_trigger::{is_blocked, is_stepped_on};
 use super::ground::{Ground, is_stray};
 use super::passability::Passability;
-use super::ways::{Node, Ways};
+use super::ways::{Node, TravelGraph};
 use crate::diagnostic::nearest;
 use crate::script::{Address, EffectKind, MapId, Tile};
 use crate::world::{Area, Entity, EntityKind, Movement, Site, World};
 
-impl<'w> Ways<Ground<'w>> {
+impl<'w> TravelGraph<Ground<'w>> {
     pub fn of(world: &'w World) -> Self {
-        let mut ways = Ways::new(Ground::of(world));
+        let mut ways = TravelGraph::new(Ground::of(world));
         world.warps().into_iter().for_each(|(site, address)| ways.connect_warp(site, address));
         for entity in world.entities.values().filter(|entity| runs_scripts(entity)) {
             ways.connect(&ways.approaches(entity), &[ways.scripts()]);

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::Reach;
 use super::ground::Ground;
 use super::passability::{Along, Passability};
-use super::ways::{Node, Ways};
+use super::ways::{Node, TravelGraph};
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Callee, Expr, ExprKind, Place, Query};
 
@@ -63,7 +63,7 @@ fn safe_nodes(reach: &Reach<Ground>) -> FixedBitSet {
 }
 
 /// The tiles at which a part of the goal comes true.
-fn named_tiles(ways: &Ways<Ground>, part: &Expr) -> Vec<Node> {
+fn named_tiles(ways: &TravelGraph<Ground>, part: &Expr) -> Vec<Node> {
     let world = ways.ground.world;
     let ExprKind::Call(call) = &part.kind else { return Vec::new() };
     let Some(Callee::Query(Query::At(address) | Query::Gone(address))) = call.callee() else { return Vec::new() };
@@ -92,7 +92,7 @@ fn entries<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, N
     entries
 }
 
-fn report(ways: &Ways<Ground>, from: Node, entry: Node, findings: &mut Findings) {
+fn report(ways: &TravelGraph<Ground>, from: Node, entry: Node, findings: &mut Findings) {
     let Some((map, tile)) = ways.place(entry) else { return };
     let map = &ways.ground.world.maps[map];
     let by = if ways.warp(from).is_some() { "a warp to" } else { "the ledge at" };

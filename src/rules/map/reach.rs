@@ -4,12 +4,12 @@ use fixedbitset::FixedBitSet;
 
 use super::ground::Ground;
 use super::passability::{Along, Passability};
-use super::ways::{Node, Ways};
+use super::ways::{Node, TravelGraph};
 use crate::script::{MapId, Tile};
 use crate::world::World;
 
 pub struct Reach<G> {
-    pub(in crate::rules) ways: Ways<G>,
+    pub(in crate::rules) ways: TravelGraph<G>,
     pub(in crate::rules) start: Vec<Node>,
     /// What the player can get to by ways whose ends are known.
     pub(in crate::rules) certain: FixedBitSet,
@@ -18,7 +18,7 @@ pub struct Reach<G> {
 }
 
 impl<G: Passability> Reach<G> {
-    pub fn new(ways: Ways<G>, start: Vec<Node>) -> Reach<G> {
+    pub fn new(ways: TravelGraph<G>, start: Vec<Node>) -> Reach<G> {
         let mut certain = FixedBitSet::with_capacity(ways.len());
         ways.flood(&mut certain, start.iter().copied().chain([ways.scripts()]), Along::Forward);
         let mut possible = certain.clone();
@@ -48,7 +48,7 @@ impl<'w> Reach<Ground<'w>> {
     pub fn from_start(world: &'w World) -> Option<Self> {
         let address = world.settings.player.start.as_ref()?;
         let place = address.place()?;
-        let ways = Ways::of(world);
+        let ways = TravelGraph::of(world);
         if ways.ground.arrival(place).is_some_and(|(map, area)| ways.ground.obstacle(map, area).is_some()) {
             return None;
         }
@@ -58,7 +58,7 @@ impl<'w> Reach<Ground<'w>> {
 
     /// What the warps into one map lead to, whether or not the player can get to them. `None` if there are none.
     pub fn from_landings(world: &'w World, map: MapId) -> Option<Self> {
-        let ways = Ways::of(world);
+        let ways = TravelGraph::of(world);
         let places = world.warps().into_iter().filter_map(|(_, address)| ways.ground.arrival(address.place()?));
         let start: Vec<_> =
             places.filter(|(to, _)| *to == map).flat_map(|(_, area)| ways.open_tiles(map, area)).collect();

@@ -12,11 +12,11 @@ use crate::diagnostic::Span;
 use crate::script::{Id, MapId, Tile};
 use crate::world::Area;
 
-/// The tiles of all maps come first, then [`Ways::whole`] and [`Ways::anywhere`] of each map, then [`Ways::unknown`],
-/// [`Ways::scripts`], and one for each warp.
+/// The tiles of all maps come first, then [`TravelGraph::whole`] and [`TravelGraph::anywhere`] of each map, then [`TravelGraph::unknown`],
+/// [`TravelGraph::scripts`], and one for each warp.
 pub type Node = usize;
 
-pub struct Ways<G> {
+pub struct TravelGraph<G> {
     pub ground: G,
     /// Each map's first node, and then the number of tiles.
     starts: Vec<Node>,
@@ -29,15 +29,15 @@ pub struct Ways<G> {
     pub warps_from_anywhere: bool,
 }
 
-impl<G: Passability> Ways<G> {
+impl<G: Passability> TravelGraph<G> {
     /// With no ways yet but the steps from tile to tile.
-    pub fn new(ground: G) -> Ways<G> {
+    pub fn new(ground: G) -> TravelGraph<G> {
         let mut starts = vec![0];
         for map in 0..ground.map_count() {
             starts.push(starts[map] + ground.tile_count(MapId::new(map)));
         }
         let (forward, backward) = Default::default();
-        Ways { ground, starts, forward, backward, warps: Vec::new(), warps_from_anywhere: false }
+        TravelGraph { ground, starts, forward, backward, warps: Vec::new(), warps_from_anywhere: false }
     }
 
     pub fn maps(&self) -> impl Iterator<Item = MapId> + use<G> {

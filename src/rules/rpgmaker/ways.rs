@@ -12,7 +12,7 @@ use super::ground::Ground;
 use super::survey::Causes;
 use crate::rules::map::Reach;
 use crate::rules::map::passability::{Along, Passability};
-use crate::rules::map::ways::{Node, Ways};
+use crate::rules::map::ways::{Node, TravelGraph};
 use crate::script::{MapId, Tile};
 use crate::world::Direction;
 use crate::world::rpgmaker::*;
@@ -42,7 +42,7 @@ pub struct Approach {
 
 impl<'a> Routes<'a> {
     pub fn of(data: &'a Data, causes: &Causes, start: MapTile) -> Routes<'a> {
-        let mut ways = Ways::new(Ground::of(data, causes));
+        let mut ways = TravelGraph::new(Ground::of(data, causes));
         let owners: Vec<Owner> =
             data.lists().filter(|(_, commands)| commands.len() > 1).map(|(owner, _)| owner).collect();
         let nodes = owners.iter().map(|&owner| (owner, ways.add_warp(data.span_of(owner)))).collect();
@@ -61,7 +61,7 @@ impl<'a> Routes<'a> {
         Routes { data, reach: Reach::new(ways, start), nodes, owners, landings, transfers_anywhere, leave_through_on }
     }
 
-    pub fn ways(&self) -> &Ways<Ground<'a>> {
+    pub fn ways(&self) -> &TravelGraph<Ground<'a>> {
         &self.reach.ways
     }
 
@@ -182,7 +182,7 @@ pub fn approaches(data: &Data, ground: &Ground, owner: Owner) -> Vec<Approach> {
 struct Builder<'a, 'b> {
     data: &'a Data,
     causes: &'b Causes<'b>,
-    ways: Ways<Ground<'a>>,
+    ways: TravelGraph<Ground<'a>>,
     nodes: FxHashMap<Owner, Node>,
     landings: Vec<(Site, MapTile)>,
     transfers_anywhere: Vec<Owner>,

@@ -1,6 +1,6 @@
 //! `expr::constant`.
 
-use super::analysis::{Fact, Story, Subject, subjects_of};
+use super::analysis::{Analysis, Fact, Subject, subjects_of};
 use crate::diagnostic::{Code, Findings, listed};
 use crate::script::{Expr, Value};
 use crate::world::Site;
@@ -16,7 +16,7 @@ rule! {
     ExprConstant
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     for &(site, condition) in &story.ledger.conditions {
         let never = |&truth: &bool| story.logic.refutes(&[Fact::Holds(condition, truth)]);
         let Some(impossible) = [true, false].into_iter().find(never) else { continue };
@@ -31,7 +31,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
 }
 
 /// Whether a constant is the usual way to say "at once", "never" or "always" here.
-fn is_a_setting(story: &Story, site: Site, condition: &Expr) -> bool {
+fn is_a_setting(story: &Analysis, site: Site, condition: &Expr) -> bool {
     match site {
         Site::Goal | Site::Stage(..) => true,
         Site::Entity(id) => story.world.entities[id].when.as_ref().is_none_or(|when| !std::ptr::eq(when, condition)),
@@ -39,7 +39,7 @@ fn is_a_setting(story: &Story, site: Site, condition: &Expr) -> bool {
     }
 }
 
-fn reason(story: &Story, condition: &Expr) -> Option<String> {
+fn reason(story: &Analysis, condition: &Expr) -> Option<String> {
     let world = story.world;
     match subjects_of(condition)[..] {
         [subject @ Subject::Variable(variable)] if subject.name(world).starts_with('$') => {

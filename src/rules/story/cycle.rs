@@ -3,7 +3,7 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::analysis::{Fact, Story, Subject, subjects_of};
+use super::analysis::{Analysis, Fact, Subject, subjects_of};
 use crate::diagnostic::{Code, Findings, listed};
 use crate::engine::QuestStatus;
 use crate::script::{Id, QuestId};
@@ -17,7 +17,7 @@ rule! {
     QuestCycle
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     let quests = &story.world.quests;
     for circle in cycles(story) {
         let span_of =
@@ -37,7 +37,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
 }
 
 /// Each set of quests that keep one another from starting, in order.
-pub fn cycles(story: &Story) -> Vec<Vec<QuestId>> {
+pub fn cycles(story: &Analysis) -> Vec<Vec<QuestId>> {
     let quests = &story.world.quests;
     let quest_of = |subject| if let Subject::Quest(quest) = subject { Some(quest) } else { None };
     let awaited: List<QuestId, Vec<QuestId>> =

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::analysis::{Answer, Fact, Point, Stance, Story, signature};
+use super::analysis::{Analysis, Answer, Fact, FlowPoint, Stance, signature};
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Text, TextPart};
 use crate::world::{Choice, Instruction};
@@ -18,7 +18,7 @@ rule! {
 /// How many earlier choices with its text each one is compared with.
 const MOST_COMPARED: usize = 16;
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     let mut earlier: FxHashMap<String, Vec<&Choice>> = FxHashMap::default();
     for point in story.flow.points() {
         let Some(Instruction::Choose(choices)) = story.flow.instruction(point) else { continue };
@@ -52,7 +52,7 @@ fn wording(text: &Text) -> Option<String> {
     Some(wording.trim().to_owned()).filter(|wording| !wording.is_empty())
 }
 
-fn show_together<'w>(story: &Story<'w>, point: Point, a: &'w Choice, b: &'w Choice) -> bool {
+fn show_together<'w>(story: &Analysis<'w>, point: FlowPoint, a: &'w Choice, b: &'w Choice) -> bool {
     let both = a.when.iter().chain(&b.when).map(|when| Fact::Holds(when, true));
     story.can_hold_at(point, both.collect(), Stance::Strict) == Answer::Yes
 }

@@ -1,6 +1,6 @@
 //! `quest::early-start`.
 
-use super::analysis::{Answer, Deed, Fact, Story, Subject};
+use super::analysis::{Analysis, Answer, Fact, Subject, UseKind};
 use super::cycle;
 use crate::diagnostic::{Code, Findings};
 use crate::script::Id;
@@ -14,7 +14,7 @@ rule! {
     QuestEarlyStart
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     let locked: fixedbitset::FixedBitSet = cycle::cycles(story).into_iter().flatten().map(Id::index).collect();
     for (id, quest) in story.world.quests.iter().filter(|(id, _)| !locked.contains(id.index())) {
         let Some(requires) = &quest.requires else { continue };
@@ -22,7 +22,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
         if !story.ledger.is_complete(Subject::Quest(id)) || story.logic.refutes(&met) {
             continue;
         }
-        for start in story.ledger.doing(Deed::Starts, Subject::Quest(id)) {
+        for start in story.ledger.doing(UseKind::Starts, Subject::Quest(id)) {
             if start
                 .effect
                 .is_some_and(|effect| story.can_hold_at_effect(start.site, effect, met.clone()) == Answer::No)

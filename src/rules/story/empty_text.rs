@@ -1,6 +1,6 @@
 //! `talk::empty-text`.
 
-use super::analysis::Story;
+use super::analysis::Analysis;
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Text, TextPart};
 use crate::world::Instruction;
@@ -15,7 +15,7 @@ rule! {
     TalkEmptyText
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     let world = story.world;
     for (id, node) in world.nodes.iter().filter(|(_, node)| !world.conversations[node.conversation].broken) {
         let only_declares = world.namespace_of(id).is_some_and(|namespace| namespace.standalone.contains(&node.id));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::analysis::{Story, Subject, action};
+use super::analysis::{Analysis, Subject, action};
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Effect, EffectKind, NodeId, QuestId};
 use crate::world::{Instruction, Npc};
@@ -16,7 +16,7 @@ rule! {
     QuestGiver
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     for (entity, npc) in story.world.entities.values().filter_map(|entity| Some((entity, entity.npc()?))) {
         for (listed, quest) in npc.quests.iter().filter_map(|listed| Some((listed, listed.id()?))) {
             if story.ledger.is_complete(Subject::Quest(quest)) && never_starts(story, npc, quest).is_some() {
@@ -33,7 +33,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
 }
 
 /// `None` as soon as something that the NPC sets off starts the quest, or cannot be followed.
-fn never_starts(story: &Story, npc: &Npc, quest: QuestId) -> Option<()> {
+fn never_starts(story: &Analysis, npc: &Npc, quest: QuestId) -> Option<()> {
     let world = story.world;
     let mut nodes: Vec<NodeId> =
         npc.talk.iter().map(|talk| world.conversations[talk.id()?].start.id()).collect::<Option<_>>()?;

@@ -24,7 +24,7 @@ mod unused;
 
 use rayon::prelude::*;
 
-use self::analysis::Story;
+use self::analysis::Analysis;
 use super::Rule;
 use crate::diagnostic::Findings;
 use crate::world::World;
@@ -33,7 +33,7 @@ macro_rules! story_rules {
     ($($module:ident),*) => {
         pub const RULES: &[Rule] =
             &[linking::UNKNOWN, linking::SYNTAX, linking::TYPE, linking::UNKNOWN_NODE, $($module::RULE),*];
-        const CHECKS: &[fn(&Story, &mut Findings)] = &[$($module::check),*];
+        const CHECKS: &[fn(&Analysis, &mut Findings)] = &[$($module::check),*];
     };
 }
 
@@ -58,8 +58,8 @@ story_rules!(
 );
 
 pub fn check(world: &World, findings: &mut Findings) {
-    Story::with(world, |story| {
-        let run = |check: &fn(&Story, &mut Findings)| {
+    Analysis::with(world, |story| {
+        let run = |check: &fn(&Analysis, &mut Findings)| {
             let mut found = Findings::default();
             check(story, &mut found);
             found

@@ -1,6 +1,6 @@
 //! `quest::never-ends`.
 
-use super::analysis::{Answer, Deed, Fact, Story, Subject, Use, action};
+use super::analysis::{Analysis, Answer, Fact, Subject, Use, UseKind, action};
 use crate::diagnostic::{Code, Findings};
 use crate::engine::QuestStatus;
 use crate::script::{EffectKind, QuestId, StageId};
@@ -15,7 +15,7 @@ rule! {
     QuestNeverEnds
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     for (id, quest) in story.world.quests.iter().filter(|(id, _)| story.ledger.is_complete(Subject::Quest(*id))) {
         let moves: Vec<_> =
             story.ledger.uses(Subject::Quest(id)).iter().filter(|found| found.effect.is_some()).collect();
@@ -34,14 +34,16 @@ pub fn check(story: &Story, findings: &mut Findings) {
                     format!("nothing ends the stage `{}` of the quest `{}`", stage.id, quest.id),
                 )
                 .help(format!("give it an `until`, or run `advance {}` where the player finishes it", quest.id));
-            for other in moves.iter().filter(|found| matches!(found.deed, Deed::Advances | Deed::Completes)).take(3) {
+            for other in
+                moves.iter().filter(|found| matches!(found.kind, UseKind::Advances | UseKind::Completes)).take(3)
+            {
                 finding.related(other.span, "this does not apply at that stage");
             }
         }
     }
 }
 
-fn leaves_stage<'w>(story: &Story<'w>, found: &Use<'w>, quest: QuestId, stage: StageId) -> bool {
+fn leaves_stage<'w>(story: &Analysis<'w>, found: &Use<'w>, quest: QuestId, stage: StageId) -> bool {
     let Some(effect) = found.effect else { return false };
     let moves_on = match action(effect) {
         EffectKind::Advance { stage: named, .. } => named.as_ref().is_none_or(|named| named.id() != Some(stage)),

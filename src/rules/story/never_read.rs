@@ -1,6 +1,6 @@
 //! `expr::never-read`.
 
-use super::analysis::{Deed, Story, Subject};
+use super::analysis::{Analysis, Subject, UseKind};
 use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
 use crate::world::VariableRole;
 
@@ -12,15 +12,15 @@ rule! {
     ExprNeverRead
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, ledger, .. } = story;
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, ledger, .. } = story;
     if ledger.has_unread_expressions {
         return;
     }
     let authored = world.variables.iter().filter(|(_, variable)| variable.role == VariableRole::Story);
     let (set, unset): (Vec<_>, Vec<_>) =
-        authored.map(|(id, _)| Subject::Variable(id)).partition(|&variable| ledger.anything(Deed::Sets, variable));
-    let is_read = |variable| ledger.uses(variable).iter().any(|found| found.deed != Deed::Sets);
+        authored.map(|(id, _)| Subject::Variable(id)).partition(|&variable| ledger.anything(UseKind::Sets, variable));
+    let is_read = |variable| ledger.uses(variable).iter().any(|found| found.kind != UseKind::Sets);
     let awaited: Vec<_> = unset.into_iter().filter(|&variable| is_read(variable)).collect();
     let speller = Speller::default();
     for variable in set.into_iter().filter(|&variable| !is_read(variable) && ledger.is_complete(variable)) {

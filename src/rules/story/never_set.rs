@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::analysis::{Deed, Story, Subject, Use};
+use super::analysis::{Analysis, Subject, Use, UseKind};
 use super::unobtainable_item::needed_by;
 use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
 use crate::script::{ExprKind, VariableId};
@@ -22,20 +22,20 @@ rule! {
     ExprNeverSet
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, ledger, .. } = story;
-    let is_set = |id| ledger.anything(Deed::Sets, Subject::Variable(id));
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, ledger, .. } = story;
+    let is_set = |id| ledger.anything(UseKind::Sets, Subject::Variable(id));
     let is_forgotten = |id: VariableId| {
         world.variables[id].role == VariableRole::Story && !is_set(id) && ledger.is_complete(Subject::Variable(id))
     };
     let limits = fixed_limits(story, is_forgotten);
-    let is_lost = |&id: &VariableId| is_set(id) && !ledger.anything(Deed::Tests, Subject::Variable(id));
+    let is_lost = |&id: &VariableId| is_set(id) && !ledger.anything(UseKind::Tests, Subject::Variable(id));
     let lost: Vec<_> =
         world.variables.ids().iter().filter(is_lost).map(|id| Subject::Variable(id).name(world)).collect();
     let speller = Speller::default();
     for (id, variable) in world.variables.iter().filter(|(id, _)| is_forgotten(*id)) {
         let name = Subject::Variable(id).name(world);
-        let tests = ledger.doing(Deed::Tests, Subject::Variable(id)).filter(|test| !limits.contains(&test.span));
+        let tests = ledger.doing(UseKind::Tests, Subject::Variable(id)).filter(|test| !limits.contains(&test.span));
         let advice =
             "set it where the event happens; if the game's code does, list it in the manifest's `host.variables`";
         let label = format!("stays {}, unless the game's own code sets it", variable.initial.literal());
@@ -45,10 +45,10 @@ pub fn check(story: &Story, findings: &mut Findings) {
     let needed: FxHashSet<_> =
         ledger.conditions.iter().flat_map(|(_, condition)| needed_by(story, condition)).collect();
     for (id, item) in world.items.iter().filter(|(id, _)| ledger.is_unobtainable(*id)) {
-        if !needed.contains(&id) && !ledger.anything(Deed::Needs, Subject::Item(id)) {
+        if !needed.contains(&id) && !ledger.anything(UseKind::Needs, Subject::Item(id)) {
             let message = format!("`{}` is tested for, but nothing gives it", item.id);
             let help = || "give it somewhere, or remove the test".to_owned();
-            report(message, "never held".to_owned(), help, ledger.doing(Deed::Tests, Subject::Item(id)), findings);
+            report(message, "never held".to_owned(), help, ledger.doing(UseKind::Tests, Subject::Item(id)), findings);
         }
     }
 }
@@ -70,7 +70,7 @@ fn report<'a, 'w: 'a>(
 }
 
 /// Where a number that never changes is measured against something that does.
-fn fixed_limits(story: &Story, is_fixed: impl Fn(VariableId) -> bool) -> FxHashSet<Span> {
+fn fixed_limits(story: &Analysis, is_fixed: impl Fn(VariableId) -> bool) -> FxHashSet<Span> {
     let mut limits = FxHashSet::default();
     for (_, condition) in &story.ledger.conditions {
         condition.walk(&mut |comparison| {

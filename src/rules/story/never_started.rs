@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::analysis::{Deed, Story, Subject};
+use super::analysis::{Analysis, Subject, UseKind};
 use super::cycle;
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Id, QuestId};
@@ -17,9 +17,9 @@ rule! {
     QuestNeverStarted
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, ledger, .. } = story;
-    let starts = |quest| ledger.doing(Deed::Starts, Subject::Quest(quest));
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, ledger, .. } = story;
+    let starts = |quest| ledger.doing(UseKind::Starts, Subject::Quest(quest));
     let owner = |site| if let Site::Quest(quest) | Site::Stage(quest, _) = site { Some(quest) } else { None };
     let mut started_by = world.quests.map(|_| Vec::new());
     let mut pending: Vec<QuestId> = Vec::new();

@@ -1,6 +1,8 @@
 //! `talk::no-choice`.
 
-use super::analysis::{Answer, Deed, Edge, Fact, Flow, Guards, Opener, Point, Stance, Story, Subject, subjects_of};
+use super::analysis::{
+    Analysis, Answer, Edge, Fact, Flow, FlowPoint, Guards, Opener, Stance, Subject, UseKind, subjects_of,
+};
 use crate::diagnostic::{Code, Findings};
 use crate::world::{Choice, Instruction, Site, VariableRole};
 
@@ -16,7 +18,7 @@ rule! {
     TalkNoChoice
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     for point in story.flow.points() {
         if let Some(Instruction::Choose(choices)) = story.flow.instruction(point)
             && let Some(hidden) = Flow::all_hidden(choices)
@@ -42,7 +44,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
 }
 
 /// Whether the choice is on offer at first, and only what follows this menu can hide it.
-fn lasts_until_used(story: &Story, menu: Point, choice: &Choice) -> bool {
+fn lasts_until_used(story: &Analysis, menu: FlowPoint, choice: &Choice) -> bool {
     let Some(when) = &choice.when else { return true };
     let follows_menu = |site| match site {
         Site::Node(node, label) => {
@@ -55,7 +57,7 @@ fn lasts_until_used(story: &Story, menu: Point, choice: &Choice) -> bool {
         let Subject::Variable(id) = subject else { return false };
         let variable = &story.world.variables[id];
         if variable.role == VariableRole::Host
-            || !story.ledger.doing(Deed::Sets, subject).all(|set| follows_menu(set.site))
+            || !story.ledger.doing(UseKind::Sets, subject).all(|set| follows_menu(set.site))
         {
             return false;
         }
@@ -65,7 +67,7 @@ fn lasts_until_used(story: &Story, menu: Point, choice: &Choice) -> bool {
 }
 
 /// Whether play can come to the menu again, past no guard. Tests of what the choices test are judged exactly elsewhere.
-fn comes_round<'w>(story: &Story<'w>, menu: Point, choices: &[Choice]) -> bool {
+fn comes_round<'w>(story: &Analysis<'w>, menu: FlowPoint, choices: &[Choice]) -> bool {
     let asked: Vec<_> = choices.iter().filter_map(|choice| choice.when.as_ref()).flat_map(subjects_of).collect();
     Guards::around(story, menu).all(|guards| {
         let is_open = |mut facts: Vec<Fact<'w>>| {
@@ -81,7 +83,7 @@ fn comes_round<'w>(story: &Story<'w>, menu: Point, choices: &[Choice]) -> bool {
 }
 
 /// Whether something runs that only an empty menu leads to.
-fn has_fallback(flow: &Flow, menu: Point) -> bool {
+fn has_fallback(flow: &Flow, menu: FlowPoint) -> bool {
     let mut point = menu + 1;
     while let Some(Instruction::Goto(label)) = flow.instruction(point) {
         point = flow.point(flow.node(menu), *label);

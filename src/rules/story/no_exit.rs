@@ -5,7 +5,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
-use super::analysis::{Point, Story, Way};
+use super::analysis::{Analysis, FlowPoint, Way};
 use crate::diagnostic::{Code, Findings, listed};
 use crate::script::EffectKind;
 use crate::world::Instruction;
@@ -21,7 +21,7 @@ rule! {
     TalkNoExit
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     let flow = story.flow;
     let free = points_with_a_way_out(story);
     let mut reached = FixedBitSet::with_capacity(flow.points().len());
@@ -32,9 +32,9 @@ pub fn check(story: &Story, findings: &mut Findings) {
         .iter()
         .filter_map(|id| flow.start(id))
         .for_each(|start| flow.spread(start, &mut reached));
-    let trapped: Vec<Point> = reached.difference(&free).collect();
-    let mut graph = DiGraph::<Point, ()>::new();
-    let vertices: FxHashMap<Point, _> = trapped.iter().map(|&point| (point, graph.add_node(point))).collect();
+    let trapped: Vec<FlowPoint> = reached.difference(&free).collect();
+    let mut graph = DiGraph::<FlowPoint, ()>::new();
+    let vertices: FxHashMap<FlowPoint, _> = trapped.iter().map(|&point| (point, graph.add_node(point))).collect();
     for edge in trapped.iter().flat_map(|&point| flow.out_of(point)).filter(|edge| !matches!(edge.way, Way::Call)) {
         vertices.get(&edge.to).into_iter().for_each(|&to| _ = graph.add_edge(vertices[&edge.from], to, ()));
     }
@@ -47,9 +47,9 @@ pub fn check(story: &Story, findings: &mut Findings) {
     }
 }
 
-fn points_with_a_way_out(story: &Story) -> FixedBitSet {
-    let Story { world, flow, .. } = story;
-    let may_end = |point: Point| match flow.instruction(point) {
+fn points_with_a_way_out(story: &Analysis) -> FixedBitSet {
+    let Analysis { world, flow, .. } = story;
+    let may_end = |point: FlowPoint| match flow.instruction(point) {
         _ if world.conversations[world.nodes[flow.node(point)].conversation].broken => true,
         Some(Instruction::Run(effect)) => match &effect.kind {
             EffectKind::Host { meaning: Some(meaning), .. } => meaning.kind == EffectKind::Invalid,
@@ -65,7 +65,7 @@ fn points_with_a_way_out(story: &Story) -> FixedBitSet {
         _ => flow.out_of(point).is_empty(),
     };
     let mut free = FixedBitSet::with_capacity(flow.points().len());
-    let mut pending: Vec<Point> = flow.points().filter(|&point| may_end(point)).collect();
+    let mut pending: Vec<FlowPoint> = flow.points().filter(|&point| may_end(point)).collect();
     while let Some(point) = pending.pop() {
         if !free.put(point) {
             pending.extend(
@@ -85,7 +85,7 @@ fn stays_inside(instruction: &Instruction) -> bool {
     }
 }
 
-fn report(story: &Story, points: &[Point], findings: &mut Findings) {
+fn report(story: &Analysis, points: &[FlowPoint], findings: &mut Findings) {
     let mut nodes: Vec<_> = points.iter().map(|&point| story.flow.node(point)).collect();
     nodes.dedup();
     let first = &story.world.nodes[nodes[0]];

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::analysis::{Deed, Edge, Guards, MOST_STEPS, Point, Story, Subject, Way, action, conditions_of, subjects_of};
+use super::analysis::{
+    Analysis, Edge, FlowPoint, Guards, MOST_STEPS, Subject, UseKind, Way, action, conditions_of, subjects_of,
+};
 use crate::diagnostic::{Code, Findings};
 use crate::script::{Effect, EffectKind};
 use crate::world::Site;
@@ -20,14 +22,14 @@ rule! {
     QuestRepeatableReward
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, ledger, flow, .. } = story;
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, ledger, flow, .. } = story;
     for (id, item) in world.items.iter().filter(|(id, _)| ledger.is_complete(Subject::Item(*id))) {
         // Another of something that is held once and for ever is no gain.
-        if item.max == 1 && !ledger.anything(Deed::Takes, Subject::Item(id)) {
+        if item.max == 1 && !ledger.anything(UseKind::Takes, Subject::Item(id)) {
             continue;
         }
-        for gift in ledger.doing(Deed::Gives, Subject::Item(id)) {
+        for gift in ledger.doing(UseKind::Gives, Subject::Item(id)) {
             if let (Site::Node(node, label), Some(effect)) = (gift.site, gift.effect)
                 && matches!(action(effect), EffectKind::Give { .. })
                 && let point = flow.point(node, label)
@@ -47,7 +49,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
     }
 }
 
-fn is_endless<'w>(story: &Story<'w>, point: Point, effect: &Effect, guards: &Guards<'_, 'w>) -> bool {
+fn is_endless<'w>(story: &Analysis<'w>, point: FlowPoint, effect: &Effect, guards: &Guards<'_, 'w>) -> bool {
     let is_free = |edge: &Edge<'w>| !costs(story, edge) && !guards.any_among(edge.facts());
     let opens = |id, opener| story.is_repeatable(opener) && !guards.any_among(story.flow.facts_on_opening(id, opener));
     // As at a bank, the amount may itself be used up.
@@ -59,7 +61,7 @@ fn is_endless<'w>(story: &Story<'w>, point: Point, effect: &Effect, guards: &Gua
 }
 
 /// Whether the player can end the talk, or come round to the gift again, with nothing paid.
-fn can_leave_for_free(story: &Story, gift: Point) -> bool {
+fn can_leave_for_free(story: &Analysis, gift: FlowPoint) -> bool {
     let (mut pending, mut seen) = (vec![gift], FxHashSet::default());
     while let Some(point) = pending.pop().filter(|_| seen.len() < MOST_STEPS) {
         let edges = story.flow.out_of(point);
@@ -73,7 +75,7 @@ fn can_leave_for_free(story: &Story, gift: Point) -> bool {
 }
 
 /// Whether this step may be a payment, or part the player from the giver.
-fn costs(story: &Story, edge: &Edge) -> bool {
+fn costs(story: &Analysis, edge: &Edge) -> bool {
     use EffectKind::{Buy, Hurt, Remove, Take, Warp};
     let is_cost = |effect| matches!(action(effect), Take { .. } | Buy { .. } | Hurt(_) | Remove(_) | Warp(_));
     story.flow.effect(edge.from).is_some_and(is_cost)

@@ -1,7 +1,7 @@
 //! `quest::unchecked-take`.
 
 use super::analysis::{
-    Deed, Edge, Fact, Opener, Story, Subject, Use, Way, action, asks_the_game, conditions_of, subjects_of,
+    Analysis, Edge, Fact, Opener, Subject, Use, UseKind, Way, action, asks_the_game, conditions_of, subjects_of,
 };
 use crate::diagnostic::{Code, Findings};
 use crate::engine::QuestStatus;
@@ -20,9 +20,9 @@ rule! {
     QuestUncheckedTake
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
+pub fn check(story: &Analysis, findings: &mut Findings) {
     for (id, item) in story.world.items.iter().filter(|(id, _)| !story.ledger.is_unobtainable(*id)) {
-        let takes: Vec<_> = story.ledger.doing(Deed::Takes, Subject::Item(id)).collect();
+        let takes: Vec<_> = story.ledger.doing(UseKind::Takes, Subject::Item(id)).collect();
         for take in &takes {
             let Some(EffectKind::Take { count, .. }) = take.effect.map(action) else { continue };
             let Some(amount) = count.as_literal().and_then(Value::as_number) else { continue };
@@ -46,7 +46,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
 }
 
 struct Search<'a, 'w> {
-    story: &'a Story<'w>,
+    story: &'a Analysis<'w>,
     item: ItemId,
     /// It is no currency, so the state of the story can tell that the player has it.
     is_handed_over: bool,
@@ -74,7 +74,7 @@ impl<'w> Search<'_, 'w> {
     }
 
     fn is_bargain(&self, node: NodeId) -> bool {
-        let Story { world, flow, .. } = self.story;
+        let Analysis { world, flow, .. } = self.story;
         let offers = |instruction: &Instruction| match instruction {
             Instruction::Run(effect) => {
                 !matches!(effect.kind, EffectKind::Take { .. } | EffectKind::Say(_) | EffectKind::If { .. })

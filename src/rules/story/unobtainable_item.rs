@@ -1,6 +1,6 @@
 //! `quest::unobtainable-item`.
 
-use super::analysis::{Deed, Fact, Story, Subject, subjects_of};
+use super::analysis::{Analysis, Fact, Subject, UseKind, subjects_of};
 use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
 use crate::script::{Expr, ItemId, Value};
 use crate::world::Site;
@@ -16,11 +16,11 @@ rule! {
     QuestUnobtainableItem
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, ledger, .. } = story;
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, ledger, .. } = story;
     // An item that is given but never asked for may be the one that was meant.
     let is_spare =
-        |&id: &ItemId| ledger.uses(Subject::Item(id)).iter().map(|found| found.deed).all(|deed| deed == Deed::Gives);
+        |&id: &ItemId| ledger.uses(Subject::Item(id)).iter().map(|found| found.kind).all(|kind| kind == UseKind::Gives);
     let spare: Vec<_> = world.items.ids().iter().filter(is_spare).map(|id| world.items[id].id.as_str()).collect();
     let speller = Speller::default();
     let mut report = |item: ItemId, span: Span, needer: &str| {
@@ -31,7 +31,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
             .help(did_you_mean(name, speller.names_like(name, spare.iter().copied()), advice));
     };
     for item in world.items.ids().iter().filter(|&item| ledger.is_unobtainable(item)) {
-        for need in ledger.doing(Deed::Needs, Subject::Item(item)) {
+        for need in ledger.doing(UseKind::Needs, Subject::Item(item)) {
             match (need.site, need.effect) {
                 // A lock that can be picked needs no key.
                 (Site::Entity(id), None) if world.entities[id].lock().is_some_and(|lock| lock.pick.is_some()) => {}
@@ -52,7 +52,7 @@ pub fn check(story: &Story, findings: &mut Findings) {
 }
 
 /// The items that nothing gives, if the condition could hold but for the lack of them.
-pub fn needed_by(story: &Story, condition: &Expr) -> Vec<ItemId> {
+pub fn needed_by(story: &Analysis, condition: &Expr) -> Vec<ItemId> {
     let unobtainable = |subject| match subject {
         Subject::Item(item) if story.ledger.is_unobtainable(item) => Some(item),
         _ => None,

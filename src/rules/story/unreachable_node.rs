@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::analysis::Story;
+use super::analysis::Analysis;
 use crate::diagnostic::{Code, Findings};
 
 rule! {
@@ -13,8 +13,8 @@ rule! {
     TalkUnreachableNode
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, flow, .. } = story;
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, flow, .. } = story;
     let mut reached = FixedBitSet::with_capacity(flow.points().len());
     for (id, conversation) in world.conversations.iter().filter(|(_, conversation)| !conversation.broken) {
         let Some(start) = flow.start(id) else { continue };

@@ -1,6 +1,6 @@
 //! `talk::unused`.
 
-use super::analysis::{Story, Subject};
+use super::analysis::{Analysis, Subject};
 use crate::diagnostic::{Code, Findings};
 
 rule! {
@@ -12,8 +12,8 @@ rule! {
     TalkUnused
 }
 
-pub fn check(story: &Story, findings: &mut Findings) {
-    let Story { world, flow, ledger, .. } = story;
+pub fn check(story: &Analysis, findings: &mut Findings) {
+    let Analysis { world, flow, ledger, .. } = story;
     for (id, conversation) in world.conversations.iter() {
         if flow.start(id).is_some_and(|start| !flow.live[start]) && ledger.is_complete(Subject::Conversation(id)) {
             findings

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::ledger::{Deed, Ledger};
+use super::ledger::{Ledger, UseKind};
 use super::subject::{Subject, action};
 use crate::script::{BinaryOp, EffectKind, Expr, ExprKind, Value, VariableId, Visits};
 use crate::world::{VariableRole, World};
@@ -24,14 +24,16 @@ impl Domain {
             return Domain::WholeNumbers(0.0, f32::INFINITY);
         }
         // One that nothing sets has its own rule, and may well be set by the game.
-        if variable.role == VariableRole::Host || !ledger.is_complete(subject) || !ledger.anything(Deed::Sets, subject)
+        if variable.role == VariableRole::Host
+            || !ledger.is_complete(subject)
+            || !ledger.anything(UseKind::Sets, subject)
         {
             return Domain::Unknown;
         }
         let mut values = vec![variable.initial.clone()];
         let mut seen = FxHashSet::from_iter([&variable.initial]);
         let mut steps = Vec::new();
-        for effect in ledger.doing(Deed::Sets, subject).filter_map(|set| set.effect) {
+        for effect in ledger.doing(UseKind::Sets, subject).filter_map(|set| set.effect) {
             let EffectKind::Set { operator, value, .. } = action(effect) else { continue };
             match (operator, value.as_literal(), step(id, *operator, value)) {
                 (None, Some(value), _) => values.extend(seen.insert(value).then(|| value.clone())),

@@ -2,13 +2,13 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::ledger::{Deed, Ledger};
+use super::ledger::{Ledger, UseKind};
 use super::logic::{Fact, Logic};
 use super::subject::Subject;
 use crate::script::{ConversationId, Effect, EntityId, Expr, Id, NodeId};
 use crate::world::{Choice, Instruction, Label, List, Site, World};
 
-pub type Point = usize;
+pub type FlowPoint = usize;
 
 #[derive(Clone, Copy)]
 pub enum Way<'w> {
@@ -28,8 +28,8 @@ pub enum Way<'w> {
 
 #[derive(Clone, Copy)]
 pub struct Edge<'w> {
-    pub from: Point,
-    pub to: Point,
+    pub from: FlowPoint,
+    pub to: FlowPoint,
     pub way: Way<'w>,
 }
 
@@ -56,7 +56,7 @@ pub enum Opener<'w> {
 
 pub struct Flow<'w> {
     world: &'w World,
-    first_point: List<NodeId, Point>,
+    first_point: List<NodeId, FlowPoint>,
     node_at: Vec<NodeId>,
     /// Ordered by where they start; and again, by where they end.
     forward: Adjacency<'w>,
@@ -73,7 +73,7 @@ struct Adjacency<'w> {
 }
 
 impl<'w> Adjacency<'w> {
-    fn new(mut edges: Vec<Edge<'w>>, points: usize, key: fn(&Edge) -> Point) -> Adjacency<'w> {
+    fn new(mut edges: Vec<Edge<'w>>, points: usize, key: fn(&Edge) -> FlowPoint) -> Adjacency<'w> {
         edges.sort_by_key(key);
         let mut starts = vec![0; points + 1];
         edges.iter().for_each(|edge| starts[key(edge) + 1] += 1);
@@ -81,7 +81,7 @@ impl<'w> Adjacency<'w> {
         Adjacency { edges, starts }
     }
 
-    fn at(&self, point: Point) -> &[Edge<'w>] {
+    fn at(&self, point: FlowPoint) -> &[Edge<'w>] {
         &self.edges[self.starts[point]..self.starts[point + 1]]
     }
 }
@@ -110,47 +110,47 @@ impl<'w> Flow<'w> {
         choices.iter().map(|choice| Some(Fact::Holds(choice.when.as_ref()?, false))).collect()
     }
 
-    pub fn points(&self) -> std::ops::Range<Point> {
+    pub fn points(&self) -> std::ops::Range<FlowPoint> {
         0..self.node_at.len()
     }
 
-    pub fn point(&self, node: NodeId, label: Label) -> Point {
+    pub fn point(&self, node: NodeId, label: Label) -> FlowPoint {
         self.first_point[node] + label
     }
 
-    pub fn node(&self, point: Point) -> NodeId {
+    pub fn node(&self, point: FlowPoint) -> NodeId {
         self.node_at[point]
     }
 
     /// `None` at a node's end.
-    pub fn instruction(&self, point: Point) -> Option<&'w Instruction> {
+    pub fn instruction(&self, point: FlowPoint) -> Option<&'w Instruction> {
         let node = self.node(point);
         self.world.nodes[node].code.get(point - self.first_point[node])
     }
 
-    pub fn effect(&self, point: Point) -> Option<&'w Effect> {
+    pub fn effect(&self, point: FlowPoint) -> Option<&'w Effect> {
         if let Instruction::Run(effect) = self.instruction(point)? { Some(effect) } else { None }
     }
 
-    pub fn start(&self, conversation: ConversationId) -> Option<Point> {
+    pub fn start(&self, conversation: ConversationId) -> Option<FlowPoint> {
         Some(self.point(self.world.conversations[conversation].start.id()?, 0))
     }
 
     /// The conversation that starts at this point, if one does.
-    pub fn starting_at(&self, point: Point) -> Option<ConversationId> {
+    pub fn starting_at(&self, point: FlowPoint) -> Option<ConversationId> {
         Some(self.world.nodes[self.node(point)].conversation).filter(|&id| self.start(id) == Some(point))
     }
 
-    pub fn out_of(&self, point: Point) -> &[Edge<'w>] {
+    pub fn out_of(&self, point: FlowPoint) -> &[Edge<'w>] {
         self.forward.at(point)
     }
 
-    pub fn leading_to(&self, point: Point) -> &[Edge<'w>] {
+    pub fn leading_to(&self, point: FlowPoint) -> &[Edge<'w>] {
         self.backward.at(point)
     }
 
     /// Marks all that can be reached from a point.
-    pub fn spread(&self, from: Point, reached: &mut FixedBitSet) {
+    pub fn spread(&self, from: FlowPoint, reached: &mut FixedBitSet) {
         let mut pending = vec![from];
         while let Some(point) = pending.pop() {
             if !reached.put(point) {
@@ -173,7 +173,7 @@ impl<'w> Flow<'w> {
     }
 
     /// Where play ends, or goes on at a node that is not known, a point has no edges.
-    fn add_edges(&self, from: Point, logic: &Logic, edges: &mut Vec<Edge<'w>>) {
+    fn add_edges(&self, from: FlowPoint, logic: &Logic, edges: &mut Vec<Edge<'w>>) {
         let Some(instruction) = self.instruction(from) else { return };
         let (first, next) = (self.point(self.node(from), 0), from + 1);
         let mut add = |to, way| edges.push(Edge { from, to, way });
@@ -243,12 +243,13 @@ fn openers<'w>(world: &'w World, ledger: &Ledger<'w>) -> List<ConversationId, Ve
         computes.extend(world.conversations[node.conversation].namespace.map(Id::index));
     }
     let of_conversation = |(id, conversation): (ConversationId, &crate::world::Conversation)| {
-        let inside =
-            ledger.doing(Deed::Opens, Subject::Conversation(id)).filter_map(|found| match (found.site, found.effect) {
+        let inside = ledger.doing(UseKind::Opens, Subject::Conversation(id)).filter_map(|found| {
+            match (found.site, found.effect) {
                 (site, Some(effect)) => Some(Opener::Effect(site, effect)),
                 (Site::Entity(npc), None) => Some(Opener::Npc(npc)),
                 _ => None,
-            });
+            }
+        });
         let outside = hosts.matches(&conversation.id)
             || conversation.namespace.is_some_and(|namespace| {
                 let title = &conversation.start.name;

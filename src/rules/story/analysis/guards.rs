@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fact, Opener, Point, Story, Subject, Way, action, asks_the_game, conditions_of, subjects_of};
+use super::{Analysis, Fact, FlowPoint, Opener, Subject, Way, action, asks_the_game, conditions_of, subjects_of};
 use crate::engine::QuestStatus;
 use crate::script::{BinaryOp, Effect, EffectKind, Expr, ExprKind, Value};
 use crate::world::{EntityKind, Site, VariableRole};
@@ -15,8 +15,8 @@ const NEIGHBOURHOOD: usize = 256;
 const NEXT_DOOR: usize = 8;
 
 pub struct Guards<'a, 'w> {
-    story: &'a Story<'w>,
-    point: Point,
+    story: &'a Analysis<'w>,
+    point: FlowPoint,
     /// What may run in the same talk, by what it changes.
     nearby: FxHashMap<Subject, Vec<&'w Effect>>,
     /// More may run than `nearby` holds.
@@ -25,11 +25,11 @@ pub struct Guards<'a, 'w> {
 
 impl<'a, 'w> Guards<'a, 'w> {
     /// What is seen by ever wider searches. A point comes round again only if none of them finds it guarded.
-    pub fn around(story: &'a Story<'w>, point: Point) -> impl Iterator<Item = Guards<'a, 'w>> {
+    pub fn around(story: &'a Analysis<'w>, point: FlowPoint) -> impl Iterator<Item = Guards<'a, 'w>> {
         [NEXT_DOOR, NEIGHBOURHOOD].into_iter().map(move |reach| Guards::new(story, point, reach))
     }
 
-    fn new(story: &'a Story<'w>, point: Point, reach: usize) -> Guards<'a, 'w> {
+    fn new(story: &'a Analysis<'w>, point: FlowPoint, reach: usize) -> Guards<'a, 'w> {
         let mut guards = Guards { story, point, nearby: FxHashMap::default(), is_partial: false };
         guards.look_around(true, reach);
         guards.look_around(false, reach);
@@ -38,7 +38,7 @@ impl<'a, 'w> Guards<'a, 'w> {
     }
 
     fn look_around(&mut self, ahead: bool, reach: usize) {
-        let Story { world, flow, ledger, .. } = self.story;
+        let Analysis { world, flow, ledger, .. } = self.story;
         let (mut pending, mut seen) = (VecDeque::from([self.point]), FxHashSet::from_iter([self.point]));
         while let Some(point) = pending.pop_front() {
             for effect in flow.effect(point).into_iter().chain(&world.nodes[flow.node(point)].leave) {
@@ -87,7 +87,7 @@ impl<'a, 'w> Guards<'a, 'w> {
     }
 
     fn may_spoil(&self, subject: Subject, condition: &Expr, truth: bool) -> bool {
-        let Story { world, ledger, logic, .. } = self.story;
+        let Analysis { world, ledger, logic, .. } = self.story;
         if matches!(subject, Subject::Variable(id) if world.variables[id].role == VariableRole::Host)
             || !ledger.is_complete(subject)
         {
@@ -117,7 +117,7 @@ impl<'a, 'w> Guards<'a, 'w> {
     }
 }
 
-impl Story<'_> {
+impl Analysis<'_> {
     /// Whether it plainly opens its conversation as often as the player likes.
     pub fn is_repeatable(&self, opener: Opener) -> bool {
         match opener {

@@ -8,7 +8,7 @@ use crate::script::*;
 use crate::world::{EntityKind, Script, Site, Table, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Deed {
+pub enum UseKind {
     /// In a condition.
     Tests,
     /// Anywhere else, unless only to work out its own next value.
@@ -27,7 +27,7 @@ pub enum Deed {
 
 #[derive(Clone, Copy)]
 pub struct Use<'w> {
-    pub deed: Deed,
+    pub kind: UseKind,
     /// [`Site::Goal`] also stands for the rest of the manifest.
     pub site: Site,
     pub span: Span,
@@ -66,7 +66,7 @@ impl<'w> Ledger<'w> {
         world.scripts(&mut |site, script| match script {
             Script::Condition(condition) => ledger.enter_condition(site, condition),
             Script::Effect(effect) => ledger.enter_effect(site, effect),
-            _ => script.expressions(&mut |value| ledger.enter_reads(site, value, Deed::Reads, None)),
+            _ => script.expressions(&mut |value| ledger.enter_reads(site, value, UseKind::Reads, None)),
         });
         for (id, quest) in world.quests.iter() {
             let ends = quest.stages.values().filter_map(|stage| stage.until.as_ref()).chain(&quest.fail_when);
@@ -85,12 +85,12 @@ impl<'w> Ledger<'w> {
         self.uses.get(&subject).map_or(&[], Vec::as_slice)
     }
 
-    pub fn doing(&self, deed: Deed, subject: Subject) -> impl Iterator<Item = &Use<'w>> {
-        self.uses(subject).iter().filter(move |found| found.deed == deed)
+    pub fn doing(&self, kind: UseKind, subject: Subject) -> impl Iterator<Item = &Use<'w>> {
+        self.uses(subject).iter().filter(move |found| found.kind == kind)
     }
 
-    pub fn anything(&self, deed: Deed, subject: Subject) -> bool {
-        self.doing(deed, subject).next().is_some()
+    pub fn anything(&self, kind: UseKind, subject: Subject) -> bool {
+        self.doing(kind, subject).next().is_some()
     }
 
     /// Whether every use of it is listed. Only then can a rule say that nothing does something to it.
@@ -102,7 +102,7 @@ impl<'w> Ledger<'w> {
 
     pub fn is_unobtainable(&self, item: ItemId) -> bool {
         self.is_complete(Subject::Item(item))
-            && !self.anything(Deed::Gives, Subject::Item(item))
+            && !self.anything(UseKind::Gives, Subject::Item(item))
             && !self.world.settings.host.items.matches(&self.world.items[item].id)
     }
 
@@ -115,19 +115,19 @@ impl<'w> Ledger<'w> {
 
     fn enter_maps(&mut self) {
         let world = self.world;
-        let entry = |deed, site| Use { deed, site, span: Span::NOWHERE, effect: None };
+        let entry = |kind, site| Use { kind, site, span: Span::NOWHERE, effect: None };
         for held in &world.settings.player.items {
-            self.enter(&world.items, &held.item, Subject::Item, entry(Deed::Gives, Site::Goal));
+            self.enter(&world.items, &held.item, Subject::Item, entry(UseKind::Gives, Site::Goal));
         }
         for (id, entity) in world.entities.iter() {
             let mut enter_item =
-                |item, deed| self.enter(&world.items, item, Subject::Item, entry(deed, Site::Entity(id)));
+                |item, kind| self.enter(&world.items, item, Subject::Item, entry(kind, Site::Entity(id)));
             match &entity.kind {
-                EntityKind::Pickup { item, .. } => enter_item(item, Deed::Gives),
+                EntityKind::Pickup { item, .. } => enter_item(item, UseKind::Gives),
                 EntityKind::Chest(lock) | EntityKind::Door(lock) => {
-                    lock.items.iter().for_each(|held| enter_item(&held.item, Deed::Gives));
-                    lock.key.iter().for_each(|key| enter_item(key, Deed::Needs));
-                    lock.key.iter().filter(|_| !lock.keep_key).for_each(|key| enter_item(key, Deed::Takes));
+                    lock.items.iter().for_each(|held| enter_item(&held.item, UseKind::Gives));
+                    lock.key.iter().for_each(|key| enter_item(key, UseKind::Needs));
+                    lock.key.iter().filter(|_| !lock.keep_key).for_each(|key| enter_item(key, UseKind::Takes));
                 }
                 EntityKind::Npc(npc) => {
                     for talk in &npc.talk {
@@ -135,7 +135,7 @@ impl<'w> Ledger<'w> {
                             &world.conversations,
                             talk,
                             Subject::Conversation,
-                            entry(Deed::Opens, Site::Entity(id)),
+                            entry(UseKind::Opens, Site::Entity(id)),
                         );
                     }
                 }
@@ -146,13 +146,13 @@ impl<'w> Ledger<'w> {
 
     fn enter_condition(&mut self, site: Site, condition: &'w Expr) {
         self.conditions.extend(condition.checked_type().map(|_| (site, condition)));
-        self.enter_reads(site, condition, Deed::Tests, None);
+        self.enter_reads(site, condition, UseKind::Tests, None);
     }
 
-    fn enter_reads(&mut self, site: Site, expression: &'w Expr, deed: Deed, except: Option<Subject>) {
+    fn enter_reads(&mut self, site: Site, expression: &'w Expr, kind: UseKind, except: Option<Subject>) {
         expression.walk(&mut |part| match (Subject::read_by(part), &part.kind) {
             (Some(subject), _) if Some(subject) != except => {
-                self.uses.entry(subject).or_default().push(Use { deed, site, span: part.span, effect: None });
+                self.uses.entry(subject).or_default().push(Use { kind, site, span: part.span, effect: None });
             }
             (None, ExprKind::Variable(name)) => {
                 self.doubted.extend(nearest(&name.name, self.world.variables.names_like(&name.name)))
@@ -165,25 +165,27 @@ impl<'w> Ledger<'w> {
     fn enter_effect(&mut self, site: Site, whole: &'w Effect) {
         let world = self.world;
         whole.walk(&mut |effect| self.enter_layer(site, effect));
-        let entry = |deed| Use { deed, site, span: whole.span, effect: Some(whole) };
+        let entry = |kind| Use { kind, site, span: whole.span, effect: Some(whole) };
         match action(whole) {
-            EffectKind::Give { item, .. } => self.enter(&world.items, item, Subject::Item, entry(Deed::Gives)),
-            EffectKind::Take { item, .. } => self.enter(&world.items, item, Subject::Item, entry(Deed::Takes)),
+            EffectKind::Give { item, .. } => self.enter(&world.items, item, Subject::Item, entry(UseKind::Gives)),
+            EffectKind::Take { item, .. } => self.enter(&world.items, item, Subject::Item, entry(UseKind::Takes)),
             EffectKind::Buy { item, currency, .. } => {
-                self.enter(&world.items, item, Subject::Item, entry(Deed::Gives));
-                self.enter(&world.items, currency, Subject::Item, entry(Deed::Needs));
-                self.enter(&world.items, currency, Subject::Item, entry(Deed::Takes));
+                self.enter(&world.items, item, Subject::Item, entry(UseKind::Gives));
+                self.enter(&world.items, currency, Subject::Item, entry(UseKind::Needs));
+                self.enter(&world.items, currency, Subject::Item, entry(UseKind::Takes));
             }
             EffectKind::Set { variable, .. } => {
-                self.enter(&world.variables, variable, Subject::Variable, entry(Deed::Sets))
+                self.enter(&world.variables, variable, Subject::Variable, entry(UseKind::Sets))
             }
-            EffectKind::Start(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(Deed::Starts)),
+            EffectKind::Start(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Starts)),
             EffectKind::Advance { quest, .. } => {
-                self.enter(&world.quests, quest, Subject::Quest, entry(Deed::Advances))
+                self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Advances))
             }
-            EffectKind::Complete(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(Deed::Completes)),
-            EffectKind::Fail(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(Deed::Fails)),
-            EffectKind::Talk(talk) => self.enter(&world.conversations, talk, Subject::Conversation, entry(Deed::Opens)),
+            EffectKind::Complete(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Completes)),
+            EffectKind::Fail(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Fails)),
+            EffectKind::Talk(talk) => {
+                self.enter(&world.conversations, talk, Subject::Conversation, entry(UseKind::Opens))
+            }
             _ => {}
         }
     }
@@ -193,7 +195,7 @@ impl<'w> Ledger<'w> {
         match &effect.kind {
             EffectKind::If { condition, .. } => return self.enter_condition(site, condition),
             EffectKind::Set { variable, value, .. } => {
-                return self.enter_reads(site, value, Deed::Reads, variable.id().map(Subject::Variable));
+                return self.enter_reads(site, value, UseKind::Reads, variable.id().map(Subject::Variable));
             }
             EffectKind::Host { command, meaning } => {
                 let mut words = command.parts.iter().flat_map(|part| match part {
@@ -212,6 +214,6 @@ impl<'w> Ledger<'w> {
             }
             _ => {}
         }
-        effect.expressions().for_each(|value| self.enter_reads(site, value, Deed::Reads, None));
+        effect.expressions().for_each(|value| self.enter_reads(site, value, UseKind::Reads, None));
     }
 }

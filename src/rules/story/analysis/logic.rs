@@ -4,7 +4,7 @@
 
 use super::domain::Domain;
 use super::formula::{Builder, Formula, Name, Unknown};
-use super::ledger::{Deed, Ledger};
+use super::ledger::{Ledger, UseKind};
 use super::subject::{Subject, subjects_of};
 use crate::engine::{DEFAULT_HEALTH, QuestStatus};
 use crate::script::{BinaryOp, Expr, Id, QuestId, StageId, Value, VariableId};
@@ -70,7 +70,7 @@ impl<'w> Logic<'w> {
     pub fn new(world: &'w World, ledger: &Ledger) -> Logic<'w> {
         let can_fail = |(id, quest): (QuestId, &Quest)| {
             let subject = Subject::Quest(id);
-            quest.fail_when.is_some() || ledger.anything(Deed::Fails, subject) || !ledger.is_complete(subject)
+            quest.fail_when.is_some() || ledger.anything(UseKind::Fails, subject) || !ledger.is_complete(subject)
         };
         let domains = world.variables.ids().iter().map(|id| Domain::of(id, world, ledger)).collect();
         Logic { world, domains, can_fail: world.quests.iter().map(can_fail).collect() }

@@ -42,7 +42,7 @@ impl<'w> Case<'w> {
     }
 }
 
-impl<'w> Story<'w> {
+impl<'w> Analysis<'w> {
     /// Whether the facts can hold as this effect's action runs.
     pub fn can_hold_at_effect(&self, site: Site, effect: &'w Effect, mut facts: Vec<Fact<'w>>) -> Answer {
         facts.extend(conditions_of(effect).into_iter().map(|condition| Fact::Holds(condition, true)));
@@ -77,7 +77,7 @@ impl<'w> Story<'w> {
     }
 
     /// Whether there is a way to this point at whose end the facts can hold.
-    pub fn can_hold_at(&self, point: Point, facts: Vec<Fact<'w>>, stance: Stance) -> Answer {
+    pub fn can_hold_at(&self, point: FlowPoint, facts: Vec<Fact<'w>>, stance: Stance) -> Answer {
         let anywhere = self.logic.can_hold(&facts, stance);
         if anywhere != Answer::Yes || !self.flow.live[point] {
             return anywhere;
@@ -116,7 +116,7 @@ impl<'w> Story<'w> {
         answer
     }
 
-    fn opens_with(&self, point: Point, case: &Case<'w>, asked: &[Subject], stance: Stance) -> bool {
+    fn opens_with(&self, point: FlowPoint, case: &Case<'w>, asked: &[Subject], stance: Stance) -> bool {
         let Some(conversation) = self.flow.starting_at(point) else { return false };
         self.flow.openers[conversation].iter().any(|&opener| {
             let mut case = case.clone();
@@ -183,7 +183,7 @@ impl<'w> Story<'w> {
     }
 
     /// Whether the detour at this point is known to change nothing.
-    pub fn is_idle_detour(&self, point: Point) -> bool {
+    pub fn is_idle_detour(&self, point: FlowPoint) -> bool {
         use crate::world::Instruction::{Computed, Detour, Run};
         let Some(Detour(target)) = self.flow.instruction(point) else { return false };
         let is_idle = |step: &_| match step {
@@ -222,7 +222,7 @@ impl<'w> Story<'w> {
     /// Whether play can get here from the opening of a conversation, or if `or_again` from here, by allowed steps.
     pub fn is_reached(
         &self,
-        goal: Point,
+        goal: FlowPoint,
         or_again: bool,
         mut allows: impl FnMut(&Edge<'w>) -> bool,
         mut opens: impl FnMut(ConversationId, Opener<'w>) -> bool,

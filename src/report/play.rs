@@ -5,9 +5,9 @@ use std::path::Path;
 use super::html::{Html, html};
 use super::{Section, Subject, badge, total};
 use crate::engine::TICKS_A_SECOND;
+use crate::output::OutputFile;
 use crate::play::Outcome;
 use crate::play::coverage::{Tally, Untouched};
-use crate::project::output::OutputFile;
 use crate::prove::Verdict;
 
 const PROOFS: &str = "proofs";

@@ -1,15 +1,17 @@
-//! Turns findings into a report: gives each its level, and drops those that are allowed.
+//! Turns findings into a report: gives each its severity, and drops those that the author has silenced.
+//!
+//! A finding is silenced by the manifest's `rules` and `overrides`, by an `allow` comment ([`comments`]), or by a
+//! [`baseline`]. The last two need to know which item of a file a position lies in, which [`outline`] tells them.
 
+mod baseline;
 mod comments;
-mod known;
 mod outline;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use self::comments::AllowComments;
-use super::{PathGlobs, Project};
 use crate::diagnostic::{Code, Finding, Findings, Report, Severity, SourceFile};
+use crate::project::{PathGlobs, Project};
 use crate::world::{Level, RuleLevel};
 
 impl Project {
@@ -45,22 +47,6 @@ impl Project {
         let weighed =
             findings.into_iter().filter_map(|mut finding| severity(&mut finding).map(|severity| (finding, severity)));
         Report::new(weighed, Arc::clone(sources), self.content_files)
-    }
-
-    /// The way from the top of the repository to the project folder, with `/`. Empty outside a repository.
-    pub(crate) fn place_in_repository(&self) -> String {
-        let root = self.files.root();
-        // A CI job may have a checkout with no `.git`.
-        let checkout =
-            |variable| Path::new(&std::env::var_os(variable)?).canonicalize().ok().filter(|top| root.starts_with(top));
-        let top = root.ancestors().find(|top| top.join(".git").exists()).map(Path::to_owned);
-        let top = top.or_else(|| checkout("GITHUB_WORKSPACE")).or_else(|| checkout("CI_PROJECT_DIR"));
-        top.map_or_else(String::new, |top| super::locate::relative(&top, root))
-    }
-
-    /// Whether a file is in the part of the project that the command was given.
-    pub(crate) fn is_in_focus(&self, path: &str) -> bool {
-        self.focus.as_ref().is_none_or(|focus| focus.binary_search_by(|name| name.as_str().cmp(path)).is_ok())
     }
 
     fn allows(&self, finding: &Finding) -> bool {

@@ -7,9 +7,9 @@ use super::html::{Html, html, prose};
 use super::{Section, Subject, badge, fault_badges, png};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::draw::figures::{Cast, Figure, Pose};
-use crate::draw::map::{Marks, Painter, View, annotate};
+use crate::draw::map::{FaultTiles, Painter, View, annotate};
 use crate::engine::{Engine, corner};
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 use crate::rules::map::{Ground, Reach};
 use crate::script::{EntityId, Id, MapId, Tile};
 use crate::world::{Map, Point};
@@ -26,7 +26,7 @@ const MOST_NAMED: usize = 500;
 struct Gallery<'a> {
     subject: &'a Subject<'a>,
     engine: Engine<'a>,
-    marks: Marks<'a>,
+    marks: FaultTiles<'a>,
     reach: Option<Reach<Ground<'a>>>,
 }
 
@@ -37,7 +37,7 @@ type Fault<'a> = (usize, &'a Diagnostic);
 pub fn section(subject: &Subject) -> Result<Section, Error> {
     let world = subject.project.world();
     let gallery =
-        Gallery { subject, engine: Engine::new(world), marks: Marks::of(world), reach: Reach::from_start(world) };
+        Gallery { subject, engine: Engine::new(world), marks: FaultTiles::of(world), reach: Reach::from_start(world) };
     let mut maps: Vec<_> = world.maps.ids().iter().map(|id| (id, gallery.faults_of(id))).collect();
     maps.sort_by_key(|(id, faults)| (faults.is_empty(), &world.maps[*id].id));
     let tools = || (Painter::default(), Cast::new(world));

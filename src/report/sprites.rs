@@ -7,7 +7,7 @@ use super::html::{Html, html};
 use super::{Section, png};
 use crate::atlas::sprite_frames;
 use crate::diagnostic::{Error, counted};
-use crate::project::output::OutputFile;
+use crate::output::OutputFile;
 use crate::script::{Id, SpriteId};
 use crate::world::{Animation, AnimationMode, AnimationStep, World};
 

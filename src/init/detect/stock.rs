@@ -51,12 +51,13 @@ impl Stock {
 
     fn of(root: &Path, include: &[String]) -> Result<Stock, Error> {
         let location = Request { path: Some(root.to_owned()), folder_alone: true, ..Request::default() }.locate()?;
-        let mut files = Files::new(location.root.clone());
+        let files = Files::new(location.root.clone());
         let settings = Settings { include: unplaced(include), ..Settings::default() };
         let mut found = discover::files(&location, &settings, &mut Findings::default())?;
         copies::pass_over(&mut found, &files, None);
-        files.tiled.find_projects(&found);
-        let read: Vec<_> = found.par_iter().filter_map(|name| Some((name.clone(), levels(name, &files)?))).collect();
+        let shared = tiled::SharedFiles::among(&found);
+        let read: Vec<_> =
+            found.par_iter().filter_map(|name| Some((name.clone(), levels(name, &files, &shared)?))).collect();
         let content = read.iter().map(|(name, _)| name.clone()).collect();
         let mut stock = Stock { root: location.root, found, content, levels: Vec::new(), files: Vec::new() };
         for (name, (file, is_faulty)) in read {
@@ -108,7 +109,7 @@ pub fn unplaced(globs: &[String]) -> Vec<Spanned<String>> {
 }
 
 /// The maps of a content file, and whether it is broken or lacks a file. Its faults are left for `validate` to report.
-fn levels(name: &str, files: &Files) -> Option<(Levels, bool)> {
+fn levels(name: &str, files: &Files, shared: &tiled::SharedFiles) -> Option<(Levels, bool)> {
     let (kind, id) = FileKind::of(name)?;
     let mut findings = Findings::default();
     let mut file = match kind {
@@ -118,7 +119,7 @@ fn levels(name: &str, files: &Files) -> Option<(Levels, bool)> {
                 input if input.kind == FileKind::Ldtk => {
                     ldtk::levels(&input, files, &sources::marks_walls, &mut findings)
                 }
-                input => tiled::levels(&input, files, &mut findings),
+                input => tiled::levels(&input, files, shared, &mut findings),
             }
         }
         _ => Levels::default(),

@@ -2,15 +2,16 @@
 //!
 //! Never overwrites a file, and leaves nothing half written.
 
+pub mod detect;
 mod rpgmaker;
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::detect::{self, Folder};
-use super::{MANIFEST, Project, Request, manifest_in};
+use self::detect::Folder;
 use crate::diagnostic::{Error, listed};
+use crate::project::{MANIFEST, Project, Request, manifest_in};
 
 macro_rules! embedded {
     ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("game/", $name))),)*] };
@@ -118,7 +119,7 @@ mod tests {
 
     #[test]
     fn every_file_of_the_game_is_embedded() {
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/project/starter/game");
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/init/game");
         let on_disk = ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()).count();
         assert_eq!(on_disk, GAME.len());
     }

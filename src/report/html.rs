@@ -11,8 +11,8 @@ pub struct Html(String);
 macro_rules! html {
     ($template:literal $(, $value:expr)* $(,)?) => {
         // Through `concat!`, a template cannot capture a variable and so skip the escaping.
-        $crate::draw::report::html::Html::trusted(format!(
-            concat!($template) $(, $crate::draw::report::html::Escaped(&$value))*
+        $crate::report::html::Html::trusted(format!(
+            concat!($template) $(, $crate::report::html::Escaped(&$value))*
         ))
     };
 }

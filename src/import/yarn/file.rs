@@ -12,7 +12,7 @@ use crate::script::{Dialect, Expr, ExprKind, Host, Snippet, normalized, parse_ex
 use crate::world::{Declaration, Enum, Instruction};
 
 #[derive(Clone, Default)]
-pub struct Script<'a> {
+pub struct YarnFile<'a> {
     pub nodes: Vec<Passage>,
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
@@ -23,9 +23,9 @@ pub struct Script<'a> {
     pub lacks_titles: bool,
 }
 
-impl Script<'_> {
+impl YarnFile<'_> {
     pub fn unreadable() -> Self {
-        Script { incomplete: true, lacks_titles: true, ..Script::default() }
+        YarnFile { incomplete: true, lacks_titles: true, ..YarnFile::default() }
     }
 
     /// Whether every jump stays among its own nodes.
@@ -134,10 +134,10 @@ struct Headers<'a> {
     guards: Vec<Guard>,
 }
 
-pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (Script<'a>, Findings) {
+pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (YarnFile<'a>, Findings) {
     // Such a file gets one finding, not one for each line.
     if let Some(fault) = everyday_fault(source) {
-        return (Script::unreadable(), Findings::from_iter([fault]));
+        return (YarnFile::unreadable(), Findings::from_iter([fault]));
     }
     let (declarations, enums, tags) = Default::default();
     let mut reader = Reader { source, host, findings: Findings::default(), declarations, enums, tags, broken: false };
@@ -155,7 +155,7 @@ pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (Script<'a>, F
             && (self::lines(&source.text).filter(is_title).count() != nodes.len()
                 || source.text.matches("---").count() != nodes.len()
                 || !nodes.iter().all(|node| is_name(&node.title.value)));
-    (Script { nodes, declarations, enums, tags, incomplete: incomplete || broken, lacks_titles }, findings)
+    (YarnFile { nodes, declarations, enums, tags, incomplete: incomplete || broken, lacks_titles }, findings)
 }
 
 /// Lines may end in `\n`, `\r\n` or `\r`.

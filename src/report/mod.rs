@@ -12,10 +12,10 @@ mod svg;
 use image::RgbaImage;
 
 use crate::diagnostic::{Error, Report, Severity, counted};
+use crate::output::OutputFile;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
 use crate::project::Project;
-use crate::project::output::OutputFile;
 use crate::prove::Proof;
 use html::{Html, html};
 
@@ -130,5 +130,5 @@ fn fault_badges(severities: impl Iterator<Item = Severity> + Clone) -> Html {
 
 /// Pictures go by numbers, so no name in the content ever becomes a path or an address.
 fn png(name: String, picture: &RgbaImage) -> Result<OutputFile, Error> {
-    Ok(OutputFile::new(name, super::png::encode(picture)?))
+    Ok(OutputFile::new(name, crate::draw::png::encode(picture)?))
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Finding, Span};
 use crate::script::{Address, MapId, Tile};
 use crate::world::World;
 
-pub struct Marks<'w> {
+pub struct FaultTiles<'w> {
     world: &'w World,
     /// The tile of the entity that is written at a span, or that holds the script which is.
     owners: FxHashMap<Span, (MapId, Tile)>,
@@ -14,8 +14,8 @@ pub struct Marks<'w> {
     landings: FxHashMap<Span, (MapId, Tile)>,
 }
 
-impl<'w> Marks<'w> {
-    pub fn of(world: &'w World) -> Marks<'w> {
+impl<'w> FaultTiles<'w> {
+    pub fn of(world: &'w World) -> FaultTiles<'w> {
         let mut owners = FxHashMap::default();
         for entity in world.entities.values() {
             let mut spans = vec![entity.span];
@@ -24,7 +24,7 @@ impl<'w> Marks<'w> {
             owners.extend(spans.into_iter().map(|span| (span, (entity.map, entity.area.at))));
         }
         let landings = world.landings().map(|(address, landing)| (address.span, landing)).collect();
-        Marks { world, owners, landings }
+        FaultTiles { world, owners, landings }
     }
 
     /// The tile of `map` at which to mark a finding. A bad landing is marked at both ends, and
