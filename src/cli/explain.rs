@@ -4,7 +4,7 @@ use super::{Outcome, Status, print};
 use crate::diagnostic::{Code, Error, did_you_mean};
 use crate::rules::Rule;
 
-/// Say what a code means, and how to mend its fault
+/// Say what a code means, and show how to mend its fault
 #[derive(clap::Args)]
 pub struct Args {
     /// Such as `warp::blocked-landing`
@@ -17,6 +17,7 @@ pub fn run(args: Args) -> Outcome {
             did_you_mean(&args.code, Code::ALL.iter().map(|code| code.name()), "`questwright rules` lists them all");
         Error::Usage(format!("there is no code `{}`; {help}", args.code))
     })?;
-    print(|out| write!(out, "{} ({} by default)\n\n{}", rule.code.name(), rule.code.severity(), rule.explanation()))?;
+    let code = rule.code;
+    print(|out| write!(out, "{} ({} by default)\n\n{}", code.name(), code.severity(), rule.plain_explanation()))?;
     Ok(Status::Clean)
 }

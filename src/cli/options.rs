@@ -128,7 +128,7 @@ pub fn context(project: &Project, deny_warnings: bool) -> Context {
         colour: wants_colour(),
         deny_warnings,
         project_folder: project.place_in_repository(),
-        explain: |code| Rule::of(code).map(Rule::explanation).unwrap_or_default(),
+        explain: |code| Rule::of(code).map(Rule::plain_explanation).unwrap_or_default(),
     }
 }
 

@@ -45,31 +45,44 @@ impl std::fmt::Display for Failure {
 }
 
 impl Failure {
-    /// `None` if the cause is a fault that loading has reported.
+    /// The finding for a `step` that failed. `None` if the cause is a fault that loading has reported.
     pub fn into_finding(self, step: Span) -> Option<Finding> {
-        let mut finding = Finding::new(Code::PlayFailed, step, self.to_string());
+        self.into_finding_with(step, "mend the game, or this step if the game changed on purpose")
+    }
+
+    /// The finding for a game that failed before its first step. `setup` is where its start is given.
+    pub fn into_start_finding(self, setup: Span) -> Option<Finding> {
+        self.into_finding_with(setup, "the game cannot begin until this is mended")
+    }
+
+    fn into_finding_with(self, span: Span, default_help: &str) -> Option<Finding> {
+        let mut finding = Finding::new(Code::PlayFailed, span, self.to_string());
+        finding.help(default_help);
         match self {
             Failure::Halted(Halt::Broken) => return None,
-            Failure::Halted(Halt::Runaway(span)) => {
+            Failure::Halted(Halt::Runaway(on_loop)) => {
                 finding.code = Code::PlayRunaway;
-                finding
-                    .related(span, "it loops through here")
-                    .help("give the loop a condition that ends it, or a choice");
+                finding.related(on_loop, "it loops through here");
+                finding.help("give the loop a condition that ends it, or a choice");
             }
-            Failure::Halted(Halt::Failed(span, _)) if span != Span::NOWHERE && !step.contains(span) => {
-                _ = finding.related(span, "because of this")
+            Failure::Halted(Halt::Failed(cause, _)) if cause != Span::NOWHERE && !span.contains(cause) => {
+                finding.related(cause, "because of this");
             }
             Failure::Halted(_) => {}
             Failure::Crashed { cause, .. } => {
                 finding.code = Code::PlayCrash;
-                finding.related.extend(cause.map(|span| (span, "this command is the cause".to_owned())));
+                if let Some(cause) = cause {
+                    finding.related(cause, "this command is the cause");
+                }
                 finding.help("mend the game: a player who does this sees an error screen");
             }
             Failure::Unmet { help, related, .. } => {
-                (finding.help, finding.related) = (help, related.into_iter().collect())
+                if let Some(help) = help {
+                    finding.help(help);
+                }
+                finding.related.extend(related);
             }
         }
-        finding.help.get_or_insert_with(|| "mend the game, or this step if the game changed on purpose".into());
         Some(finding)
     }
 }

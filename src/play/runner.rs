@@ -87,7 +87,7 @@ pub fn play_through<P: Playable>(
     let outcome = |passed, ticks, finding| Outcome { file: playthrough.path.clone(), passed, ticks, finding };
     let mut session = match if playthrough.broken { Err(Halt::Broken.into()) } else { start() } {
         Ok(session) => session,
-        Err(failure) => return (outcome(false, 0, failure.into_finding(playthrough.span)), None),
+        Err(failure) => return (outcome(false, 0, failure.into_start_finding(playthrough.span)), None),
     };
     for step in &playthrough.steps {
         if let Err(failure) = session.perform(&step.value) {

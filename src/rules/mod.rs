@@ -1,10 +1,12 @@
 //! The static rules: one small file each, whose doc comment is its `explain` text.
 //!
-//! A native rule never asks which format a thing came from, and `rpgmaker` has the rules for those games. Each group of rules lists its own, and
-//! works out once whatever analysis they share.
+//! The rules in `map`, `story` and `sprite` read the one model, and never ask which file format a
+//! thing came from. `rpgmaker` has the rules for RPG Maker games. Each of these folders lists its
+//! own rules, and works out once the analysis that they share.
 
-/// Declares a file's `RULE`. The doc comment is what `explain` prints: one summary line, then
-/// why the fault matters and how to mend it.
+/// Declares a file's `RULE`. The doc comment is the rule's manual entry, in Markdown: one summary
+/// line, why the fault matters and how to mend it, and then the sections `### Example` and
+/// `### Mended`. `tests/cli/docs/rule_examples.rs` runs both, and says how to write them.
 macro_rules! rule {
     ($(#[doc = $line:literal])+ $code:ident) => {
         rule! { $(#[doc = $line])+ RULE = $code }
@@ -52,7 +54,26 @@ impl Rule {
         self.doc.lines().next().unwrap_or_default().trim()
     }
 
+    /// The whole entry, in Markdown.
     pub fn explanation(self) -> String {
         self.doc.lines().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
+    }
+
+    /// The whole entry for a terminal: the examples are indented instead of fenced.
+    pub fn plain_explanation(self) -> String {
+        let mut text = String::new();
+        let mut is_in_example = false;
+        for line in self.explanation().lines() {
+            if line.starts_with("```") {
+                is_in_example = !is_in_example;
+            } else if is_in_example {
+                text += &format!("    {line}\n");
+            } else if let Some(heading) = line.strip_prefix("### ") {
+                text += &format!("{heading}\n{}\n", "-".repeat(heading.len()));
+            } else {
+                text += &format!("{line}\n");
+            }
+        }
+        text
     }
 }

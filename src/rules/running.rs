@@ -7,66 +7,309 @@ pub const RULES: &[Rule] = &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST
 rule! {
     /// A step of a playthrough did not go as written.
     ///
-    /// The playthrough stops at that step. The diagnostic says what was expected and what was so,
-    /// with the last events and a text map around the player. Mend the game, or the step if the
-    /// game changed on purpose.
+    /// The playthrough stops at that step. The report says what was expected and what happened instead. It
+    /// also shows the last events, and the map around the player.
+    ///
+    /// Mend the game. If you changed the game on purpose, mend the step.
+    ///
+    /// ### Example
+    ///
+    /// `questwright simulate` finds this one.
+    ///
+    /// `walk.play.ron`:
+    ///
+    /// ```ron
+    /// (start: "yard:0,0", steps: [Move(Right, 2), Expect("at('yard:2,0')")])
+    /// ```
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".#."])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."])
+    /// ```
     FAILED = PlayFailed
 }
 
 rule! {
-    /// One action never comes to rest.
+    /// One action of the player's never ends.
     ///
-    /// A conversation passed through more than 10,000 nodes without offering a choice, or quests
-    /// kept moving one another on for more than 10,000 passes. A real game would freeze here.
+    /// A conversation went through more than 10,000 nodes without offering a choice. Or quests moved one
+    /// another on more than 10,000 times. A real game would freeze here.
+    ///
     /// Give the loop a condition that ends it.
+    ///
+    /// ### Example
+    ///
+    /// `questwright simulate` finds this one.
+    ///
+    /// `talk.play.ron`:
+    ///
+    /// ```ron
+    /// (start: "cave:0,0", steps: [Talk("echo")])
+    /// ```
+    ///
+    /// `cave.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [Npc(id: "echo", at: (1, 0), talk: ["echo"])])
+    /// ```
+    ///
+    /// `echo.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "Hello!", next: "start")})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `echo.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "Hello!")})
+    /// ```
     RUNAWAY = PlayRunaway
 }
 
 rule! {
-    /// In play, RPG Maker's engine would stop with an error.
+    /// RPG Maker would stop with an error during a playthrough.
     ///
     /// An event led to a map that does not exist, or common events called one another more than 100 deep,
-    /// or an actor has no class. The diagnostic names the command. Mend that, and play again.
+    /// or an actor has no class. The report names the command. Mend that, and play again.
+    ///
+    /// ### Example
+    ///
+    /// `questwright simulate` finds this one.
+    ///
+    /// `door.play.ron`:
+    ///
+    /// ```ron
+    /// (steps: [Move(Right, 1)])
+    /// ```
+    ///
+    /// The event at 2,1 leads to a map that was deleted:
+    ///
+    /// ```text
+    /// Page 1: Player Touch
+    /// ◆Transfer Player : #0009 (4,2)
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// The event at 2,1:
+    ///
+    /// ```text
+    /// Page 1: Player Touch
+    /// ◆Transfer Player : #0001 (4,2)
+    /// ```
     CRASH = PlayCrash
 }
 
 rule! {
-    /// The player can be left alive with no way to win.
+    /// The player can get stuck: alive, but with no way left to win.
     ///
-    /// The diagnostic points at the step of no return and says what is lost there. `prove -o DIR`
-    /// writes a playthrough that gets stuck. Guard that step, or give the player a way to get back
-    /// what it costs.
+    /// The report points at the step of no return, and says what is lost there. `prove -o DIR` writes a
+    /// playthrough that gets stuck.
+    ///
+    /// Put a condition on that step, or give the player a way to get back what it costs.
+    ///
+    /// ### Example
+    ///
+    /// `questwright prove` finds this one. The player can waste the only key on the wrong door.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "hall:2,0", items: {"key": 1}), goal: "at('hall:4,0')")
+    /// ```
+    ///
+    /// `world.data.ron`:
+    ///
+    /// ```ron
+    /// (items: {"key": ()})
+    /// ```
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [
+    ///     Door(id: "cupboard", at: (1, 0), key: "key"),
+    ///     Door(id: "exit", at: (3, 0), key: "key"),
+    /// ])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [
+    ///     Door(id: "cupboard", at: (1, 0), key: "key", keep_key: true),
+    ///     Door(id: "exit", at: (3, 0), key: "key"),
+    /// ])
+    /// ```
     SOFTLOCK = ProveSoftlock
 }
 
 rule! {
-    /// No sequence of actions meets the manifest's `goal`.
+    /// No way of playing meets the manifest's `goal`.
     ///
-    /// Something that the goal needs cannot be had, such as a key behind its own door. The
-    /// diagnostic lists what never happens in any state.
+    /// The player cannot get something that the goal needs, such as a key that lies behind its own door.
+    /// The report lists what never happens, however the game is played.
+    ///
+    /// ### Example
+    ///
+    /// `questwright prove` finds this one.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "hall:0,0"), goal: "at('hall:4,0')")
+    /// ```
+    ///
+    /// `world.data.ron`:
+    ///
+    /// ```ron
+    /// (items: {"key": ()})
+    /// ```
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [Door(at: (2, 0), key: "key"), Pickup(at: (3, 0), item: "key")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [Door(at: (2, 0), key: "key"), Pickup(at: (1, 0), item: "key")])
+    /// ```
     UNWINNABLE = ProveUnwinnable
 }
 
 rule! {
-    /// No sequence of actions completes a quest.
+    /// No way of playing completes a quest.
     ///
-    /// Play stops once the goal is met, so a quest that can only end after that counts too.
+    /// Play stops when the goal is met. So this also reports a quest that could only end after the game is
+    /// won.
+    ///
+    /// ### Example
+    ///
+    /// `questwright prove` finds this one. The bell lies beyond the place where the game ends.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "road:0,0"), goal: "at('road:2,0')")
+    /// ```
+    ///
+    /// `bell.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "ring")])
+    /// ```
+    ///
+    /// `road.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [Thing(at: (4, 0), touch: ["start bell", "complete bell"])])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `road.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [Thing(at: (1, 0), touch: ["start bell", "complete bell"])])
+    /// ```
     QUEST_UNWINNABLE = ProveQuestUnwinnable
 }
 
 rule! {
-    /// A quest can be left so that it can neither be completed nor fail.
+    /// The player can leave a quest so that it can neither be completed nor fail.
     ///
-    /// It would stay in the journal, or out of reach, for ever. Guard the step of no return, give
-    /// the quest a `fail_when`, or mark it `missable: true` if it is meant to be losable.
+    /// It would stay in the journal, or out of reach, for ever. Put a condition on the step of no return,
+    /// or give the quest a `fail_when`. If the player is allowed to miss the quest, mark it
+    /// `missable: true`.
+    ///
+    /// ### Example
+    ///
+    /// `questwright prove` finds this one. The player can jump down the ledge before ringing the bell.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "hill:1,0"), goal: "at('hill:4,0')")
+    /// ```
+    ///
+    /// `hill.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..>.."], entities: [Thing(at: (0, 0), touch: ["start bell", "complete bell"])])
+    /// ```
+    ///
+    /// `bell.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "ring")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `bell.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "ring")], missable: true)
+    /// ```
     QUEST_LOST = ProveQuestLost
 }
 
 rule! {
-    /// `prove` reached no verdict.
+    /// `prove` could not reach a verdict.
     ///
-    /// The budget ran out, or the verdict hangs on an input of the host's that cannot be
-    /// enumerated. The diagnostic says what was covered and what made the game large. Raise
-    /// `--budget`, or list the values of the host's functions in the manifest.
+    /// It may have run out of time or memory. The report then says how far it got, and what made the game
+    /// so large. Raise `--budget`.
+    ///
+    /// Or the verdict depends on a value that your game's own code sets, and that could be anything. Use a
+    /// `host` function instead, and list its values in the manifest.
+    ///
+    /// ### Example
+    ///
+    /// `questwright prove` finds this one.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "gate:0,0"), goal: "at('gate:2,0')", host: (variables: ["$hour"]))
+    /// ```
+    ///
+    /// `gate.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Door(at: (1, 0), opens_when: "$hour > 20")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "gate:0,0"), goal: "at('gate:2,0')", host: (functions: {"hour": [12, 22]}))
+    /// ```
+    ///
+    /// `gate.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Door(at: (1, 0), opens_when: "hour() > 20")])
+    /// ```
     UNKNOWN = ProveUnknown
 }

@@ -1,4 +1,8 @@
-//! Numbers that seem random, and are the same everywhere.
+//! Numbers that seem random, and are the same on every platform.
+//!
+//! All chance in a native game comes from [`next_random`], started at the playthrough's seed. The
+//! made-up names of NPCs have a generator of their own, in `engine/names.rs`. Trigonometry comes
+//! from `libm`, so that movement does not differ between platforms either.
 
 /// SplitMix64. Stored playthroughs and saves depend on its exact numbers, so it is written out
 /// here rather than taken from a crate that may change them.

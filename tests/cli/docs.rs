@@ -2,6 +2,8 @@
 
 mod commands;
 mod examples;
+mod rule_examples;
+mod tutorials;
 
 use crate::support::{Game, NOTHING, files_under, repository};
 use std::path::Path;
@@ -36,6 +38,10 @@ impl Page {
         self.text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
     }
 
+    fn is_tutorial(&self) -> bool {
+        self.name.starts_with("docs/tutorial")
+    }
+
     /// The first block in a language.
     fn block(&self, language: &str) -> &str {
         self.blocks().find(|block| block.0 == language).unwrap().1
@@ -57,6 +63,35 @@ impl Page {
             words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
         };
         self.prose().any(|line| line.starts_with('#') && slug(line) == anchor)
+    }
+}
+
+/// A fenced block, with the prose that leads up to it.
+struct Listing<'a> {
+    prose: &'a str,
+    language: &'a str,
+    text: &'a str,
+}
+
+impl<'a> Listing<'a> {
+    fn all(markdown: &'a str) -> Vec<Listing<'a>> {
+        let parts: Vec<_> = markdown.split("```").collect();
+        let listing = |[prose, block]: &[&'a str; 2]| {
+            let (language, text) = block.split_once('\n').unwrap();
+            Listing { prose, language, text }
+        };
+        parts.as_chunks().0.iter().map(listing).collect()
+    }
+
+    /// The paragraph just above the block.
+    fn caption(&self) -> &'a str {
+        self.prose.trim().rsplit("\n\n").next().unwrap()
+    }
+
+    /// The first file that the caption names.
+    fn file(&self) -> &'a str {
+        let mut spans = self.caption().split('`').skip(1).step_by(2);
+        spans.find(|span| span.contains('.')).unwrap_or_else(|| panic!("no file is named above\n{}", self.text))
     }
 }
 

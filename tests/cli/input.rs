@@ -219,6 +219,20 @@ fn every_code_is_explained_here_and_in_the_manual() {
 }
 
 #[test]
+fn the_list_of_rules_keeps_its_columns_apart() {
+    for line in Game::new(&[]).run("rules").stdout.lines() {
+        assert!(matches!(line.split_whitespace().nth(1), Some("error" | "warning")), "{line}");
+    }
+}
+
+#[test]
+fn a_game_with_no_start_is_not_blamed_on_a_step() {
+    let game = Game::new(&[("questwright.ron", "()"), ("a.map.ron", r#"(collision: ["."])"#)]);
+    let run = game.run("simulate --interactive");
+    assert!(run.stdout.contains("nowhere to start") && !run.stdout.contains("step"), "{}", run.stdout);
+}
+
+#[test]
 fn each_limit_is_one_error() {
     let huge = game();
     std::fs::File::create(huge.path("b.tmx")).unwrap().set_len((256 << 20) + 1).unwrap();

@@ -2,7 +2,7 @@
 
 mod battles;
 mod characters;
-mod editor;
+pub mod editor;
 mod example;
 mod files;
 mod interpreter;

@@ -188,6 +188,6 @@ fn report_exploration(
 /// Whether the cause is broken content, which has no finding of its own here.
 fn report_no_start(project: &Project, halt: Halt, findings: &mut Findings) -> bool {
     let is_broken = halt == Halt::Broken;
-    findings.extend(Failure::Halted(halt).into_finding(project.world().settings.manifest.unwrap_or_default()));
+    findings.extend(Failure::Halted(halt).into_start_finding(project.world().settings.manifest.unwrap_or_default()));
     is_broken
 }

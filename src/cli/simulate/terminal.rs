@@ -26,7 +26,7 @@ pub fn run(project: &Project, args: &Args) -> Outcome {
     if let Some(data) = project.rpgmaker() {
         let engine = rpgmaker::Engine::new(data);
         let started = Prompt::rpgmaker(project, &engine, script, args.seed, wants_colour());
-        let prompt = started.map_err(|failure| findings.extend(failure.into_finding(data.system.span))).ok();
+        let prompt = started.map_err(|failure| findings.extend(failure.into_start_finding(data.system.span))).ok();
         return hold_session(project, args, findings, prompt.map(Ok), recording);
     }
     let started = match &args.talk {

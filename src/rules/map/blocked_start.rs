@@ -9,8 +9,32 @@ use crate::world::Area;
 rule! {
     /// The player starts in a wall, in a hole or off the map.
     ///
-    /// Move `player.start` in the manifest to an open tile. Until then, nothing is said about what
-    /// the player can reach. In an RPG Maker game, set the player's starting position in the editor.
+    /// Move `player.start` in the manifest to an open tile. Until you do, questwright cannot tell what the
+    /// player can reach.
+    ///
+    /// In an RPG Maker game, set the player's starting position in the editor.
+    ///
+    /// ### Example
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["#.."])
+    /// ```
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "yard:0,0"))
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "yard:1,0"))
+    /// ```
     MapBlockedStart
 }
 

@@ -7,10 +7,28 @@ use crate::diagnostic::{Code, Findings};
 use crate::world::{Entity, EntityKind};
 
 rule! {
-    /// A warp that must be stood on has no tile to stand on.
+    /// A warp that the player must step on lies wholly in walls or holes.
     ///
-    /// Walls or holes fill all of it, so it never fires. Clear one of its tiles, or move it. A game's
-    /// own warps are held to this only where their rule in `conventions` says `step_on: true`.
+    /// It can never fire. Clear one of its tiles, or move it.
+    ///
+    /// A warp that the manifest's `conventions` read is checked only if its convention says
+    /// `step_on: true`.
+    ///
+    /// ### Example
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..#"], entities: [Warp(at: (2, 0), to: "0,0")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "0,0")])
+    /// ```
     WarpBlockedTrigger
 }
 

@@ -10,19 +10,66 @@ use crate::world::{Area, Site};
 rule! {
     /// A warp lands outside its target map.
     ///
-    /// The player ends up in the void, or the game crashes. This follows from a map that was made
-    /// smaller, from swapped coordinates, or from pixels written where tiles are meant. Tiles count from 0.
+    /// The player ends up in the void, or the game crashes. The map may have been made smaller, x and y may
+    /// be swapped, or the landing may be in pixels where tiles are meant. Tiles are counted from 0.
+    ///
+    /// ### Example
+    ///
+    /// `cellar.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."])
+    /// ```
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:0,2")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:2,0")])
+    /// ```
     OUT_OF_BOUNDS = WarpOutOfBounds
 }
 
 rule! {
     /// A warp lands in a wall, or in a hole that no bridge covers.
     ///
-    /// The player arrives stuck, or inside the scenery. This most often follows from redrawing the
-    /// target map. Move the landing, or clear the tile. If the game takes one landing to mean
-    /// "wherever fits", name it as the warp rule's `anywhere` in the manifest's `conventions`.
+    /// The player arrives stuck, or inside the scenery. It usually happens after the target map was
+    /// redrawn. Move the landing, or clear the tile.
     ///
-    /// In an RPG Maker game, a landing is sound if the player has a step to take, or if an event moves them on.
+    /// Some games use one landing, such as 0,0, to mean "wherever fits". Name that as `anywhere` in the
+    /// manifest's convention for warps.
+    ///
+    /// In an RPG Maker game, a landing is reported only if the player cannot take a step, and no event
+    /// moves them on.
+    ///
+    /// ### Example
+    ///
+    /// `cellar.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["#.."])
+    /// ```
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:0,0")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:1,0")])
+    /// ```
     BLOCKED = WarpBlockedLanding
 }
 

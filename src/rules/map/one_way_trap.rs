@@ -12,12 +12,42 @@ use crate::script::{Callee, Expr, ExprKind, Place, Query};
 rule! {
     /// The player can get into an area that has no way back.
     ///
-    /// A ledge or a warp leads there, and from there nothing leads back to where the player started,
-    /// even with every door open. Add a way out. An area that holds a place of the manifest's `goal` is
-    /// exempt, as the game ends there. The rule runs only when the manifest has `player.start`.
+    /// A ledge or a warp leads there. From there, nothing leads back to the start, even with every door
+    /// open. Add a way out.
     ///
-    /// In an RPG Maker game, going one way is common. There it finds a landing from which no event leads
-    /// to another map or to an ending, except on the map where the game begins.
+    /// An area is not reported if the manifest's `goal` names a place in it, because the game ends there.
+    /// The rule runs only if the manifest has `player.start`.
+    ///
+    /// RPG Maker games often lead one way on purpose. There, the rule reports a landing from which no event
+    /// leads to another map or to an ending. The map where the game begins is never reported.
+    ///
+    /// ### Example
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "hill:0,0"))
+    /// ```
+    ///
+    /// `hill.map.ron` has a ledge that can only be crossed to the right:
+    ///
+    /// ```ron
+    /// (collision: [
+    ///     "..>..",
+    ///     "..#..",
+    /// ])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `hill.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [
+    ///     "..>..",
+    ///     ".....",
+    /// ])
+    /// ```
     MapOneWayTrap
 }
 

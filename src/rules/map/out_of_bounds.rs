@@ -8,8 +8,24 @@ use crate::world::World;
 rule! {
     /// An entity lies off its map, wholly or in part.
     ///
-    /// The player can never get to that part of it. Tiles count from 0, and the entity's whole
-    /// rectangle must lie on the map. Move it, make it smaller, or enlarge the map.
+    /// The player can never get to that part of it. Move it, make it smaller, or enlarge the map. Tiles are
+    /// counted from 0.
+    ///
+    /// ### Example
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Spot(id: "gate", at: (3, 0))])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Spot(id: "gate", at: (2, 0))])
+    /// ```
     MapOutOfBounds
 }
 

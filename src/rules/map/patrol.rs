@@ -13,18 +13,60 @@ use crate::world::{Entity, Motion, Seeks, Terrain};
 rule! {
     /// A patrol circles one of its points for ever.
     ///
-    /// An NPC turns in a circle whose radius is `speed / turn`. A point inside that circle is never
-    /// nearer than `radius`, so the patrol gets no further. Raise `turn` or `radius`, lower `speed`,
-    /// or move the point.
+    /// An NPC cannot turn on the spot. It walks in a circle, whose radius is `speed / turn`. If a point
+    /// lies inside that circle, the NPC never comes near enough, and the patrol gets no further.
+    ///
+    /// Raise `turn` or `radius`, lower `speed`, or move the point.
+    ///
+    /// ### Example
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....", "....", "....", "...."], entities: [
+    ///     Npc(at: (0, 1), patrol: (points: [(0, 62)], speed: 2, radius: 5, turn: 0.05)),
+    /// ])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....", "....", "....", "...."], entities: [
+    ///     Npc(at: (0, 1), patrol: (points: [(0, 62)], speed: 2, radius: 5, turn: 0.5)),
+    /// ])
+    /// ```
     ORBIT = MapPatrolOrbit
 }
 
 rule! {
     /// A patrol walks through a wall.
     ///
-    /// Patrols make straight for their next point and pass through everything. The rule follows the
-    /// NPC's centre, with its turns. Add a point that leads round the wall, or raise `turn` so that
-    /// it swings less wide.
+    /// A patrol heads straight for its next point, and passes through everything on the way. The rule
+    /// follows the NPC's centre, also through its turns.
+    ///
+    /// Add a point that leads round the wall, or raise `turn` so that the NPC swings less wide.
+    ///
+    /// ### Example
+    ///
+    /// `yard.map.ron`, whose tiles are 32 pixels wide:
+    ///
+    /// ```ron
+    /// (collision: ["..#..", ".....", "....."], entities: [
+    ///     Npc(at: (0, 0), patrol: (points: [(128, 0)], turn: 0.5)),
+    /// ])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..#..", ".....", "....."], entities: [
+    ///     Npc(at: (0, 0), patrol: (points: [(64, 64), (128, 0)], turn: 0.5)),
+    /// ])
+    /// ```
     BLOCKED = MapPatrolBlocked
 }
 

@@ -6,22 +6,75 @@ use crate::diagnostic::{Code, Findings};
 use crate::world::{Entity, EntityKind};
 
 rule! {
-    /// Walls, holes and ledges keep the player from an entity.
+    /// Walls, holes or ledges keep the player from an entity.
     ///
-    /// No walk from `player.start` gets to it, even with every door open, every bridge in place and
-    /// every warp working. Open a way, or move the entity. Scenery is exempt: a `Thing` with no
-    /// effects, a `Building` that leads nowhere, a `Bridge`. The rule runs only when the manifest has a start.
+    /// No walk from the start leads to it, even with every door open, every bridge in place and every warp
+    /// working. Open a way, or move the entity.
+    ///
+    /// Scenery is not reported: a `Thing` with no effects, a `Building` that leads nowhere, or a `Bridge`.
+    /// The rule runs only if the manifest has `player.start`.
+    ///
+    /// ### Example
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "yard:0,0"))
+    /// ```
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..#.."], entities: [Thing(at: (4, 0), touch: ["say A well."])])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `yard.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["....."], entities: [Thing(at: (4, 0), touch: ["say A well."])])
+    /// ```
     ENTITY = MapUnreachable
 }
 
 rule! {
-    /// Nothing that the player can get to leads to a map.
+    /// The player cannot get to a map.
     ///
-    /// No warp, building or `warp` effect leads there, or only ones that are out of reach themselves.
-    /// Add a way in, or list the map under `exclude` if it is a draft. The rule runs only when the
+    /// No warp, building or `warp` effect leads there, or the player cannot reach the ones that do. Add a
+    /// way in. If the map is a draft, list it under `exclude` in the manifest. The rule runs only if the
     /// manifest has `player.start`.
     ///
-    /// In an RPG Maker game, a map with no events is exempt, and maps that lead to one another get one finding.
+    /// In an RPG Maker game, a map with no events is not reported. A group of maps that lead only to one
+    /// another is reported once.
+    ///
+    /// ### Example
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "inn:0,0"))
+    /// ```
+    ///
+    /// `cellar.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (0, 0), to: "inn:1,0")])
+    /// ```
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `inn.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:1,0")])
+    /// ```
     MAP = MapUnreachableMap
 }
 

@@ -10,9 +10,35 @@ use crate::world::{CollisionSource, World};
 rule! {
     /// A convention in the manifest fits nothing in the project.
     ///
-    /// The checks that rest on it are off: a misspelt layer makes no walls, and a misspelt property
-    /// no warps, so their faults go unseen. `questwright inspect` lists each map's layers, and the
-    /// objects that no rule read. Mend the name, or delete the convention.
+    /// The checks that need it are switched off. A misspelt layer gives no walls, and a misspelt property
+    /// gives no warps, so their faults go unseen.
+    ///
+    /// Mend the name, or delete the convention. `questwright inspect` lists each map's layers, and the
+    /// objects that no convention read.
+    ///
+    /// ### Example
+    ///
+    /// `field.tmx`:
+    ///
+    /// ```xml
+    /// <map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">
+    ///   <objectgroup><object id="1" type="wall" x="0" y="0" width="16" height="16"/></objectgroup>
+    /// </map>
+    /// ```
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (conventions: (collision: [Objects(class: "walls")]))
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (conventions: (collision: [Objects(class: "wall")]))
+    /// ```
     FileUnusedConvention
 }
 

@@ -14,12 +14,34 @@ use crate::world::Direction;
 use crate::world::rpgmaker::*;
 
 rule! {
-    /// In an RPG Maker game, a move route that holds the player up runs into something that stays.
+    /// In an RPG Maker game, the game waits for a move route that can never finish.
     ///
-    /// The game waits for the route to end, and the route waits for the way to clear, so the player can do
-    /// nothing more. Often it works from the side that its author tried, and not from another.
+    /// The route runs into something that does not move away. The game waits for the route, and the route
+    /// waits for the way to clear, so the game freezes. Often the scene works when the player comes from
+    /// the side that you tried, and not from another.
     ///
-    /// Tick Skip If Cannot Move, begin the route with Through ON and end it with Through OFF, or change its steps.
+    /// Tick Skip If Cannot Move. Or begin the route with Through ON and end it with Through OFF. Or change
+    /// its steps.
+    ///
+    /// ### Example
+    ///
+    /// The event at 3,2 walks into the player, if they talk to it from above:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// ◆Text : After you.
+    /// ◆Set Movement Route : This Event (Wait) ◇Move Up
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// The event at 3,2:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// ◆Text : After you.
+    /// ◆Set Movement Route : This Event (Skip, Wait) ◇Move Up
+    /// ```
     EventBlockedRoute
 }
 

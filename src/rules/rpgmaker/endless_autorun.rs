@@ -17,11 +17,32 @@ use crate::world::rpgmaker::*;
 rule! {
     /// In an RPG Maker game, an autorun page never gives control back.
     ///
-    /// An autorun starts again whenever it ends, for as long as its page is in force, and the player cannot move
-    /// meanwhile. Several pages may also hand over to one another in a circle.
+    /// An autorun starts again each time it ends, for as long as its page is the active one. The player
+    /// cannot move meanwhile. Several pages may also hand over to one another in a circle.
     ///
-    /// End it with Control Self Switch and an empty page with that condition, or with Erase Event if it should
-    /// run on each visit. If it should only watch in the background, make its trigger Parallel.
+    /// End it with Control Self Switch, and add an empty page with that condition. If it should run on each
+    /// visit, end it with Erase Event. If it should only watch in the background, make its trigger
+    /// Parallel.
+    ///
+    /// ### Example
+    ///
+    /// The event at 2,1:
+    ///
+    /// ```text
+    /// Page 1: Autorun
+    /// ◆Text : A storm is coming.
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// The event at 2,1:
+    ///
+    /// ```text
+    /// Page 1: Autorun
+    /// ◆Text : A storm is coming.
+    /// ◆Control Self Switch : A = ON
+    /// Page 2: Action Button, if self switch A
+    /// ```
     EventEndlessAutorun
 }
 

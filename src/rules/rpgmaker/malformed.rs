@@ -7,9 +7,28 @@ use crate::world::rpgmaker::Op;
 rule! {
     /// An RPG Maker command has parameters that do not fit it.
     ///
-    /// The editor never writes these. They come from editing the JSON by hand, from a generator or from a
-    /// merge. The game then passes over the command, or stops with an error. Delete the command in the
-    /// editor, and add it again.
+    /// The editor never writes such a command. It comes from editing the JSON by hand, from a generator, or
+    /// from a merge. The game then skips the command, or stops with an error.
+    ///
+    /// Delete the command in the editor, and add it again.
+    ///
+    /// ### Example
+    ///
+    /// The event at 2,1 has a Control Switches with text where a switch's number belongs:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// {"code": 121, "indent": 0, "parameters": ["A", 0]}
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// The event at 2,1:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// ◆Control Switches : #0001 = ON
+    /// ```
     EventMalformed
 }
 

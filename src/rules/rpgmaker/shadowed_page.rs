@@ -5,10 +5,36 @@ use crate::diagnostic::{Code, Findings};
 use crate::world::rpgmaker::Page;
 
 rule! {
-    /// A page of an RPG Maker event never runs, as a later page always hides it.
+    /// A page of an RPG Maker event never runs, because a later page always hides it.
     ///
-    /// The game uses the last page whose conditions hold. If a later page has no conditions, or only some of this
-    /// page's, it wins every time. Give the later page a condition, or put this page after it.
+    /// The game uses the last page whose conditions are met. A later page wins every time if it has no
+    /// conditions, or only some of this page's.
+    ///
+    /// Give the later page a condition, or put this page after it.
+    ///
+    /// ### Example
+    ///
+    /// The event at 2,1:
+    ///
+    /// ```text
+    /// Page 1: Action Button, if self switch A
+    /// ◆Text : You again!
+    /// Page 2: Action Button
+    /// ◆Text : Who are you?
+    /// ◆Control Self Switch : A = ON
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// The event at 2,1:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// ◆Text : Who are you?
+    /// ◆Control Self Switch : A = ON
+    /// Page 2: Action Button, if self switch A
+    /// ◆Text : You again!
+    /// ```
     EventShadowedPage
 }
 

@@ -10,11 +10,29 @@ use crate::world::World;
 rule! {
     /// An animation shows a frame that is wholly transparent.
     ///
-    /// The sprite vanishes for that time. Most often a row has fewer drawings than its `count` says.
-    /// Empty cells that no animation shows are no fault.
+    /// The sprite vanishes for that time. Usually a row has fewer drawings than its `count` says. Lower the
+    /// `count`, or take the frame out of the list. Empty cells that no animation shows are not reported.
     ///
-    /// Lower the `count`, or take the frame out of the list. If the sprite is meant to blink or fade
-    /// away, put `// questwright: allow(sprite::empty-frame)` above the animation.
+    /// If the sprite is meant to blink or fade away, put `// questwright: allow(sprite::empty-frame)` above
+    /// the animation.
+    ///
+    /// ### Example
+    ///
+    /// `coin.png` is 64x16 pixels, and its right half is blank.
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), animations: {"spin": (row: 0, count: 4)})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), animations: {"spin": (row: 0, count: 2)})
+    /// ```
     SpriteEmptyFrame
 }
 

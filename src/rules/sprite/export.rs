@@ -3,11 +3,30 @@
 rule! {
     /// An export cannot hold something that `atlas.json` has.
     ///
-    /// PixiJS and libGDX show every frame of an animation for the same time, so a frame that lasts
-    /// longer is repeated; with times that share no usable step, all frames get the mean time instead.
-    /// PixiJS needs an animation's frames on one page. libGDX takes no colon in a name, and cannot
+    /// The message says what was lost, and how to avoid it. `atlas.json` itself is always exact.
+    ///
+    /// PixiJS and libGDX show every frame of an animation for the same time, so a longer frame is repeated.
+    /// If the times have no useful common step, all frames get the average time instead.
+    ///
+    /// PixiJS needs all the frames of an animation on one page. libGDX takes no colon in a name, and cannot
     /// tell an animation from a frame of the same name.
     ///
-    /// The message says what was lost, and how to avoid it. `atlas.json` is exact in any case.
+    /// ### Example
+    ///
+    /// `questwright pack -o out --export pixi` finds this one. `coin.png` is 32x16 pixels.
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), animations: {"spin": (frames: [0, 1], ms: [997, 101])})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), animations: {"spin": (frames: [0, 1], ms: [1000, 100])})
+    /// ```
     SpriteExport
 }

@@ -7,12 +7,29 @@ use crate::world::{Animation, Frames, SpriteSource, World};
 rule! {
     /// An animation asks for a frame that its sprite does not have.
     ///
-    /// Frames, rows and columns count from 0, and a row's animation does not run on into the next row.
-    /// Where a shared table asks for more than a sheet has, the fault is the sprite's, as the table may
-    /// suit the others that use it.
+    /// Mend the numbers, or the `cell`. Frames, rows and columns are counted from 0. An animation with a
+    /// `row` does not run on into the next row.
     ///
-    /// Mend the numbers or the `cell`. To replace one of a table's animations, give the sprite its own
-    /// of the same name.
+    /// If the animation comes from a shared table, the fault is reported at the sprite, because the table
+    /// may suit other sprites. To replace it, give the sprite an animation of the same name.
+    ///
+    /// ### Example
+    ///
+    /// `coin.png` is 48x16 pixels.
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), animations: {"spin": (frames: [1, 2, 3])})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), animations: {"spin": (frames: [0, 1, 2])})
+    /// ```
     SpriteFrameOutOfRange
 }
 

@@ -4,13 +4,32 @@ use crate::diagnostic::{Code, Findings};
 use crate::world::{SpriteSource, World};
 
 rule! {
-    /// A sheet is not a whole number of cells.
+    /// A sheet cannot be cut into a whole number of cells.
     ///
-    /// The pixels that are left over at the right or the bottom belong to no frame. Most often `cell`,
-    /// `margin` or `spacing` is wrong, and then every frame but the first is cut in the wrong place.
+    /// The pixels that are left over at the right or the bottom belong to no frame. Usually `cell`,
+    /// `margin` or `spacing` is wrong, and then every frame but the first is cut in the wrong place. Mend
+    /// the numbers, or crop the image.
     ///
-    /// A sheet of N columns is 2 × margin + N × cell + (N − 1) × spacing pixels wide. It may also lack
-    /// the far margin, or end with one more spacing. Mend the numbers, or crop the image.
+    /// A sheet of N columns is 2 × margin + N × cell + (N − 1) × spacing pixels wide. It may also lack the
+    /// far margin, or end with one more spacing.
+    ///
+    /// ### Example
+    ///
+    /// `coin.png` is 52x16 pixels.
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16))
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `coin.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "coin.png", cell: (16, 16), spacing: 2)
+    /// ```
     SpriteSheetSize
 }
 

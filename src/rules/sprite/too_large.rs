@@ -5,13 +5,37 @@ use crate::diagnostic::{Code, Findings, counted};
 use crate::world::SpriteSource;
 
 rule! {
-    /// A frame does not fit an atlas page, even after trimming.
+    /// A frame does not fit on an atlas page, even after trimming.
     ///
-    /// Frames are never split or scaled, so each must fit within `max_size`, with its `extrude` on both
-    /// sides. Under `power_of_two`, the limit is the greatest power of two within `max_size`.
+    /// Frames are never split or scaled. Each must fit within `max_size`, together with its `extrude` on
+    /// both sides. With `power_of_two`, the limit is the largest power of two within `max_size`.
     ///
-    /// If the image is a sheet, give its `cell`. Otherwise raise `max_size` under `atlas` in the manifest,
-    /// or keep the image out of the atlas.
+    /// If the image is a sheet of frames, give its `cell`. Otherwise raise `max_size` under `atlas` in the
+    /// manifest, or keep the image out of the atlas.
+    ///
+    /// ### Example
+    ///
+    /// `hero.png` is 512x32 pixels.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (atlas: (max_size: 256))
+    /// ```
+    ///
+    /// `hero.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "hero.png")
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `hero.sprite.ron`:
+    ///
+    /// ```ron
+    /// (image: "hero.png", cell: (32, 32))
+    /// ```
     SpriteTooLarge
 }
 

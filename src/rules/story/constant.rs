@@ -8,11 +8,37 @@ use crate::world::Site;
 rule! {
     /// A condition is always true, or always false.
     ///
-    /// It may have been forced while debugging (`true or …`), contradict itself (`$a and not $a`),
-    /// ask for more of an item than its `max`, or compare a variable with a value that nothing
-    /// gives it. Mend the condition, or remove it with the branch that can never run.
+    /// You may have forced it while testing, as in `true or …`. It may contradict itself, as in
+    /// `$a and not $a`. It may ask for more of an item than its `max`, or compare a variable with a value
+    /// that the variable never gets.
     ///
-    /// A plain `true` or `false` is accepted in a stage's `until`, a lock and the `goal`.
+    /// Mend the condition, or delete it together with the branch that never runs.
+    ///
+    /// A plain `true` or `false` is accepted in a stage's `until`, in a lock and in the `goal`.
+    ///
+    /// ### Example
+    ///
+    /// `dice.yarn`:
+    ///
+    /// ```yarn
+    /// title: Dice
+    /// ---
+    /// <<set $roll = dice(6)>>
+    /// Gambler: A one or a six! <<if $roll == 1 and $roll == 6>>
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `dice.yarn`:
+    ///
+    /// ```yarn
+    /// title: Dice
+    /// ---
+    /// <<set $roll = dice(6)>>
+    /// Gambler: A one or a six! <<if $roll == 1 or $roll == 6>>
+    /// ===
+    /// ```
     ExprConstant
 }
 

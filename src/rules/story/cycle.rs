@@ -12,8 +12,36 @@ use crate::world::List;
 rule! {
     /// Quests wait for one another in a circle.
     ///
-    /// The `requires` of each can only hold once another of them has started, so none ever does.
-    /// Remove one requirement, or give it another way to hold.
+    /// Each has a `requires` that needs another of them to have started, so none can be the first. Remove
+    /// one requirement, or add another way to meet it.
+    ///
+    /// ### Example
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "There is work to do.", run: ["start boat", "start oars"])})
+    /// ```
+    ///
+    /// `boat.quest.ron`:
+    ///
+    /// ```ron
+    /// (requires: "done('oars')", stages: [(id: "mend", until: "true")])
+    /// ```
+    ///
+    /// `oars.quest.ron`:
+    ///
+    /// ```ron
+    /// (requires: "done('boat')", stages: [(id: "carve", until: "true")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `oars.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "carve", until: "true")])
+    /// ```
     QuestCycle
 }
 

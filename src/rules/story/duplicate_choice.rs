@@ -10,8 +10,37 @@ use crate::world::{Choice, Instruction};
 rule! {
     /// Two choices with the same text can be on offer together.
     ///
-    /// The player cannot tell them apart, and usually one was pasted and never reworded. Choices
-    /// whose conditions exclude each other may share a text.
+    /// The player cannot tell them apart. Usually one was pasted, and never reworded.
+    ///
+    /// Two choices may share a text if their conditions cannot both be true.
+    ///
+    /// ### Example
+    ///
+    /// `baker.yarn`:
+    ///
+    /// ```yarn
+    /// title: Baker
+    /// ---
+    /// -> A pie, please.
+    ///     Baker: Here is your pie.
+    /// -> A pie, please.
+    ///     Baker: Here is your loaf.
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `baker.yarn`:
+    ///
+    /// ```yarn
+    /// title: Baker
+    /// ---
+    /// -> A pie, please.
+    ///     Baker: Here is your pie.
+    /// -> A loaf, please.
+    ///     Baker: Here is your loaf.
+    /// ===
+    /// ```
     TalkDuplicateChoice
 }
 

@@ -6,11 +6,41 @@ use crate::diagnostic::{Code, Findings};
 use crate::script::Id;
 
 rule! {
-    /// A `start` runs only where its quest's `requires` cannot hold.
+    /// A `start` runs only at times when its quest's `requires` is false.
     ///
-    /// It does nothing there, though the dialogue reads as if the quest had begun. The tests on the
-    /// way to it contradict the `requires`; or it runs in a stage of the very quest that must be
-    /// done first. Move it to where the requirement is met, such as that quest's `reward`.
+    /// The `start` then does nothing, though the dialogue reads as if the quest had begun. Either the tests
+    /// on the way to it contradict the `requires`, or it runs in a stage of the very quest that must be
+    /// done first.
+    ///
+    /// Move it to where the requirement is met, such as that other quest's `reward`.
+    ///
+    /// ### Example
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "Carve some oars first.", run: ["start oars"])})
+    /// ```
+    ///
+    /// `boat.quest.ron`:
+    ///
+    /// ```ron
+    /// (requires: "done('oars')", stages: [(id: "mend", until: "true")])
+    /// ```
+    ///
+    /// `oars.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "carve", run: ["start boat"], until: "true")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `oars.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "carve", until: "true")], reward: ["start boat"])
+    /// ```
     QuestEarlyStart
 }
 

@@ -8,10 +8,34 @@ use crate::world::Instruction;
 rule! {
     /// A line, a choice or a whole node has no words.
     ///
-    /// The player is shown a blank. In Yarn, all before a line's first colon is its speaker, so a
-    /// line that only ends in a colon has no words; write that colon as `\:`.
+    /// The player is shown a blank. In Yarn, everything before a line's first colon is the speaker's name.
+    /// So a line that ends in its only colon has no words. Write that colon as `\:`.
     ///
-    /// A node that only routes, runs effects or declares variables needs no text.
+    /// A node needs no text if it only jumps, runs effects or declares variables.
+    ///
+    /// ### Example
+    ///
+    /// `sign.yarn`:
+    ///
+    /// ```yarn
+    /// title: Sign
+    /// ---
+    /// The sign says:
+    /// Keep out.
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `sign.yarn`:
+    ///
+    /// ```yarn
+    /// title: Sign
+    /// ---
+    /// The sign says\:
+    /// Keep out.
+    /// ===
+    /// ```
     TalkEmptyText
 }
 

@@ -10,9 +10,38 @@ use crate::world::{Instruction, Npc};
 rule! {
     /// An NPC lists a quest that its conversations never start.
     ///
-    /// The `quests` list only says who gives what; a `start` effect must do the giving. Add one to
-    /// the NPC's dialogue, add the conversation that has it to the NPC's `talk`, or take the quest
-    /// off the list.
+    /// The `quests` list only says who gives which quest. A `start` effect must do the giving.
+    ///
+    /// Add a `start` to the NPC's dialogue. Or add the conversation that has one to the NPC's `talk`. Or
+    /// take the quest off the list.
+    ///
+    /// ### Example
+    ///
+    /// `beacon.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "light", until: "true")])
+    /// ```
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "Light the beacon!", run: ["start beacon"])})
+    /// ```
+    ///
+    /// `quay.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [Npc(id: "mara", at: (1, 0), quests: ["beacon"])])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `quay.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [Npc(id: "mara", at: (1, 0), quests: ["beacon"], talk: ["mara"])])
+    /// ```
     QuestGiver
 }
 

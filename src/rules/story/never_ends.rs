@@ -9,9 +9,39 @@ use crate::world::Site;
 rule! {
     /// Nothing moves a quest on from one of its stages.
     ///
-    /// The stage has no `until`, and no `advance` or `complete` can run while the quest is there.
-    /// The quest stays in the journal for ever. Give the stage an `until`, or run `advance QUEST`
-    /// where the player hands it in.
+    /// The stage has no `until`, and no `advance` or `complete` can run while the quest is at that stage.
+    /// So the quest stays in the journal for ever.
+    ///
+    /// Give the stage an `until`, or run `advance QUEST` where the player hands the quest in. A stage in
+    /// which the quest fails is not reported.
+    ///
+    /// ### Example
+    ///
+    /// `beacon.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "light")])
+    /// ```
+    ///
+    /// `quay.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [
+    ///     Thing(id: "notice", at: (0, 0), touch: ["start beacon"]),
+    ///     Thing(id: "lamp", at: (2, 0), touch: ["say The lamp flares up."]),
+    /// ])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `quay.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [
+    ///     Thing(id: "notice", at: (0, 0), touch: ["start beacon"]),
+    ///     Thing(id: "lamp", at: (2, 0), touch: ["say The lamp flares up.", "complete beacon"]),
+    /// ])
+    /// ```
     QuestNeverEnds
 }
 

@@ -7,8 +7,32 @@ use crate::world::VariableRole;
 rule! {
     /// A variable is set, but no script reads it.
     ///
-    /// Setting it changes nothing in the story. Often the name is spelled differently where it is
-    /// tested. If the game's own code reads it, list it under `host: (variables: […])` in the manifest.
+    /// Setting it changes nothing in the story. Often the name is spelled differently where it is tested.
+    /// If your game's own code reads it, list it under `host: (variables: […])` in the manifest.
+    ///
+    /// ### Example
+    ///
+    /// `inn.yarn`:
+    ///
+    /// ```yarn
+    /// title: Inn
+    /// ---
+    /// Innkeeper: Back again?
+    /// <<set $met = true>>
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `inn.yarn`:
+    ///
+    /// ```yarn
+    /// title: Inn
+    /// ---
+    /// Innkeeper: Back again? <<if $met>>
+    /// <<set $met = true>>
+    /// ===
+    /// ```
     ExprNeverRead
 }
 

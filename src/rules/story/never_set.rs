@@ -11,14 +11,43 @@ use crate::world::VariableRole;
 rule! {
     /// A condition tests a variable that no script sets.
     ///
-    /// The test always comes out the same way, so players never see one branch. Often the name is
-    /// spelled differently where it is set. If the game's own code sets it, list it under
+    /// The test always comes out the same way, so players never see one of its branches. Often the name is
+    /// spelled differently where it is set. If your game's own code sets it, list it under
     /// `host: (variables: […])` in the manifest.
     ///
-    /// A fixed limit is not reported, such as `$price` in `count('gold') >= $price`. An item that
-    /// nothing gives is, where the condition can hold without it.
+    /// A variable that serves as a fixed number is not reported, such as `$price` in
+    /// `count('gold') >= $price`.
     ///
-    /// In an RPG Maker game, it is a switch, a self switch or a variable that a page or a branch waits for.
+    /// This rule also reports an item that nothing gives, if the condition can be true without it:
+    /// `has('key') or $picked`.
+    ///
+    /// In an RPG Maker game, it reports a switch, self switch or variable that a page or a branch waits
+    /// for.
+    ///
+    /// ### Example
+    ///
+    /// `gate.yarn`:
+    ///
+    /// ```yarn
+    /// title: Gate
+    /// ---
+    /// Guard: In you go. <<if $paid>>
+    /// -> Pay the toll.
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `gate.yarn`:
+    ///
+    /// ```yarn
+    /// title: Gate
+    /// ---
+    /// Guard: In you go. <<if $paid>>
+    /// -> Pay the toll.
+    ///     <<set $paid = true>>
+    /// ===
+    /// ```
     ExprNeverSet
 }
 

@@ -11,9 +11,32 @@ use crate::world::Site;
 rule! {
     /// Nothing starts a quest.
     ///
-    /// A quest begins only when a `start` effect runs; an NPC's `quests` list does not start it.
-    /// Put `start QUEST` where the player accepts it. If a command of the game's own does that,
-    /// say so under `host: (aliases: {…})` in the manifest.
+    /// A quest begins only when a `start` effect runs. Listing it under an NPC's `quests` does not start
+    /// it. Put `start QUEST` where the player accepts the quest.
+    ///
+    /// If a command of your game's own starts it, say so under `host: (aliases: {…})` in the manifest.
+    ///
+    /// ### Example
+    ///
+    /// `beacon.quest.ron`:
+    ///
+    /// ```ron
+    /// (stages: [(id: "light", until: "true")])
+    /// ```
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "Light the beacon!")})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "Light the beacon!", run: ["start beacon"])})
+    /// ```
     QuestNeverStarted
 }
 

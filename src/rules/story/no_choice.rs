@@ -7,14 +7,45 @@ use crate::diagnostic::{Code, Findings};
 use crate::world::{Choice, Instruction, Site, VariableRole};
 
 rule! {
-    /// Every choice of a menu can be hidden at once.
+    /// All the choices of a menu can be hidden at the same time.
     ///
-    /// The conversation then goes on, or ends, with no word from the player. Look for a gap between
-    /// the conditions, such as `> 5` and `< 5`, or add a choice that has none.
+    /// The conversation then goes on, or ends, without asking the player. Look for a gap between the
+    /// conditions, such as `> 5` and `< 5`. Or add a choice that has no condition.
     ///
-    /// A menu is accepted if the tests on the way to it rule that state out, or if it has a
-    /// fallback: a `next` in RON, or in Yarn lines after the options that no option goes on to.
-    /// A menu of `once` options is also accepted if a flag or a counter may keep play from coming back to it.
+    /// A menu is not reported if the tests on the way to it make sure that some choice shows, or if only
+    /// the failure of a quest that cannot fail would hide them all.
+    ///
+    /// Nor is it reported if it has a fallback. In RON, that is a `next`. In Yarn, it is lines after the
+    /// options that only run when no option was taken.
+    ///
+    /// A menu of `once` options is not reported if a flag or a counter may keep the player from coming back
+    /// to it.
+    ///
+    /// ### Example
+    ///
+    /// `dice.yarn`:
+    ///
+    /// ```yarn
+    /// title: Dice
+    /// ---
+    /// <<set $roll = dice(6)>>
+    /// -> I win! <<if $roll > 3>>
+    /// -> I lose. <<if $roll < 3>>
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `dice.yarn`:
+    ///
+    /// ```yarn
+    /// title: Dice
+    /// ---
+    /// <<set $roll = dice(6)>>
+    /// -> I win! <<if $roll > 3>>
+    /// -> I lose. <<if $roll <= 3>>
+    /// ===
+    /// ```
     TalkNoChoice
 }
 

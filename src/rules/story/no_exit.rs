@@ -11,13 +11,42 @@ use crate::script::EffectKind;
 use crate::world::Instruction;
 
 rule! {
-    /// A conversation has a loop from which no path leads to an end.
+    /// A conversation has a loop that the player can never leave.
     ///
-    /// The player cannot walk out of a conversation, so the game is over for them. Add a choice
-    /// that ends it: in RON one with no `goto`, in Yarn one that runs `<<stop>>`. In Yarn, mind
-    /// that an option with no jump of its own goes on to whatever follows the options.
+    /// The player cannot walk away from a conversation, so the game is over for them. Add a choice that
+    /// ends it. In RON, that is a choice with no `goto`. In Yarn, it is an option that runs `<<stop>>`,
+    /// because an option with no jump just goes on to whatever follows the options.
     ///
-    /// With no manifest, a command of the game's own counts as a possible way out.
+    /// If the project has no manifest, any command of your game's own counts as a possible way out.
+    ///
+    /// ### Example
+    ///
+    /// `inn.yarn`:
+    ///
+    /// ```yarn
+    /// title: Inn
+    /// ---
+    /// -> Any news?
+    ///     Innkeeper: None.
+    /// -> Goodbye.
+    /// <<jump Inn>>
+    /// ===
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `inn.yarn`:
+    ///
+    /// ```yarn
+    /// title: Inn
+    /// ---
+    /// -> Any news?
+    ///     Innkeeper: None.
+    /// -> Goodbye.
+    ///     <<stop>>
+    /// <<jump Inn>>
+    /// ===
+    /// ```
     TalkNoExit
 }
 

@@ -12,13 +12,49 @@ use crate::world::Site;
 rule! {
     /// A conversation gives something for nothing, again and again.
     ///
-    /// The player can collect it without end by talking again. Guard it with a flag that is then
-    /// set, `once` or `visited`; ask for a payment; `remove` the giver; or give it under a test of
-    /// a quest that the same talk moves on. Simplest of all, make it the quest's `reward`.
+    /// The player can collect it without end, just by talking again. The simplest cure is to make it the
+    /// `reward` of a quest. You can also ask for a payment, or `remove` the giver. Or give it only under a
+    /// test that the same talk then makes false: a flag, `once`, `visited`, or the stage of a quest.
     ///
-    /// In an RPG Maker game, it is a chest or a gift: turn on a self switch, and add a page for that.
+    /// In an RPG Maker game, the rule reports a chest or a gift. Turn on a self switch, and add a page with
+    /// that condition.
     ///
-    /// If it is meant to be endless, silence it with a `questwright: allow(…)` comment.
+    /// If the gift is meant to be endless, put a `questwright: allow(quest::repeatable-reward)` comment
+    /// above it.
+    ///
+    /// ### Example
+    ///
+    /// `world.data.ron`:
+    ///
+    /// ```ron
+    /// (items: {"pie": ()}, variables: {"$fed": false})
+    /// ```
+    ///
+    /// `shop.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [Npc(at: (1, 0), talk: ["baker"])])
+    /// ```
+    ///
+    /// `baker.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "A pie?", choices: [
+    ///     (text: "Yes, please.", run: ["give pie"]),
+    ///     (text: "No, thanks."),
+    /// ])})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `baker.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "A pie?", choices: [
+    ///     (text: "Yes, please.", when: "not $fed", run: ["give pie", "set $fed = true"]),
+    ///     (text: "No, thanks."),
+    /// ])})
+    /// ```
     QuestRepeatableReward
 }
 

@@ -9,14 +9,52 @@ use crate::script::{Effect, EffectKind, EntityId, Expr, ItemId, NodeId, Value};
 use crate::world::{EntityKind, Instruction, Site};
 
 rule! {
-    /// A `take` can run with no check that the player has the item.
+    /// A `take` can run without a test that the player has the item.
     ///
-    /// `take` never fails: with none to take it does nothing, and the player gets for free whatever
-    /// it was to pay for. Guard it with `has(…)` or `count(…)`, or use `buy`.
+    /// `take` never fails. If the player has none, it does nothing, and they get for free whatever it was
+    /// to pay for. Test with `has(…)` or `count(…)` first, or use `buy`.
     ///
-    /// For an item that is handed over once, a test of a flag or a quest also counts as the check.
-    /// A theft is no payment: on the map, only a `take` in exchange for a `give` is reported, and in a
-    /// conversation only one that the player chose, or that comes with another effect.
+    /// If the item is handed over only once, a test of a flag or a quest is enough.
+    ///
+    /// A theft is not reported. On a map, a `take` counts as a payment only if it comes with a `give`. In a
+    /// conversation, it counts only if the player chose it, or if it comes with another effect.
+    ///
+    /// ### Example
+    ///
+    /// `world.data.ron`:
+    ///
+    /// ```ron
+    /// (items: {"gold": (), "pie": ()})
+    /// ```
+    ///
+    /// `shop.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [
+    ///     Pickup(at: (0, 0), item: "gold", count: 5),
+    ///     Npc(at: (1, 0), talk: ["baker"]),
+    /// ])
+    /// ```
+    ///
+    /// `baker.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "A pie?", choices: [
+    ///     (text: "Yes, please.", run: ["take gold 3", "give pie"]),
+    ///     (text: "No, thanks."),
+    /// ])})
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `baker.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "A pie?", choices: [
+    ///     (text: "Yes, please.", when: "count('gold') >= 3", run: ["take gold 3", "give pie"]),
+    ///     (text: "No, thanks."),
+    /// ])})
+    /// ```
     QuestUncheckedTake
 }
 

@@ -8,11 +8,36 @@ use crate::world::Site;
 rule! {
     /// A lock, a price or a condition needs an item that nothing gives.
     ///
-    /// No pickup, chest, `give` or `buy` provides it, and the player does not start with it, so what
-    /// it guards is out of reach. Place the item. If the game's own code gives it, list it under
+    /// No pickup, chest, `give` or `buy` provides the item, and the player does not start with it. So
+    /// whatever needs it is out of reach. Place the item. If your game's own code gives it, list it under
     /// `host: (items: […])` in the manifest.
     ///
-    /// In an RPG Maker game it is a warning: no event, shop or enemy gives what a page or a branch asks for.
+    /// A lock that has a `pick` is not reported, because it opens without its key.
+    ///
+    /// In an RPG Maker game, this is a warning. It means that no event, shop or enemy gives an item that a
+    /// page or a branch asks for.
+    ///
+    /// ### Example
+    ///
+    /// `world.data.ron`:
+    ///
+    /// ```ron
+    /// (items: {"key": ()})
+    /// ```
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Door(at: (2, 0), key: "key")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Door(at: (2, 0), key: "key"), Pickup(at: (1, 0), item: "key")])
+    /// ```
     QuestUnobtainableItem
 }
 

@@ -6,10 +6,34 @@ use super::analysis::Analysis;
 use crate::diagnostic::{Code, Findings};
 
 rule! {
-    /// No path from the start of a conversation leads to a node.
+    /// Nothing leads from the start of a conversation to one of its nodes.
     ///
-    /// Players never see it. Point a `goto` or `next` at it, or delete it. (A Yarn node is a
-    /// conversation by itself, so one that nothing leads to is `talk::unused`.)
+    /// Players never see the node. Point a `goto` or a `next` at it, or delete it.
+    ///
+    /// Each Yarn node is a conversation of its own. One that nothing leads to is reported as
+    /// `talk::unused`.
+    ///
+    /// ### Example
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {
+    ///     "start": (text: "The beacon is out."),
+    ///     "plea": (text: "Will you light it?"),
+    /// })
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {
+    ///     "start": (text: "The beacon is out.", next: "plea"),
+    ///     "plea": (text: "Will you light it?"),
+    /// })
+    /// ```
     TalkUnreachableNode
 }
 

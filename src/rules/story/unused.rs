@@ -6,9 +6,39 @@ use crate::diagnostic::{Code, Findings};
 rule! {
     /// Nothing opens a conversation.
     ///
-    /// No NPC lists it under `talk`, no `talk` effect names it, and no Yarn node that is in use
-    /// jumps to it. If the game's own code opens it, list it under `host: (conversations: […])` in
-    /// the manifest. With no manifest, every conversation is taken to be the game's.
+    /// No NPC lists it under `talk`, no `talk` effect names it, and no Yarn node that is in use jumps to
+    /// it. If your game's own code opens it, list it under `host: (conversations: […])` in the manifest.
+    ///
+    /// The rule runs only if the project has a manifest. It skips a Yarn node that only declares variables.
+    /// It also skips a whole Yarn project that has a computed jump, such as `<<jump {$next}>>`.
+    ///
+    /// ### Example
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (name: "Harbour")
+    /// ```
+    ///
+    /// `mara.talk.ron`:
+    ///
+    /// ```ron
+    /// (nodes: {"start": (text: "The beacon is out.")})
+    /// ```
+    ///
+    /// `quay.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [Npc(id: "mara", at: (1, 0))])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `quay.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: [".."], entities: [Npc(id: "mara", at: (1, 0), talk: ["mara"])])
+    /// ```
     TalkUnused
 }
 

@@ -78,7 +78,7 @@ fn run_block(page: &Page, block: &str, is_transcript: bool) -> usize {
 
 #[test]
 fn those_in_blocks_succeed() {
-    let pages = Page::all();
+    let pages: Vec<_> = Page::all().into_iter().filter(|page| !page.is_tutorial()).collect();
     let blocks = pages.iter().flat_map(|page| page.blocks().map(move |(language, text)| (page, language, text)));
     let blocks: Vec<_> = blocks.filter(|block| matches!(block.1, "sh" | "console" | "yaml")).collect();
     let counts = blocks.into_par_iter().map(|(page, language, text)| run_block(page, text, language == "console"));

@@ -8,10 +8,11 @@ use crate::support::{Game, NOTHING, copy_of};
 
 #[test]
 fn every_block_is_sound() {
-    for page in Page::all() {
+    // The tutorials and the rules' examples have tests of their own.
+    for page in Page::all().iter().filter(|page| !page.is_tutorial() && page.name != "docs/rules.md") {
         for (language, text) in page.blocks() {
             match (page.name.trim_start_matches("docs/"), language) {
-                ("maps.md" | "story.md", "ron") => manifest_fields(text),
+                ("conventions.md" | "story.md", "ron") => manifest_fields(text),
                 ("atlas.md", "ron") => sprite(text),
                 ("ci.md", "ron") => silenced_entity(text),
                 ("yarn.md", "yarn") => conversation(text),
