@@ -24,30 +24,44 @@
 //! ```
 //!
 //! A fault in the content is a [`Diagnostic`] in a [`Report`]. An [`Error`] means that the job could not be done at all.
+//!
+//! The default feature `cli` builds the command. A game can turn it off, with `default-features = false`.
+
+// Much of what the command line calls lies in the folders that the library uses too.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod atlas;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
+#[cfg(feature = "cli")]
 mod draw;
 mod engine;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzz;
 mod import;
+#[cfg(feature = "cli")]
 mod init;
 mod output;
 mod package;
 mod play;
 mod project;
+#[cfg(feature = "cli")]
 mod prove;
+#[cfg(feature = "cli")]
 mod report;
 mod rules;
 mod script;
 mod silencing;
 mod world;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use diagnostic::{Diagnostic, Error, Report, Severity};
-pub use package::{Direction, Entity, Event, Game, JournalEntry, Package, Value, Verb};
+pub use package::{
+    Choice, Direction, Entity, Event, Game, JournalEntry, MapData, MapLayer, MapObject, MapTile, Package, Value, Verb,
+};
 pub use project::Project;
+pub use world::CustomData;

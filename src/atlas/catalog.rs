@@ -9,6 +9,7 @@ use indexmap::map::Entry;
 use super::Options;
 use super::cut::FrameSet;
 use super::index::{Animation, Frame, Index, Mode, Step};
+use super::layout::Size;
 use super::picture::Picture;
 use crate::diagnostic::{Code, Findings, Span};
 use crate::import::ron::sprite::natural_order;
@@ -21,6 +22,8 @@ pub struct Catalog<'a> {
     /// For each frame of the index.
     pub pictures: Vec<Arc<Picture>>,
     pub frame_spans: Vec<Span>,
+    /// A place among the settings' groups.
+    pub frame_groups: Vec<Option<usize>>,
     /// For each animation of the index.
     pub animation_spans: Vec<Span>,
     /// Their frames and animations come first in the index; the rest are those of loose images.
@@ -39,14 +42,16 @@ impl<'a> Catalog<'a> {
     pub fn new(world: &World, sets: &[FrameSet<'a>], options: &Options, findings: &mut Findings) -> Catalog<'a> {
         let mut catalog = Catalog::default();
         catalog.index.format = Index::FORMAT;
+        catalog.index.scale = Some(options.scale).filter(|&scale| scale != 1.0);
         catalog.index.frames.reserve(sets.iter().map(|set| set.frames.len()).sum());
         for set in sets {
-            let (frames, animations) = (catalog.index.frames.len(), catalog.index.animations.len());
+            let first_frame = catalog.index.frames.len();
+            let first_animation = catalog.index.animations.len();
             catalog.add_frames(set, findings);
             if let Some(sprite) = set.sprite {
                 catalog.add_animations(world, sprite, set, options, findings);
-                let (frames, animations) =
-                    (frames..catalog.index.frames.len(), animations..catalog.index.animations.len());
+                let frames = first_frame..catalog.index.frames.len();
+                let animations = first_animation..catalog.index.animations.len();
                 catalog.sprites.push(Owner { sprite, frames, animations });
             }
         }
@@ -67,11 +72,15 @@ impl<'a> Catalog<'a> {
     fn add_frames(&mut self, set: &FrameSet, findings: &mut Findings) {
         for (number, cut) in set.frames.iter().enumerate() {
             let Some(picture) = &cut.picture else { continue };
-            let (w, h, (offset_x, offset_y)) = (cut.size.w, cut.size.h, cut.offset);
+            let Size { w, h } = cut.size;
+            let (offset_x, offset_y) = cut.offset;
             let mut frame =
                 Frame { w, h, offset_x, offset_y, source_w: cut.source.w, source_h: cut.source.h, ..Frame::default() };
             if let Some(sprite) = set.sprite {
-                frame.mark(sprite, number);
+                frame.annotate(sprite, number, cut.unscaled);
+            }
+            if let Some(scale) = self.index.scale {
+                frame.scale_annotations(scale);
             }
             match self.index.frames.entry(set.frame_name(number)) {
                 Entry::Occupied(first) => {
@@ -81,6 +90,7 @@ impl<'a> Catalog<'a> {
                     entry.insert(frame);
                     self.pictures.push(Arc::clone(picture));
                     self.frame_spans.push(set.span);
+                    self.frame_groups.push(set.group);
                 }
             }
         }

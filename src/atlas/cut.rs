@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 use super::decode::Job;
 use super::layout::Size;
 use super::picture::{Gallery, Picture, View};
-use super::{Options, Stage};
-use crate::diagnostic::{FileId, Finding, Findings, Span};
+use super::{Options, Stage, groups, scale};
+use crate::diagnostic::{Code, FileId, Findings, Span};
 use crate::import::FileKind;
+use crate::import::image::LONGEST_SIDE;
 use crate::project::{PathGlobs, Project};
-use crate::script::normalized;
 use crate::world::{ImageFile, Sprite, SpriteSource};
 
 /// The frames of one sprite, or the one frame of a loose image.
@@ -22,10 +22,17 @@ pub struct FrameSet<'a> {
     /// `None` for a loose image.
     pub sprite: Option<&'a Sprite>,
     pub frames: Vec<Cut>,
+    /// Its place among the settings' groups.
+    pub group: Option<usize>,
+    /// It is packed only because every image is, so the atlas can do without it.
+    pub is_optional: bool,
 }
 
 /// One frame, trimmed.
 pub struct Cut {
+    /// The whole frame, as it was drawn.
+    pub unscaled: Size,
+    /// The whole frame, at the atlas's scale.
     pub source: Size,
     /// Where the part that is kept lies in the source.
     pub offset: (u32, u32),
@@ -42,6 +49,11 @@ impl FrameSet<'_> {
     }
 }
 
+pub(super) struct LooseImage {
+    image: Arc<ImageFile>,
+    is_optional: bool,
+}
+
 pub(super) struct Cutter<'a> {
     pub project: &'a Project,
     pub options: &'a Options<'a>,
@@ -51,12 +63,7 @@ pub(super) struct Cutter<'a> {
 
 impl Cutter<'_> {
     /// Sprites by id, and then loose images by path. What cannot be decoded is reported and left out.
-    pub fn cut<'w>(
-        &self,
-        sprites: &[&'w Sprite],
-        loose: &[Arc<ImageFile>],
-        findings: &mut Findings,
-    ) -> Vec<FrameSet<'w>> {
+    pub fn cut<'w>(&self, sprites: &[&'w Sprite], loose: &[LooseImage], findings: &mut Findings) -> Vec<FrameSet<'w>> {
         let mut sets = Vec::new();
         let mut jobs = Vec::new();
         for &sprite in sprites {
@@ -67,17 +74,27 @@ impl Cutter<'_> {
                 span: sprite.span,
                 sprite: Some(sprite),
                 frames: Vec::new(),
+                group: None,
+                is_optional: false,
             });
         }
-        for image in loose {
+        for &LooseImage { ref image, is_optional } in loose {
             jobs.push((sets.len(), Job::whole(image)));
-            let name = normalized(image.name.rsplit_once('.').map_or(&*image.name, |(stem, _)| stem)).into_owned();
-            sets.push(FrameSet { name, span: Span::whole_file(image.file), sprite: None, frames: Vec::new() });
+            sets.push(FrameSet {
+                name: image.name_without_ending(),
+                span: Span::whole_file(image.file),
+                sprite: None,
+                frames: Vec::new(),
+                group: None,
+                is_optional,
+            });
         }
+        groups::assign(&mut sets, self.project, self.options, findings);
         (self.options.progress)(Stage::Reading, jobs.len());
         let cut = |&(set, job): &(usize, Job)| {
-            let (may_trim, mut frames) = (!sets[set].sprite.is_some_and(is_nine_patch), Vec::new());
-            let result = job.run(|view| frames.push(self.trim(view, may_trim)));
+            let may_trim = !sets[set].sprite.is_some_and(is_nine_patch);
+            let mut frames = Vec::new();
+            let result = job.run_scaled(self.options.scale, |view| frames.push(self.scale_and_trim(view, may_trim)));
             (self.options.progress)(Stage::Step, 1);
             (set, result.map(|()| frames))
         };
@@ -95,6 +112,20 @@ impl Cutter<'_> {
         sets.into_iter().zip(broken).filter_map(|(set, broken)| (!broken).then_some(set)).collect()
     }
 
+    fn scale_and_trim(&self, view: View, may_trim: bool) -> Cut {
+        let size = scale::scaled_size(view.size, self.options.scale);
+        if size == view.size {
+            return self.trim(view, may_trim);
+        }
+        // No image may be larger, and so no page. Scaling it would only use up memory.
+        if size.w.max(size.h) > LONGEST_SIDE {
+            return Cut { unscaled: view.size, source: size, offset: (0, 0), size, blank: false, picture: None };
+        }
+        let image =
+            if self.options.settings.pixel_art { scale::nearest(view, size) } else { scale::smooth(view, size) };
+        Cut { unscaled: view.size, ..self.trim(View::whole(&image), may_trim) }
+    }
+
     fn trim(&self, view: View, may_trim: bool) -> Cut {
         let visible = view.trimmed();
         let kept = match visible {
@@ -105,38 +136,44 @@ impl Cutter<'_> {
         };
         let gallery = self.gallery.as_ref().filter(|_| self.options.fits(kept.size));
         Cut {
+            unscaled: view.size,
             source: view.size,
             offset: (kept.x - view.x, kept.y - view.y),
             size: kept.size,
             blank: visible.is_none(),
-            picture: gallery.map(|gallery| gallery.keep(kept)),
+            picture: gallery.map(|gallery| gallery.keep(kept, self.options.settings.bleed)),
         }
     }
 
     /// Those that the settings or the command name; or, if asked for, all that no sprite uses.
-    pub fn loose_images(&self, findings: &mut Findings) -> Vec<Arc<ImageFile>> {
+    pub fn loose_images(&self, findings: &mut Findings) -> Vec<LooseImage> {
         let project = self.project;
         let globs = PathGlobs::new(&self.options.settings.images, findings);
-        let used: FxHashSet<FileId> =
-            project.world.sprites.values().flat_map(images_of).map(|image| image.file).collect();
+        let sprites = project.world.sprites.values().filter(|sprite| !sprite.is_loose_image());
+        let used: FxHashSet<FileId> = sprites.flat_map(Sprite::images).map(|image| image.file).collect();
         let is_named = |name: &str| project.part.as_deref() == Some(name);
         let wanted = |name: &&str| self.options.every_image || globs.matches(name) || is_named(name);
+        let has_manifest = project.world.settings.manifest.is_some();
+        let is_optional = |name: &str| !(is_named(name) || has_manifest && globs.matches(name));
         let names: Vec<&str> =
             project.found_of(FileKind::Image).filter(wanted).filter(|name| project.is_in_focus(name)).collect();
         let images = names.par_iter().filter_map(|name| project.files.image(name));
-        let images = images.filter(|image| !used.contains(&image.file) || globs.matches(&image.name)).collect();
-        // A fault in a tileset or a template is no reason not to pack.
-        let is_in_image = |fault: &Finding| FileKind::at(fault.span, project.files.sources()) == Some(FileKind::Image);
-        findings.extend(project.files.findings().into_iter().filter(is_in_image));
+        let images = images.filter(|image| !used.contains(&image.file) || globs.matches(&image.name));
+        let images = images.map(|image| LooseImage { is_optional: is_optional(&image.name), image }).collect();
+        for mut fault in project.files.findings() {
+            // A fault in a tileset or a template is no reason not to pack.
+            let Some(file) = project.files.sources().get(fault.span.file) else { continue };
+            if !FileKind::Image.fits(&file.path) {
+                continue;
+            }
+            // It is too large even to be read. Where something uses it, loading has reported that as an error.
+            if fault.code == Code::FileLimit && is_optional(&file.path) && !project.findings.contains(&fault) {
+                fault.message += "; it is left out of the atlas";
+                fault.lower();
+            }
+            findings.push(fault);
+        }
         images
-    }
-}
-
-fn images_of(sprite: &Sprite) -> &[Arc<ImageFile>] {
-    match &sprite.source {
-        Some(SpriteSource::Sheet { image, .. }) => std::slice::from_ref(&image.value),
-        Some(SpriteSource::Files(images)) => &images.value,
-        _ => &[],
     }
 }
 

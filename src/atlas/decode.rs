@@ -33,17 +33,22 @@ impl<'a> Job<'a> {
     }
 
     /// Hands over each frame in turn. `each` must not use rayon, as other jobs may be waiting for this one's memory.
-    pub fn run(self, mut each: impl FnMut(View)) -> Result<(), Box<Finding>> {
-        let _claim = Claim::wait_for(self.memory());
+    pub fn run(self, each: impl FnMut(View)) -> Result<(), Box<Finding>> {
+        self.run_scaled(1.0, each)
+    }
+
+    /// As [`Job::run`], with memory set aside for `each` to scale a frame.
+    pub fn run_scaled(self, scale: f32, mut each: impl FnMut(View)) -> Result<(), Box<Finding>> {
+        // Scaling holds the frame up to three times over, in four floats a pixel.
+        let times = if scale == 1.0 { 1 } else { 8 * (scale * scale).ceil() as u64 };
+        let _claim = Claim::wait_for(self.memory().saturating_mul(times));
         match self {
             Job::Image(file, cells) => {
                 let (image, size) = (&image::decode(file)?, Size { w: cells.size.0, h: cells.size.1 });
                 cells.corners().for_each(|(x, y)| each(View { image, x, y, size }));
                 Ok(())
             }
-            Job::Layered(layered) => aseprite::decode(layered, |image| {
-                each(View { image: &image, x: 0, y: 0, size: Size { w: image.width(), h: image.height() } });
-            }),
+            Job::Layered(layered) => aseprite::decode(layered, |image| each(View::whole(&image))),
         }
     }
 
@@ -56,30 +61,37 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The bytes of [`DECODING_MEMORY`] that are claimed, and how many threads wait for some.
-static CLAIMED: Mutex<(u64, usize)> = Mutex::new((0, 0));
+struct Claims {
+    /// Of [`DECODING_MEMORY`].
+    bytes: u64,
+    waiting_threads: usize,
+}
+
+static CLAIMS: Mutex<Claims> = Mutex::new(Claims { bytes: 0, waiting_threads: 0 });
 static RELEASED: Condvar = Condvar::new();
 
+/// So many bytes, until it is dropped.
 struct Claim(u64);
 
 impl Claim {
     /// A job that needs more than there is runs alone.
     fn wait_for(bytes: u64) -> Claim {
         let bytes = bytes.min(DECODING_MEMORY);
-        let mut state = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
-        state.1 += 1;
-        let is_full = |state: &mut (u64, usize)| state.0 + bytes > DECODING_MEMORY;
-        let mut state = RELEASED.wait_while(state, is_full).unwrap_or_else(PoisonError::into_inner);
-        *state = (state.0 + bytes, state.1 - 1);
+        let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
+        claims.waiting_threads += 1;
+        let is_full = |claims: &mut Claims| claims.bytes + bytes > DECODING_MEMORY;
+        let mut claims = RELEASED.wait_while(claims, is_full).unwrap_or_else(PoisonError::into_inner);
+        claims.waiting_threads -= 1;
+        claims.bytes += bytes;
         Claim(bytes)
     }
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        let mut state = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
-        state.0 -= self.0;
-        if state.1 > 0 {
+        let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
+        claims.bytes -= self.0;
+        if claims.waiting_threads > 0 {
             RELEASED.notify_all();
         }
     }

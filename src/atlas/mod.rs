@@ -2,11 +2,13 @@
 //!
 //! Writes no files: [`pack`] gives them as bytes. The same project and options give the same bytes.
 
+mod bleed;
 mod catalog;
 mod cut;
 mod decode;
 mod encode;
 mod export;
+mod groups;
 pub mod index;
 mod json;
 mod layout;
@@ -14,6 +16,7 @@ mod options;
 mod picture;
 mod place;
 mod preview;
+mod scale;
 
 pub use cut::FrameSet;
 pub use export::Export;
@@ -33,9 +36,12 @@ use index::Index;
 /// A packed atlas. What has a fault is left out of it, so it should be used only if its findings allow.
 #[derive(Debug)]
 pub struct Atlas {
-    /// The pages, then `atlas.json`, then the exports.
+    /// The pages, then `atlas.json`, then the exports; then the same for each scaled variant.
     pub files: Vec<OutputFile>,
+    /// This and the figures below are those of the unscaled atlas.
     pub index: Index,
+    /// The folder of each scaled variant, such as `@2x`.
+    pub scaled_folders: Vec<String>,
     /// Those of packing, not those of loading the project.
     pub findings: Findings,
     pub loose_images: usize,
@@ -48,6 +54,20 @@ pub struct Atlas {
 pub type Judge = fn(&World, &[FrameSet], &Options, &mut Findings);
 
 pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
+    let mut atlas = pack_at_one_scale(project, options, judge);
+    for options in options.variants() {
+        let variant = pack_at_one_scale(project, &options, judge);
+        let folder = format!("@{}x", options.scale);
+        for file in variant.files {
+            atlas.files.push(OutputFile::new(format!("{folder}/{}", file.name), file.bytes));
+        }
+        atlas.findings.extend(variant.findings);
+        atlas.scaled_folders.push(folder);
+    }
+    atlas
+}
+
+fn pack_at_one_scale(project: &Project, options: &Options, judge: Judge) -> Atlas {
     let mut findings = Findings::default();
     let cutter = Cutter { project, options, gallery: Some(picture::Gallery::default()) };
     let loose = cutter.loose_images(&mut findings);
@@ -56,11 +76,12 @@ pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
     let mut catalog = Catalog::new(&project.world, &sets, options, &mut findings);
 
     (options.progress)(Stage::Placing, 0);
-    let canvases = place::place(&mut catalog, options);
+    let rotation = Export::shared_rotation(&project.world, options, &mut findings);
+    let canvases = place::place(&mut catalog, options, rotation);
 
     (options.progress)(Stage::Encoding, canvases.len());
     let encode = |(canvas, page): (&encode::Canvas, &index::Page)| {
-        let file = OutputFile::new(&page.image, canvas.encode(options.optimize));
+        let file = OutputFile::new(&page.image, canvas.encode(options));
         (options.progress)(Stage::Step, 1);
         file
     };
@@ -74,6 +95,7 @@ pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
     Atlas {
         files,
         index: catalog.index,
+        scaled_folders: Vec::new(),
         findings,
         loose_images: loose.len(),
         distinct_frames,
@@ -83,7 +105,7 @@ pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
 
 /// Decodes and trims every frame as [`pack`] does, but keeps no pixels.
 pub fn measure<'a>(project: &'a Project, options: &Options, findings: &mut Findings) -> Vec<FrameSet<'a>> {
-    export::Export::chosen(options, findings);
+    Export::chosen(options, findings);
     let cutter = Cutter { project, options, gallery: None };
     cutter.cut(&sprites(project), &cutter.loose_images(findings), findings)
 }

@@ -6,16 +6,37 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::RgbaImage;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::bleed::bleed;
+use super::index::Rotation;
 use super::layout::Size;
 
 pub type Pixel = [u8; 4];
 
-/// The pixels of a trimmed frame, row by row. A wholly transparent pixel is all zeros.
+/// The pixels of a trimmed frame, row by row. A wholly transparent pixel is all zeros, unless colour was bled into it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Picture {
     hash: u64,
     pub size: Size,
     pub pixels: Vec<Pixel>,
+}
+
+impl Picture {
+    fn new(size: Size, pixels: Vec<Pixel>) -> Picture {
+        Picture { hash: FxBuildHasher.hash_one((size, pixels.as_flattened())), size, pixels }
+    }
+
+    pub fn turned(&self, rotation: Rotation) -> Picture {
+        let width = self.size.w as usize;
+        let column = |x: usize| self.pixels[x..].iter().step_by(width);
+        let mut pixels = Vec::with_capacity(self.pixels.len());
+        for x in 0..width {
+            match rotation {
+                Rotation::Clockwise => pixels.extend(column(x).rev()),
+                Rotation::Counterclockwise => pixels.extend(column(width - 1 - x)),
+            }
+        }
+        Picture::new(self.size.turned(), pixels)
+    }
 }
 
 impl Hash for Picture {
@@ -29,7 +50,7 @@ impl Hash for Picture {
 pub struct Gallery(Mutex<FxHashSet<Arc<Picture>>>);
 
 impl Gallery {
-    pub fn keep(&self, view: View) -> Arc<Picture> {
+    pub fn keep(&self, view: View, bleeds: bool) -> Arc<Picture> {
         let mut pixels = Vec::with_capacity(view.size.area() as usize);
         for row in view.rows() {
             let cleaned = row
@@ -38,8 +59,10 @@ impl Gallery {
                 .map(|pixel| if pixel >> 24 == 0 { 0 } else { pixel });
             pixels.extend(cleaned.map(u32::to_le_bytes));
         }
-        let picture =
-            Picture { hash: FxBuildHasher.hash_one((view.size, pixels.as_flattened())), size: view.size, pixels };
+        if bleeds {
+            bleed(&mut pixels, view.size.w as usize);
+        }
+        let picture = Picture::new(view.size, pixels);
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         kept.get(&picture).cloned().unwrap_or_else(|| {
             let picture = Arc::new(picture);
@@ -59,6 +82,10 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    pub fn whole(image: &'a RgbaImage) -> View<'a> {
+        View { image, x: 0, y: 0, size: Size { w: image.width(), h: image.height() } }
+    }
+
     fn rows(self) -> impl DoubleEndedIterator<Item = &'a [Pixel]> + ExactSizeIterator {
         let (pixels, width): (&[Pixel], _) = (self.image.as_raw().as_chunks().0, self.image.width() as usize);
         (self.y..self.y + self.size.h)
@@ -94,17 +121,13 @@ mod tests {
 
     use super::*;
 
-    fn whole(image: &RgbaImage) -> View<'_> {
-        View { image, x: 0, y: 0, size: Size { w: image.width(), h: image.height() } }
-    }
-
     #[test]
     fn trimming_keeps_the_faintest_pixel() {
         let mut image = RgbaImage::from_pixel(9, 7, Rgba([255, 0, 255, 0]));
-        assert!(whole(&image).trimmed().is_none());
+        assert!(View::whole(&image).trimmed().is_none());
         image.put_pixel(6, 2, Rgba([0, 0, 0, 1]));
         image.put_pixel(3, 4, Rgba([9, 9, 9, 255]));
-        let view = whole(&image).trimmed().unwrap();
+        let view = View::whole(&image).trimmed().unwrap();
         assert_eq!((view.x, view.y, view.size), (3, 2, Size { w: 4, h: 3 }));
     }
 
@@ -114,7 +137,8 @@ mod tests {
             RgbaImage::from_fn(w, h, |x, y| Rgba(if x + y == 0 { [1, 2, 3, 4] } else { [hidden, 0, 0, 0] }))
         };
         let gallery = Gallery::default();
-        let [a, b, turned] = [image(2, 3, 0), image(2, 3, 99), image(3, 2, 0)].map(|image| gallery.keep(whole(&image)));
+        let [a, b, turned] =
+            [image(2, 3, 0), image(2, 3, 99), image(3, 2, 0)].map(|image| gallery.keep(View::whole(&image), false));
         assert!(Arc::ptr_eq(&a, &b));
         assert!(!Arc::ptr_eq(&a, &turned));
     }

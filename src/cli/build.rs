@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use super::options::{ProjectArgs, ReportArgs};
 use super::pack::AtlasArgs;
+use super::prove::{BudgetArgs, prove_with_spinner};
 use super::{Outcome, Status, note, print};
+use crate::diagnostic::Error;
 use crate::diagnostic::format::Results;
 use crate::output::Written;
 use crate::package::Trial;
+use crate::prove::{Proof, Verdict, has_claims};
 
 /// Check, pack and simulate, and then write the game package; nothing is written unless all pass
 #[derive(clap::Args)]
@@ -20,6 +23,11 @@ pub struct Args {
     /// Write the package as one archive, DIR/game.zip
     #[arg(long)]
     zip: bool,
+    /// Also run `prove`, and write nothing unless the goal and every quest are proved
+    #[arg(long)]
+    prove: bool,
+    #[command(flatten)]
+    budget: BudgetArgs,
     #[command(flatten)]
     atlas: AtlasArgs,
     #[command(flatten)]
@@ -29,10 +37,21 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load()?;
     project.refuse_build()?;
+    if args.prove && !project.world().gaps.settings && !has_claims(project.world()) {
+        let advice = "give the manifest a `player` with a `start`, and a `goal` or some quests";
+        return Err(Error::Usage(format!("`--prove` has nothing to prove: {advice}")));
+    }
     let trial = Trial::run(&project, args.atlas.pack(&project))?;
+    let mut findings = trial.findings.clone();
     let mut results = Results { lines: trial.outcomes.iter().map(ToString::to_string).collect(), ..Results::default() };
     results.add("playthroughs", &trial.outcomes);
-    let mut report = trial.with_obstacles(args.report.report(&project, trial.findings.clone(), &results)?);
+    let proof = args.prove.then(|| prove_with_spinner(&project, args.budget.budget));
+    if let Some(proof) = &proof {
+        findings.extend(proof.findings.iter().cloned());
+        results.lines.extend(proof.lines(None));
+        results.json.extend(serde_json::json!(proof.summary(None)).as_object().cloned().unwrap_or_default());
+    }
+    let mut report = trial.with_obstacles(args.report.report(&project, findings, &results)?);
     report.covered = project.covered();
     print(|out| args.report.write(&project, &report, &results, out))?;
     let status = args.report.status(&report);
@@ -40,8 +59,23 @@ pub fn run(args: Args) -> Outcome {
         note("nothing was written");
         return Ok(status);
     }
+    if let Some(status) = proof.and_then(|proof| refusal(&proof)) {
+        note("nothing was written, as the game is not proved");
+        return Ok(status);
+    }
     let (files, written) = trial.write(&args.output, args.zip)?;
     let change = if written == Written::default() { "; nothing changed" } else { "" };
     note(&format!("built a package of {files} files in `{}`{change}", args.output.display()));
     Ok(status)
+}
+
+/// Goes by the verdicts, so that no warning and no silenced finding lets a game through.
+fn refusal(proof: &Proof) -> Option<Status> {
+    let summary = proof.summary(None);
+    let mut verdicts = summary.goal.iter().chain(summary.quests.values()).map(|entry| entry.verdict);
+    if verdicts.any(|verdict| !matches!(verdict, Verdict::Proved | Verdict::Unknown)) {
+        Some(Status::Faults)
+    } else {
+        proof.is_undecided().then_some(Status::Undecided)
+    }
 }

@@ -1,11 +1,12 @@
 //! The options that several subcommands share.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::baseline::Baseline;
-use crate::diagnostic::format::{Context, Format, Results};
+use crate::diagnostic::format::{Context, Format, Results, job_summary, left_out_of_sarif};
 use crate::diagnostic::{Error, Findings, Report, Severity, counted};
 use crate::output;
 use crate::package::is_package;
@@ -74,7 +75,7 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Loads the project, runs one set of rules and prints the report.
     pub fn run_checks(&self, project: &ProjectArgs, checks: Checks) -> Outcome {
-        let project = project.load()?;
+        let project = open(&Request { only_checks: true, ..project.request() })?;
         let results = project.extent();
         let report = self.report_of(&project, checks, &results)?;
         print(|out| self.write(&project, &report, &results, out))?;
@@ -114,12 +115,34 @@ impl ReportArgs {
     }
 
     pub fn write(&self, project: &Project, report: &Report, results: &Results, out: &mut dyn Write) -> io::Result<()> {
-        self.format.write(report, results, &context(project, self.deny_warnings), out)
+        let context = context(project, self.deny_warnings);
+        match self.format {
+            Format::Github => add_job_summary(report, results, &context),
+            Format::Sarif => {
+                if let Some(left_out) = left_out_of_sarif(report) {
+                    note(&format!("note: {left_out}"));
+                }
+            }
+            _ => {}
+        }
+        self.format.write(report, results, &context, out)
     }
 
     pub fn status(&self, report: &Report) -> Status {
         let fails = report.has_errors() || self.deny_warnings && report.count(Severity::Warning) > 0;
         if fails { Status::Faults } else { Status::Clean }
+    }
+}
+
+/// GitHub Actions names a file for each step to add to. The report is still worth having if that fails.
+fn add_job_summary(report: &Report, results: &Results, context: &Context) {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
+    let command = std::env::args_os().nth(1).unwrap_or_default();
+    let text = job_summary(&format!("questwright {}", command.display()), report, results, context);
+    let added =
+        File::options().create(true).append(true).open(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+    if let Err(error) = added {
+        note(&format!("note: cannot add the job's summary to `{}`: {error}", path.display()));
     }
 }
 

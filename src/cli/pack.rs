@@ -10,12 +10,12 @@ use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status, note, print};
 use crate::atlas::{self, Atlas, Export, Options, Stage};
 use crate::diagnostic::format::Results;
-use crate::diagnostic::{Spanned, counted};
+use crate::diagnostic::{Spanned, counted, listed};
 use crate::import::image::LONGEST_SIDE;
 use crate::output::{Written, write_folder};
 use crate::project::{Project, Request};
 use crate::rules::sprite;
-use crate::world::{Timing, World};
+use crate::world::{AtlasGroup, AtlasSettings, Timing};
 
 /// Pack sprites into atlas pages and atlas.json; with no manifest, every image and Aseprite file under PATH
 #[derive(clap::Args)]
@@ -55,6 +55,24 @@ pub struct AtlasArgs {
     /// Make each side of a page a power of two [default: false]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     power_of_two: Option<bool>,
+    /// Give transparent pixels the colour of the nearest visible one, against dark fringes [default: false]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    bleed: Option<bool>,
+    /// Turn frames by a quarter where that gives smaller pages [default: false]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    rotate: Option<bool>,
+    /// Also write the atlas at this scale, such as 0.5 or 2, into the folder @FACTORx; may be repeated
+    #[arg(long = "scale", value_name = "FACTOR", value_delimiter = ',', value_parser = parse_scale)]
+    scales: Vec<f32>,
+    /// Scale by whole pixels, with no blending [default: false]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pixel_art: Option<bool>,
+    /// Write the pages as lossless WebP [default: false]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    webp: Option<bool>,
+    /// Give the sprites and images that match pages of their own; may be repeated
+    #[arg(long = "group", value_name = "NAME=GLOB", value_parser = parse_group)]
+    groups: Vec<(String, String)>,
     /// The loose images to pack beside the sprites; may be repeated
     #[arg(long, value_name = "GLOB")]
     images: Vec<String>,
@@ -73,18 +91,54 @@ fn parse_fps(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|fps: &f32| fps.is_finite() && *fps > 0.0).ok_or("it must be a number above 0")
 }
 
+fn parse_scale(text: &str) -> Result<f32, &'static str> {
+    AtlasSettings::check_scale(text.parse().unwrap_or(f32::NAN))
+}
+
+fn parse_group(text: &str) -> Result<(String, String), &'static str> {
+    let (name, glob) = text.split_once('=').ok_or("write a name and a glob, as in `forest=art/forest`")?;
+    AtlasGroup::check_name(name)?;
+    Ok((name.to_owned(), glob.to_owned()))
+}
+
+/// An argument has no place in any file.
+fn unplaced(text: &str) -> Spanned<String> {
+    Spanned { value: text.to_owned(), ..Spanned::default() }
+}
+
 impl AtlasArgs {
-    fn options(&self, world: &World) -> Options<'static> {
-        let mut options = Options::of(world);
+    /// A name that is given twice gathers both globs.
+    fn groups(&self) -> Vec<AtlasGroup> {
+        let mut groups: Vec<AtlasGroup> = Vec::new();
+        for (name, glob) in &self.groups {
+            match groups.iter_mut().find(|group| group.name.value == *name) {
+                Some(group) => group.members.push(unplaced(glob)),
+                None => groups.push(AtlasGroup { name: unplaced(name), members: vec![unplaced(glob)] }),
+            }
+        }
+        groups
+    }
+
+    fn options(&self, project: &Project) -> Options<'static> {
+        let mut options = Options::of(project);
         let settings = &mut options.settings;
         settings.max_size = self.max_size.unwrap_or(settings.max_size);
         settings.padding = self.padding.map_or(settings.padding, u32::from);
         settings.extrude = self.extrude.map_or(settings.extrude, u32::from);
         settings.trim = !self.no_trim && self.trim.unwrap_or(settings.trim);
         settings.power_of_two = self.power_of_two.unwrap_or(settings.power_of_two);
+        settings.bleed = self.bleed.unwrap_or(settings.bleed);
+        settings.rotate = self.rotate.unwrap_or(settings.rotate);
+        settings.pixel_art = self.pixel_art.unwrap_or(settings.pixel_art);
+        settings.webp = self.webp.unwrap_or(settings.webp);
+        if !self.scales.is_empty() {
+            settings.scales = self.scales.clone();
+        }
+        if !self.groups.is_empty() {
+            settings.groups = self.groups();
+        }
         if !self.images.is_empty() {
-            settings.images =
-                self.images.iter().map(|glob| Spanned { value: glob.clone(), ..Spanned::default() }).collect();
+            settings.images = self.images.iter().map(|glob| unplaced(glob)).collect();
             options.every_image = false;
         }
         let numbered_fps = self.animations.then_some(self.fps);
@@ -98,8 +152,7 @@ impl AtlasArgs {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         let progress = |stage, steps| show(&bar, stage, steps as u64);
-        let atlas =
-            atlas::pack(project, &Options { progress: &progress, ..self.options(project.world()) }, sprite::judge);
+        let atlas = atlas::pack(project, &Options { progress: &progress, ..self.options(project) }, sprite::judge);
         bar.finish_and_clear();
         atlas
     }
@@ -151,8 +204,12 @@ fn summary(atlas: &Atlas, written: Written) -> String {
         Written { changed, removed: 0 } => format!("wrote {}", counted(changed, "file")),
         Written { changed, removed } => format!("wrote {}, removed {removed}", counted(changed, "file")),
     };
+    let scaled = match &atlas.scaled_folders[..] {
+        [] => String::new(),
+        folders => format!(", and again in {}", listed(folders, "and")),
+    };
     format!(
-        "packed {frames} on {}{size}, {:.1}% filled, {bytes}; {files}",
+        "packed {frames} on {}{size}, {:.1}% filled, {bytes}{scaled}; {files}",
         counted(index.pages.len(), "page"),
         atlas.fill * 100.0
     )

@@ -9,7 +9,8 @@ use super::options::{ProjectArgs, ReportArgs};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
 use crate::output::write_folder;
-use crate::prove::prove;
+use crate::project::Project;
+use crate::prove::{Proof, prove};
 
 /// Prove that the game and its quests can always still be finished, or show how the player gets stuck
 #[derive(clap::Args)]
@@ -40,18 +41,25 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load_whole()?;
     project.refuse_rpgmaker("`prove` cannot decide one: use `check`, and playthroughs with `simulate`")?;
+    let proof = prove_with_spinner(&project, args.budget.budget);
+
+    let folder = args.output.as_deref();
+    if let Some(folder) = folder {
+        write_folder(folder, "prove", &proof.scripts)?;
+    }
+    let json = serde_json::json!(proof.summary(folder)).as_object().cloned().unwrap_or_default();
+    let results = Results { lines: proof.lines(folder), json };
+    let status = args.report.finish(&project, proof.findings.clone(), &results)?;
+    Ok(if status == Status::Clean && proof.is_undecided() { Status::Undecided } else { status })
+}
+
+pub fn prove_with_spinner(project: &Project, budget: Duration) -> Proof {
     // The spinner hides itself unless standard error is a terminal.
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_spinner());
     let spinner = ProgressBar::new_spinner().with_style(style);
     spinner.enable_steady_tick(Duration::from_millis(100));
-    let proof = prove(&project, args.budget.budget, &|doing| spinner.set_message(doing.to_owned()));
+    let proof = prove(project, budget, &|doing| spinner.set_message(doing.to_owned()));
     spinner.finish_and_clear();
-
-    let folder = args.output.as_deref();
-    folder.map(|folder| write_folder(folder, "prove", &proof.scripts)).transpose()?;
-    let json = serde_json::json!(proof.summary(folder)).as_object().cloned().unwrap_or_default();
-    let results = Results { lines: proof.lines(folder), json };
-    let status = args.report.finish(&project, proof.findings.clone(), &results)?;
-    Ok(if status == Status::Clean && proof.is_undecided() { Status::Undecided } else { status })
+    proof
 }

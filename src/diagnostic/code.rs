@@ -80,6 +80,8 @@ codes! {
     SpriteTooLarge "sprite::too-large" Error,
     SpriteSheetSize "sprite::sheet-size" Warning,
     SpriteEmptyFrame "sprite::empty-frame" Warning,
+    SpriteMissingAnimation "sprite::missing-animation" Warning,
+    SpriteEmptyGroup "sprite::empty-group" Warning,
     SpriteExport "sprite::export" Warning,
 
     RefUnknown "ref::unknown" Error,

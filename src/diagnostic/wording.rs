@@ -45,6 +45,16 @@ pub fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>, conjuncti
         let more = names.split_off(MOST).len();
         names.push(format!("{more} more"));
     }
+    in_prose(&names, conjunction)
+}
+
+/// As [`listed`], but never cut short: for a format's own words, any of which the author may be looking for.
+pub fn listed_whole(names: impl IntoIterator<Item = impl std::fmt::Display>, conjunction: &str) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    in_prose(&names, conjunction)
+}
+
+fn in_prose(names: &[String], conjunction: &str) -> String {
     match names.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => names.concat(),

@@ -1,11 +1,12 @@
 //! What happens during an action, and why one may not finish.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{QuestStatus, Roll};
 use crate::diagnostic::Span;
 use crate::script::{EntityId, FactionId, ItemId, MapId, NodeId, Place, QuestId, Tile};
-use crate::world::{Label, World};
+use crate::world::{Label, LineTags, World};
 
 /// A line of a conversation, as the player sees it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,7 @@ pub struct Line {
     /// The spaces after the speaker's colon, which a Yarn line keeps as they were written.
     pub gap: String,
     pub text: String,
+    pub tags: Option<Arc<LineTags>>,
 }
 
 impl fmt::Display for Line {

@@ -118,7 +118,7 @@ impl<'w> Machine<'_, 'w> {
             Some(_) if is_yarn => text.drain(..text.len() - text.trim_start().len()).collect(),
             _ => " ".to_owned(),
         };
-        Ok(Line { speaker, gap, text })
+        Ok(Line { speaker, gap, text, tags: line.tags.clone() })
     }
 
     fn offer(&mut self, choices: &[Choice]) -> Result<(), Halt> {

@@ -28,7 +28,8 @@ pub fn write(files: &[OutputFile]) -> io::Result<Vec<u8>> {
         .system(zip::System::Unix)
         .unix_permissions(0o644);
     for file in files {
-        let method = if file.name.ends_with(".png") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        let is_compressed = file.name.ends_with(".png") || file.name.ends_with(".webp");
+        let method = if is_compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
         archive.start_file(&file.name, options.compression_method(method))?;
         archive.write_all(&file.bytes)?;
     }

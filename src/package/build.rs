@@ -47,7 +47,7 @@ impl Project {
     }
 
     fn atlas(&self) -> Atlas {
-        atlas::pack(self, &Options::of(&self.world), sprite::judge)
+        atlas::pack(self, &Options::of(self), sprite::judge)
     }
 }
 
@@ -144,7 +144,7 @@ impl<'p> Trial<'p> {
 fn package_files(project: &Project, atlas: Vec<OutputFile>) -> Result<Vec<OutputFile>, Error> {
     let (mut gallery, mut art_files) = (Gallery::default(), Vec::new());
     let art = project.world.maps.map(|map| {
-        let (name, art) = gallery.add(&map.id, &map.art)?;
+        let (name, art) = gallery.add(map)?;
         art_files.push(json(&name, &art));
         Some(name)
     });

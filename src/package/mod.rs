@@ -6,13 +6,17 @@ mod archive;
 mod build;
 mod compile;
 mod contents;
+mod custom;
+#[cfg(feature = "cli")]
 pub mod editors;
 mod form;
 mod game;
 mod lower;
 mod open;
+#[cfg(feature = "cli")]
 pub mod schemas;
 
 pub use build::Trial;
-pub use game::{Direction, Entity, Event, Game, JournalEntry, Value, Verb};
+pub use custom::{MapData, MapLayer, MapObject, MapTile};
+pub use game::{Choice, Direction, Entity, Event, Game, JournalEntry, Value, Verb};
 pub use open::{Package, is_package, open_or_load};

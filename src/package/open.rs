@@ -16,7 +16,7 @@ use crate::world::{List, World};
 
 /// A built game, held in memory. Opening one checks every file against its hash, and every name and script.
 pub struct Package {
-    contents: Contents,
+    pub(super) contents: Contents,
     pub(super) world: World,
     /// The name of each map's art file.
     pub(super) art: List<MapId, Option<String>>,

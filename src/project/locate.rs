@@ -17,6 +17,8 @@ pub struct Request {
     pub folder_alone: bool,
     /// The report is about the whole project, whichever of its files `path` names.
     pub whole: bool,
+    /// The command only runs rules, and so needs none of the author's own data.
+    pub only_checks: bool,
     /// Further files to load, wherever they are, such as those of `--script`.
     pub extra: Vec<PathBuf>,
 }

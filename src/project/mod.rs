@@ -4,13 +4,16 @@ pub mod assemble;
 pub mod copies;
 pub mod discover;
 mod edges;
+mod inputs;
 pub mod inspection;
 pub mod link;
 mod locate;
+mod loose_sprites;
 mod path_globs;
 mod prepared;
 pub mod read;
 pub mod rpgmaker;
+#[cfg(feature = "cli")]
 pub mod watch;
 
 pub use link::link_step;
@@ -63,6 +66,7 @@ impl Project {
         let files = Files::new(location.root.clone());
         let mut findings = Findings::default();
         let (mut settings, gaps) = read::settings(&files, location.manifest.as_deref(), &mut findings);
+        settings.skips_custom_data = request.only_checks;
         adjust(&mut settings);
         let mut found = discover::files(&location, &settings, &mut findings)?;
         let manifests: Vec<String> = found.extract_if(.., |name| locate::is_manifest(name)).collect();
@@ -85,6 +89,7 @@ impl Project {
             world.allowances.extend(import::rpgmaker::allowances(&data));
             world.rpgmaker = Some(Box::new(data));
         }
+        loose_sprites::define(&mut world, &found, &files);
         yarn::visits::track(&mut world);
         let world = link::link(world, &mut findings);
         findings.extend(files.findings());

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Patch;
+use super::{CustomData, Patch};
 use crate::diagnostic::FileId;
+use crate::script::normalized;
 
 /// An image on disk whose header could be read. Its pixels are decoded only when needed.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,13 @@ pub struct ImageFile {
     pub file: FileId,
     pub width: u32,
     pub height: u32,
+}
+
+impl ImageFile {
+    /// What it is called as a loose image.
+    pub fn name_without_ending(&self) -> String {
+        normalized(self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem)).into_owned()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -115,6 +123,8 @@ pub struct Flips {
 
 #[derive(Clone, Debug)]
 pub struct Layer {
+    pub name: String,
+    pub properties: CustomData,
     /// In pixels of the picture.
     pub offset: (f64, f64),
     /// Multiplies red, green, blue and opacity.
@@ -124,7 +134,7 @@ pub struct Layer {
 
 impl Layer {
     pub fn plain(paint: Paint) -> Layer {
-        Layer { offset: (0.0, 0.0), tint: [1.0; 4], paint }
+        Layer { name: String::new(), properties: CustomData::new(), offset: (0.0, 0.0), tint: [1.0; 4], paint }
     }
 }
 

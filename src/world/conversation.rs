@@ -1,6 +1,8 @@
 //! Conversations as lists of instructions, the form that RON and Yarn both lower to.
 
-use super::Ids;
+use std::sync::Arc;
+
+use super::{Ids, LineTags};
 use crate::diagnostic::{Error, Span, did_you_mean, listed};
 use crate::script::{ConversationId, Dialect, Effect, Expr, NamespaceId, NodeId, Ref, Text, normalized};
 
@@ -118,6 +120,8 @@ pub struct Line {
     pub speaker: Option<Text>,
     /// In Yarn, all that follows the speaker's colon, with its spaces.
     pub text: Text,
+    /// `None` if it has no hashtag.
+    pub tags: Option<Arc<LineTags>>,
 }
 
 #[derive(Clone, Debug)]

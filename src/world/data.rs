@@ -1,5 +1,6 @@
 //! Items, variables, factions, actors and name banks.
 
+use super::CustomData;
 use crate::diagnostic::Span;
 use crate::script::{FactionId, ItemId, NamespaceId, Ref, Type, Value};
 
@@ -10,6 +11,7 @@ pub struct Item {
     pub name: String,
     pub plural: String,
     pub max: u32,
+    pub data: CustomData,
 }
 
 impl Item {
@@ -17,7 +19,14 @@ impl Item {
 
     /// One of which nothing is known but its id.
     pub fn plain(id: &str, span: Span) -> Item {
-        Item { id: id.to_owned(), span, name: id.to_owned(), plural: format!("{id}s"), max: Item::DEFAULT_MAX }
+        Item {
+            id: id.to_owned(),
+            span,
+            name: id.to_owned(),
+            plural: format!("{id}s"),
+            max: Item::DEFAULT_MAX,
+            data: CustomData::new(),
+        }
     }
 }
 
@@ -77,6 +86,7 @@ pub struct Actor {
     pub attributes: Vec<(String, i32)>,
     /// Those of `health`, `stamina` and `mana` that it has, in that order.
     pub formulas: Vec<(String, Formula)>,
+    pub data: CustomData,
 }
 
 /// `"base|ATTRIBUTE|N"`, with the attribute already added to the base.

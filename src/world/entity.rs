@@ -1,6 +1,6 @@
 //! The things that stand on maps.
 
-use super::{Area, Direction, ItemCount, Verb};
+use super::{Area, CustomData, Direction, ItemCount, Verb};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{
     ActorId, Address, ConversationId, Effect, Expr, FactionId, ItemId, MapId, NameBankId, QuestId, Ref, SpriteId, Text,
@@ -25,8 +25,12 @@ pub struct Entity {
     pub kind: EntityKind,
     /// Set for a warp or spot that the manifest's conventions read from one of the game's own objects.
     pub convention: Option<Convention>,
-    /// The game's own properties of an entity that was written in an editor, with their values.
+    /// The game's own properties of an entity that was written in an editor, as text, for `inspect`.
     pub properties: Vec<(String, String)>,
+    /// The game's own properties, with their types, for the package.
+    pub data: CustomData,
+    /// What a property that refers to its object holds.
+    pub editor_id: Option<String>,
 }
 
 /// What the conventions know of an object beyond its place and target.
@@ -149,6 +153,8 @@ impl Entity {
             kind,
             convention: None,
             properties: Vec::new(),
+            data: CustomData::new(),
+            editor_id: None,
         }
     }
 

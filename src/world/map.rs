@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Art, Direction, Geometry, Grid, Ids, Orientation};
+use super::{Art, Direction, Geometry, Grid, Ids, MapExtras, Orientation};
 use crate::diagnostic::{Span, Speller};
 use crate::script::{EntityId, Tile};
 
@@ -39,6 +39,7 @@ pub struct Map {
     /// Of its entities' ids.
     pub speller: Speller,
     pub art: Art,
+    pub extras: MapExtras,
     pub editor: EditorNotes,
 }
 

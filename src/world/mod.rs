@@ -5,6 +5,7 @@
 mod art;
 mod conventions;
 mod conversation;
+mod custom;
 mod data;
 mod edges;
 mod entity;
@@ -27,6 +28,7 @@ mod test_plan;
 pub use art::*;
 pub use conventions::*;
 pub use conversation::*;
+pub use custom::*;
 pub use data::*;
 pub use edges::*;
 pub use entity::*;

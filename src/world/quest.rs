@@ -1,6 +1,6 @@
 //! Quests and their stages.
 
-use super::List;
+use super::{CustomData, List};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{Address, Effect, Expr, StageId, Text};
 
@@ -20,6 +20,7 @@ pub struct Quest {
     pub reward: Vec<Effect>,
     /// The author means it to be losable.
     pub missable: bool,
+    pub data: CustomData,
 }
 
 #[derive(Clone, Debug)]

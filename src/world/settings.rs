@@ -22,6 +22,8 @@ pub struct Settings {
     pub messages: Messages,
     pub conventions: Conventions,
     pub host: Host,
+    /// The command writes no package, so the readers save the time of gathering the author's own data.
+    pub skips_custom_data: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -97,6 +99,43 @@ pub struct AtlasSettings {
     /// `pack` takes every image that no sprite uses, as it does with no manifest.
     pub every_image: bool,
     pub exports: Vec<Spanned<String>>,
+    /// Transparent pixels take the colour of the nearest visible one.
+    pub bleed: bool,
+    /// A frame may be turned by a quarter, where that gives smaller pages.
+    pub rotate: bool,
+    /// Each makes one more atlas, with every frame scaled by it.
+    pub scales: Vec<f32>,
+    /// Scaling repeats or drops whole pixels, and blends none.
+    pub pixel_art: bool,
+    /// The pages are lossless WebP, and not PNG.
+    pub webp: bool,
+    pub groups: Vec<AtlasGroup>,
+}
+
+/// Sprites and loose images that get pages of their own.
+#[derive(Clone, Debug)]
+pub struct AtlasGroup {
+    pub name: Spanned<String>,
+    /// Globs, of paths or of sprites' ids.
+    pub members: Vec<Spanned<String>>,
+}
+
+impl AtlasGroup {
+    /// The name starts the names of files, so it must be the same on every system.
+    pub fn check_name(name: &str) -> Result<(), &'static str> {
+        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte);
+        if (1..=64).contains(&name.len()) && name.bytes().all(is_allowed) {
+            Ok(())
+        } else {
+            Err("a group's name has 1 to 64 small letters, digits, `-` and `_`")
+        }
+    }
+}
+
+impl AtlasSettings {
+    pub fn check_scale(scale: f32) -> Result<f32, &'static str> {
+        if (0.05..=8.0).contains(&scale) { Ok(scale) } else { Err("a scale is a number from 0.05 to 8") }
+    }
 }
 
 impl Default for AtlasSettings {
@@ -110,6 +149,12 @@ impl Default for AtlasSettings {
             images: Vec::new(),
             every_image: false,
             exports: Vec::new(),
+            bleed: false,
+            rotate: false,
+            scales: Vec::new(),
+            pixel_art: false,
+            webp: false,
+            groups: Vec::new(),
         }
     }
 }

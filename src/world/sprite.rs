@@ -143,6 +143,27 @@ impl Sprite {
     pub fn unreadable(id: String, span: Span) -> Sprite {
         Sprite { id, span, source: None, table: None, animations: Vec::new(), pivot: None, border: None }
     }
+
+    /// The sprite of one frame that an entity makes of an image, by naming it.
+    pub fn of_loose_image(image: Arc<ImageFile>) -> Sprite {
+        let span = Span::whole_file(image.file);
+        let id = image.name_without_ending();
+        let source = SpriteSource::Sheet { image: Spanned { value: image, span }, cell: None, margin: 0, spacing: 0 };
+        Sprite { source: Some(source), ..Sprite::unreadable(id, span) }
+    }
+
+    pub fn is_loose_image(&self) -> bool {
+        self.images().iter().any(|image| image.file == self.span.file)
+    }
+
+    /// Its sheet, or its frames' files.
+    pub fn images(&self) -> &[Arc<ImageFile>] {
+        match &self.source {
+            Some(SpriteSource::Sheet { image, .. }) => std::slice::from_ref(&image.value),
+            Some(SpriteSource::Files(images)) => &images.value,
+            _ => &[],
+        }
+    }
 }
 
 impl SpriteSource {

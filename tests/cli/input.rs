@@ -279,3 +279,9 @@ fn a_picture_or_graph_replaces_only_an_earlier_one() {
         assert_eq!([0, 1].map(|_| game.run(&format!("{command} ours.png")).status), [0, 0], "{command}");
     }
 }
+
+#[test]
+fn an_unknown_field_lists_every_field_that_there_is() {
+    let [message] = &Game::new(&[("questwright.ron", "(settings: 1)")]).messages("check")[..] else { panic!() };
+    assert!(message.contains("`conventions`") && message.contains("`host`") && !message.contains("more"), "{message}");
+}

@@ -1,12 +1,13 @@
 //! `pack`, and the sprite rules of `check`.
 
 mod exports;
+mod options;
 mod output;
 mod round_trip;
 mod rules;
 
 use crate::support::Game;
-use image::{Rgba, RgbaImage};
+use image::{Rgba, RgbaImage, imageops};
 use serde_json::Value;
 
 /// A packed folder, read back.
@@ -20,9 +21,13 @@ impl Packed {
     fn new(game: &Game, flags: &str) -> Packed {
         let run = game.run(&format!("pack -o out {flags}"));
         assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-        let index = game.read_json("out/atlas.json");
+        Packed::read(game, "out")
+    }
+
+    fn read(game: &Game, folder: &str) -> Packed {
+        let index = game.read_json(&format!("{folder}/atlas.json"));
         let page = |page: &Value| {
-            let image = image::open(game.path("out").join(page["image"].as_str().unwrap())).unwrap().into_rgba8();
+            let image = image::open(game.path(folder).join(page["image"].as_str().unwrap())).unwrap().into_rgba8();
             assert_eq!(numbers(page, ["w", "h"]), [image.width(), image.height()]);
             image
         };
@@ -33,17 +38,30 @@ impl Packed {
         self.index[table].as_object().unwrap().keys().map(String::as_str).collect()
     }
 
-    /// Page, x, y, width and height.
+    fn is_rotated(&self, frame: &str) -> bool {
+        self.index["frames"][frame]["rotated"] == true
+    }
+
+    /// Page, x, y, width and height, as the frame lies on its page.
     fn place(&self, frame: &str) -> [u32; 5] {
-        numbers(&self.index["frames"][frame], ["page", "x", "y", "w", "h"])
+        let keys = if self.is_rotated(frame) { ["page", "x", "y", "h", "w"] } else { ["page", "x", "y", "w", "h"] };
+        numbers(&self.index["frames"][frame], keys)
     }
 
     /// A frame as an engine would draw it.
     fn frame(&self, name: &str) -> RgbaImage {
-        self.cut(
-            self.place(name),
-            numbers(&self.index["frames"][name], ["offset_x", "offset_y", "source_w", "source_h"]),
-        )
+        let [page, x, y, w, h] = self.place(name);
+        let lying = self.cut([page, x, y, w, h], [0, 0, w, h]);
+        let upright = match self.index["rotation"].as_str().filter(|_| self.is_rotated(name)) {
+            Some("clockwise") => imageops::rotate270(&lying),
+            Some(_) => imageops::rotate90(&lying),
+            None => lying,
+        };
+        let [left, top, width, height] =
+            numbers(&self.index["frames"][name], ["offset_x", "offset_y", "source_w", "source_h"]);
+        let mut frame = RgbaImage::new(width, height);
+        imageops::replace(&mut frame, &upright, left.into(), top.into());
+        frame
     }
 
     fn cut(&self, [page, x, y, w, h]: [u32; 5], [left, top, width, height]: [u32; 4]) -> RgbaImage {

@@ -66,7 +66,7 @@ impl Game {
     /// The binary, about to run in the project folder with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_questwright"));
-        command.args(arguments.split_whitespace()).current_dir(self.root());
+        command.args(arguments.split_whitespace()).current_dir(self.root()).env_remove("GITHUB_STEP_SUMMARY");
         command
     }
 

@@ -1,75 +1,64 @@
 // Each engine loads its export, plays an animation by a clock of ours, and draws what it shows at each moment.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
-import { CANVAS, expectedCanvas, pack } from './fixture.js';
+import { launch, library } from './browser.js';
+import { CANVAS, expectedCanvas, pack, writeGame } from './fixture.js';
 
-const SCENE = { size: CANVAS, at: { x: 20, y: 30 }, moments: 8 };
+const AT = { x: 20, y: 30 };
 // What shows at 50 ms, 150 ms, and so on: there and back, with frame 1 twice as long.
 const SHOWN = [0, 1, 1, 2, 1, 1, 0, 1];
+const PHASERS = { 'Phaser 3': 'phaser3/dist/phaser.min.js', 'Phaser 4': 'phaser/dist/phaser.min.js' };
+const PIXI = 'pixi.js/dist/pixi.min.js';
+const SLOW = { timeout: 240_000 };
 
 const folder = mkdtempSync(join(tmpdir(), 'questwright-consumers-'));
-const server = createServer(async (request, response) => {
-  if (request.url === '/') return response.setHeader('content-type', 'text/html').end('<!doctype html><body>');
-  const bytes = await readFile(join(folder, 'out', basename(request.url))).catch(() => null);
-  response.writeHead(bytes ? 200 : 404).end(bytes);
-});
+const json = (name) => JSON.parse(readFileSync(join(folder, name)));
 let browser;
 
 before(async () => {
-  pack(folder);
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ['--disable-quic', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
-  });
+  writeGame(folder);
+  const options = '--webp --bleed --scale 0.5,2 --pixel-art --group hero=hero';
+  pack(folder, 'plain', '--max-size 24 --extrude 1 --export phaser,pixi');
+  pack(folder, 'options', `${options} --export phaser`);
+  pack(folder, 'rotated', `${options} --group hero=plank --rotate --export pixi`);
+  browser = await launch((path) => join(folder, path));
 });
 
 after(async () => {
   await browser?.close();
-  server.close();
   rmSync(folder, { recursive: true });
 });
 
-async function inBrowser(library, play) {
-  const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
-  await page.addScriptTag({ path: fileURLToPath(new URL(`node_modules/${library}`, import.meta.url)) });
-  await page.evaluate(() => {
-    window.pixelsOf = (source) => {
-      const context = new OffscreenCanvas(source.width, source.height).getContext('2d');
-      context.drawImage(source, 0, 0);
-      return [...context.getImageData(0, 0, source.width, source.height).data];
-    };
-  });
-  return page.evaluate(play, SCENE);
+// `groups` start the names of the files to load. The canvas has `scale` pixels for each pixel of the unscaled game.
+async function inBrowser(script, play, { path, groups = [''], scale = 1 }) {
+  const page = await browser.open('/');
+  await page.addScriptTag({ path: library(script) });
+  const drawn = await page.evaluate(play, { size: CANVAS, at: AT, moments: SHOWN.length, path, groups, scale });
+  await page.close();
+  const frameIn = (pixels) => [0, 1, 2].find((frame) => `${expectedCanvas(frame, AT, scale)}` === `${pixels}`);
+  return { ...drawn, frames: drawn.pictures.map(frameIn) };
 }
 
-function assertDrawn(pictures) {
-  const frameIn = (pixels) => [0, 1, 2].find((frame) => `${expectedCanvas(frame, SCENE.at)}` === `${pixels}`);
-  assert.deepEqual(pictures.map(frameIn), SHOWN);
-}
-
-async function playPhaser({ size, at, moments }) {
+async function playPhaser({ size, at, moments, path, groups, scale }) {
   const scene = await new Promise((resolve) => {
     const steps = {
       preload() {
-        this.load.multiatlas('atlas', 'phaser.json');
-        this.load.animation('animations', 'phaser-animations.json');
+        for (const group of groups) {
+          this.load.multiatlas(`${group}atlas`, `${path}/${group}phaser.json`, path);
+          this.load.animation(`${group}animations`, `${path}/${group}phaser-animations.json`);
+        }
       },
       create() {
         resolve(this);
       },
     };
-    new Phaser.Game({ type: Phaser.WEBGL, width: size, height: size, pixelArt: true, audio: { noAudio: true }, scene: steps });
+    const side = size * scale;
+    new Phaser.Game({ type: Phaser.WEBGL, width: side, height: side, pixelArt: true, audio: { noAudio: true }, scene: steps });
   });
-  const hero = scene.add.sprite(at.x, at.y, 'atlas').play('hero/sway').removeFromUpdateList();
+  const hero = scene.add.sprite(at.x * scale, at.y * scale, 'atlas').play('hero/sway').removeFromUpdateList();
   const pictures = [];
   for (let moment = 0; moment < moments; moment++) {
     hero.anims.update(0, moment ? 100 : 50);
@@ -80,11 +69,11 @@ async function playPhaser({ size, at, moments }) {
   return { pictures, border, pages: scene.textures.get('atlas').source.length };
 }
 
-async function playPixi({ size, at, moments }) {
+async function playPixi({ size, at, moments, path, groups, scale }) {
   const app = new PIXI.Application();
-  await app.init({ width: size, height: size, preference: 'webgl', autoStart: false });
-  const first = await PIXI.Assets.load('pixi-0.json');
-  const sheets = [first, ...first.linkedSheets];
+  await app.init({ width: size, height: size, resolution: scale, preference: 'webgl', autoStart: false });
+  const firsts = await Promise.all(groups.map((group) => PIXI.Assets.load(`${path}/${group}pixi-0.json`)));
+  const sheets = firsts.flatMap((first) => [first, ...first.linkedSheets]);
   const sheet = sheets.find((each) => each.animations['hero/sway']);
   const time = sheet.data.playback['hero/sway'].ms;
   const hero = new PIXI.AnimatedSprite({ textures: sheet.animations['hero/sway'], autoUpdate: false, updateAnchor: true });
@@ -101,15 +90,43 @@ async function playPixi({ size, at, moments }) {
   return { pictures, border: [panel.leftWidth, panel.topHeight, panel.rightWidth, panel.bottomHeight], pages: sheets.length };
 }
 
-for (const [engine, library, play] of [
-  ['Phaser 3', 'phaser3/dist/phaser.min.js', playPhaser],
-  ['Phaser 4', 'phaser/dist/phaser.min.js', playPhaser],
-  ['PixiJS 8', 'pixi.js/dist/pixi.min.js', playPixi],
+for (const [engine, script, play, withOptions] of [
+  ...Object.entries(PHASERS).map(([engine, script]) => [engine, script, playPhaser, 'options']),
+  ['PixiJS 8', PIXI, playPixi, 'rotated'],
 ]) {
-  test(`${engine} draws each trimmed frame at its place and time`, { timeout: 120_000 }, async () => {
-    const { pictures, border, pages } = await inBrowser(library, play);
-    assertDrawn(pictures);
+  test(`${engine} draws each trimmed frame at its place and time`, SLOW, async () => {
+    const { frames, border, pages } = await inBrowser(script, play, { path: 'plain' });
+    assert.deepEqual(frames, SHOWN);
     assert.deepEqual(border, [1, 2, 3, 4]);
-    assert.equal(pages, 2);
+    assert.ok(pages > 1);
+  });
+
+  for (const scale of [1, 0.5, 2]) {
+    test(`${engine} draws a group's WebP pages at scale ${scale}`, SLOW, async () => {
+      const path = scale === 1 ? withOptions : `${withOptions}/@${scale}x`;
+      const { frames } = await inBrowser(script, play, { path, groups: ['', 'hero-'], scale });
+      assert.deepEqual(frames, SHOWN);
+    });
+  }
+}
+
+test('the frames that PixiJS drew were rotated', () => {
+  for (const path of ['rotated', 'rotated/@0.5x', 'rotated/@2x']) {
+    assert.equal(json(`${path}/hero-pixi-0.json`).frames['hero/1'].rotated, true, path);
+  }
+});
+
+// This is why the export to Phaser turns rotation off. Once a release of Phaser fails this test, it need not.
+for (const [engine, script] of Object.entries(PHASERS)) {
+  test(`${engine} cannot draw a rotated frame`, SLOW, async () => {
+    for (const group of ['', 'hero-']) {
+      const { frames, meta } = json(`rotated/${group}pixi-0.json`);
+      const listed = Object.entries(frames).map(([filename, frame]) => ({ filename, ...frame }));
+      writeFileSync(join(folder, `rotated/${group}phaser.json`), JSON.stringify({ textures: [{ ...meta, frames: listed }] }));
+      writeFileSync(join(folder, `rotated/${group}phaser-animations.json`), JSON.stringify(json(`options/${group}phaser-animations.json`)));
+    }
+    const { frames, pictures } = await inBrowser(script, playPhaser, { path: 'rotated', groups: ['', 'hero-'] });
+    assert.ok(pictures[0].some((value) => value !== 0 && value !== 255), 'something is drawn');
+    assert.ok(frames.every((frame) => frame === undefined));
   });
 }

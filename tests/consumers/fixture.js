@@ -20,7 +20,9 @@ function writePng(path, width, height, pixel) {
   writeFileSync(path, PNG.sync.write(png));
 }
 
-export function pack(folder) {
+export function writeGame(folder) {
+  // It lies the other way than the hero, and is the larger, so `--rotate` turns the hero's frames or it.
+  writePng(join(folder, 'plank.png'), 22, 5, (x, y) => [0, 10 * x, 10 * y, 255]);
   writePng(join(folder, 'hero.png'), 3 * CELL, CELL, (x, y) => heroPixel(Math.floor(x / CELL), x % CELL, y));
   writePng(join(folder, 'panel.png'), 22, 22, (x, y) => [10 * x, 10 * y, 0, 255]);
   writeFileSync(join(folder, 'panel.sprite.ron'), '(image: "panel.png", border: (1, 2, 3, 4))');
@@ -29,16 +31,20 @@ export function pack(folder) {
     `(image: "hero.png", cell: (${CELL}, ${CELL}), pivot: (${PIVOT.x}, ${PIVOT.y}),
       animations: {"sway": (frames: [0, 1, 2], ms: [100, 200, 100], mode: PingPong)})`,
   );
-  const flags = ['--max-size', '24', '--extrude', '1', '--export', 'phaser,pixi', '--deny-warnings'];
-  execFileSync(process.env.QUESTWRIGHT, ['pack', folder, '-o', join(folder, 'out'), ...flags], { stdio: 'pipe' });
 }
 
-// The canvas, black but for a frame whose pivot is at `at`.
-export function expectedCanvas(frame, at) {
+export function pack(folder, output, flags) {
+  const command = ['pack', folder, '-o', join(folder, output), '--deny-warnings', ...flags.split(' ')];
+  execFileSync(process.env.QUESTWRIGHT, command, { stdio: 'pipe' });
+}
+
+// The canvas, black but for a frame whose pivot is at `at`. Each pixel shows the unscaled one under its centre.
+export function expectedCanvas(frame, at, scale) {
   const pixels = [];
-  for (let y = 0; y < CANVAS; y++) {
-    for (let x = 0; x < CANVAS; x++) {
-      pixels.push(...heroPixel(frame, x - at.x + PIVOT.x, y - at.y + PIVOT.y).slice(0, 3), 255);
+  const unscaled = (place) => Math.floor((place + 0.5) / scale);
+  for (let y = 0; y < CANVAS * scale; y++) {
+    for (let x = 0; x < CANVAS * scale; x++) {
+      pixels.push(...heroPixel(frame, unscaled(x) - at.x + PIVOT.x, unscaled(y) - at.y + PIVOT.y).slice(0, 3), 255);
     }
   }
   return pixels;

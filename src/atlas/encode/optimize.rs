@@ -28,8 +28,17 @@ pub fn encode(canvas: &Canvas) -> Vec<u8> {
 /// `None` if there are more colours than a palette holds.
 fn palette(canvas: &Canvas) -> Option<Palette> {
     let mut palette = Palette::from_iter([[0; 4]]);
-    let mut pixels = canvas.stamps.iter().flat_map(|stamp| &stamp.picture.pixels);
-    pixels.all(|&pixel| palette.insert_full(pixel).0 < 256).then_some(palette)
+    let mut rows = Vec::new();
+    for band in canvas.bands() {
+        band.paint(&mut rows);
+        for &pixel in rows.chunks_exact(band.stride()).flat_map(|row| row[1..].as_chunks().0) {
+            palette.insert(pixel);
+            if palette.len() > 256 {
+                return None;
+            }
+        }
+    }
+    Some(palette)
 }
 
 fn indexed(rows: &[u8], stride: usize, palette: &Palette) -> Vec<u8> {

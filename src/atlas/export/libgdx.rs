@@ -2,7 +2,7 @@
 
 use super::Evened;
 use crate::atlas::catalog::Catalog;
-use crate::atlas::index::{Frame, Mode, Page};
+use crate::atlas::index::{Frame, Group, Mode, Page, in_group};
 use crate::diagnostic::{Code, Findings, Span};
 use crate::output::OutputFile;
 
@@ -28,19 +28,23 @@ pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
             pages[frame.page] += &format!("{}  index: {place}\n  ms: {ms}\n  loop: {loops}\n", region(&name, frame));
         }
     }
-    vec![OutputFile::new("atlas.atlas", pages.join("\n"))]
+    let file = |group: Group| OutputFile::new(in_group(group.name, "atlas.atlas"), pages[group.pages].join("\n"));
+    index.groups().into_iter().map(file).collect()
 }
 
 fn header(page: &Page) -> String {
     format!("{}\nsize: {}, {}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n", page.image, page.w, page.h)
 }
 
-/// libGDX counts offsets from the bottom.
+/// libGDX counts offsets from the bottom. `bounds` has the size of the upright frame, also for a rotated one.
 fn region(name: &str, frame: &Frame) -> String {
     let Frame { x, y, w, h, offset_x, offset_y, source_w, source_h, .. } = *frame;
     let below = source_h - offset_y - h;
     let mut text =
         format!("{name}\n  bounds: {x}, {y}, {w}, {h}\n  offsets: {offset_x}, {below}, {source_w}, {source_h}\n");
+    if frame.rotated {
+        text += "  rotate: true\n";
+    }
     if let Some(border) = frame.border {
         text += &format!("  split: {}, {}, {}, {}\n", border.left, border.right, border.top, border.bottom);
     }

@@ -9,15 +9,15 @@ mod texture_packer;
 
 use std::collections::BTreeSet;
 
-use clap::ValueEnum;
-
 use super::catalog::Catalog;
-use super::index::{Animation, Index};
+use super::index::{Animation, Index, Rotation};
 use super::{Options, json};
 use crate::diagnostic::{Code, Findings, Span, did_you_mean, listed};
 use crate::output::OutputFile;
+use crate::world::World;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Export {
     /// phaser.json and phaser-animations.json
     Phaser,
@@ -32,20 +32,56 @@ pub enum Export {
 }
 
 impl Export {
+    /// What the manifest calls each.
+    const NAMES: [(&str, Export); 5] = [
+        ("phaser", Export::Phaser),
+        ("pixi", Export::Pixi),
+        ("libgdx", Export::Libgdx),
+        ("godot", Export::Godot),
+        ("ron", Export::Ron),
+    ];
+
     /// Those of the options and of their settings. A name that is no export's is reported.
     pub(super) fn chosen(options: &Options, findings: &mut Findings) -> BTreeSet<Export> {
         let mut exports = BTreeSet::from_iter(options.exports.iter().copied());
         for name in &options.settings.exports {
-            if let Ok(export) = Export::from_str(&name.value, true) {
+            if let Some(&(_, export)) = Export::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.value))
+            {
                 exports.insert(export);
                 continue;
             }
-            let known: Vec<_> = Export::value_variants().iter().filter_map(Export::to_possible_value).collect();
-            let known = known.iter().map(|value| value.get_name());
-            let help = did_you_mean(&name.value, known.clone(), format!("write {}", listed(known, "or")));
+            let known = Export::NAMES.map(|(known, _)| known);
+            let help = did_you_mean(&name.value, known, format!("write {}", listed(known, "or")));
             findings.add(Code::FileSyntax, name.span, format!("there is no export named `{}`", name.value)).help(help);
         }
         exports
+    }
+
+    /// The way that frames may be turned, if the settings ask for that and every chosen export can draw them so.
+    pub(super) fn shared_rotation(world: &World, options: &Options, findings: &mut Findings) -> Option<Rotation> {
+        if !options.settings.rotate {
+            return None;
+        }
+        let exports = Export::chosen(options, &mut Findings::default());
+        let has = |export| exports.contains(&export);
+        let obstacle = if has(Export::Phaser) {
+            // It reads `rotated`, but then draws the frame mirrored and stretched, and not turned.
+            "Phaser cannot draw a rotated frame"
+        } else if has(Export::Godot) {
+            "Godot cannot draw a rotated frame"
+        } else if has(Export::Pixi) && has(Export::Libgdx) {
+            "PixiJS and libGDX need frames turned in opposite ways"
+        } else {
+            return Some(if has(Export::Libgdx) { Rotation::Counterclockwise } else { Rotation::Clockwise });
+        };
+        findings
+            .add(
+                Code::SpriteExport,
+                world.settings.manifest.unwrap_or(Span::NOWHERE),
+                format!("no frame is rotated, as {obstacle}"),
+            )
+            .help("turn `rotate` off, or pack once for each engine");
+        None
     }
 }
 

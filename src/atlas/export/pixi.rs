@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Evened;
-use super::texture_packer::{Entry, Size};
+use super::texture_packer::{Entry, Size, scale_of};
 use crate::atlas::catalog::Catalog;
-use crate::atlas::index::{Mode, Page};
+use crate::atlas::index::{Index, Mode, Page, in_group};
 use crate::atlas::json::to_lines;
 use crate::diagnostic::{Code, Findings};
 use crate::output::OutputFile;
@@ -31,18 +31,20 @@ struct Meta<'a> {
     image: &'a str,
     format: &'a str,
     size: Size,
-    scale: u32,
+    /// PixiJS divides sizes by it, so a scaled variant shows as large as the original.
+    scale: serde_json::Number,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related_multi_packs: Vec<String>,
 }
 
 pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
     let index = &catalog.index;
-    let file_name = |page: usize| format!("pixi-{page}.json");
-    let mut sheets: Vec<Sheet> = index.pages.iter().map(sheet).collect();
-    // Sheets that named each other would wait for each other if the game loaded two at once.
-    if let Some(first) = sheets.first_mut() {
-        first.meta.related_multi_packs = (1..index.pages.len()).map(file_name).collect();
+    let mut sheets: Vec<Sheet> = index.pages.iter().map(|page| sheet(page, index)).collect();
+    let mut names = Vec::new();
+    for group in index.groups().into_iter().filter(|group| !group.pages.is_empty()) {
+        names.extend((0..group.pages.len()).map(|number| in_group(group.name, &format!("pixi-{number}.json"))));
+        // Only the first names the others. Sheets that named each other would wait for each other if the game loaded two at once.
+        sheets[group.pages.start].meta.related_multi_packs = names[group.pages.start + 1..].to_vec();
     }
     for (name, frame) in &index.frames {
         let mut entry = Entry::new(frame);
@@ -50,7 +52,7 @@ pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
         sheets[frame.page].frames.insert(name, entry);
     }
     for ((name, animation), &span) in index.animations.iter().zip(&catalog.animation_spans) {
-        let page = index.frames[&animation.frames[0].frame].page;
+        let page = index.page_of(animation);
         if animation.frames.iter().any(|step| index.frames[&step.frame].page != page) {
             findings
                 .add(
@@ -65,11 +67,12 @@ pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
         sheets[page].animations.insert(name, frames);
         sheets[page].playback.insert(name, Playback { ms, r#loop: animation.mode != Mode::Once });
     }
-    sheets.iter().enumerate().map(|(page, sheet)| OutputFile::new(file_name(page), to_lines(sheet, 2))).collect()
+    names.into_iter().zip(&sheets).map(|(name, sheet)| OutputFile::new(name, to_lines(sheet, 2))).collect()
 }
 
-fn sheet(page: &Page) -> Sheet<'_> {
+fn sheet<'a>(page: &'a Page, index: &Index) -> Sheet<'a> {
     let size = Size { w: page.w, h: page.h };
-    let meta = Meta { image: &page.image, format: "RGBA8888", size, scale: 1, related_multi_packs: Vec::new() };
+    let meta =
+        Meta { image: &page.image, format: "RGBA8888", size, scale: scale_of(index), related_multi_packs: Vec::new() };
     Sheet { frames: IndexMap::new(), animations: IndexMap::new(), playback: IndexMap::new(), meta }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::atlas::index::Frame;
+use crate::atlas::index::{Frame, Index};
 use crate::world::Border;
 
 #[derive(Serialize)]
@@ -11,6 +11,7 @@ pub struct Entry<'a> {
     /// Where the entry is in a list, and has no key to name it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filename: Option<&'a str>,
+    /// Its size is that of the upright frame, also if it is `rotated`.
     frame: Rect,
     rotated: bool,
     trimmed: bool,
@@ -47,6 +48,11 @@ struct Pivot {
     y: f64,
 }
 
+/// As a whole number where it is one, which is how TexturePacker writes it.
+pub fn scale_of(index: &Index) -> serde_json::Number {
+    index.scale.unwrap_or(1.0).to_string().parse().expect("a scale is a finite number")
+}
+
 impl Entry<'_> {
     pub fn new(frame: &Frame) -> Self {
         let Frame { x, y, w, h, source_w, source_h, .. } = *frame;
@@ -54,7 +60,7 @@ impl Entry<'_> {
         Entry {
             filename: None,
             frame: Rect { x, y, w, h },
-            rotated: false,
+            rotated: frame.rotated,
             trimmed: frame.is_trimmed(),
             sprite_source_size: Rect { x: frame.offset_x, y: frame.offset_y, w, h },
             source_size: Size { w: source_w, h: source_h },

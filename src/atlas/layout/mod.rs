@@ -27,6 +27,10 @@ impl Size {
         u64::from(self.w) * u64::from(self.h)
     }
 
+    pub fn turned(self) -> Size {
+        Size { w: self.h, h: self.w }
+    }
+
     pub fn fits(self, room: Size) -> bool {
         self.w <= room.w && self.h <= room.h
     }

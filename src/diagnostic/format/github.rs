@@ -2,15 +2,28 @@
 
 use std::io::{self, Write};
 
-use super::Context;
-use crate::diagnostic::{Diagnostic, Report, printable};
+use super::{Context, errors_and_warnings, errors_first};
+use crate::diagnostic::{Diagnostic, Report, Severity, printable};
+
+/// Of each step, GitHub shows so many errors as annotations, and as many warnings. The others are only in the log.
+const MOST_SHOWN: usize = 10;
 
 pub fn write(report: &Report, context: &Context, out: &mut dyn Write) -> io::Result<()> {
-    for diagnostic in report.diagnostics() {
-        let (place, title) = (place(diagnostic, context).unwrap_or_default(), property(diagnostic.code()));
+    for diagnostic in errors_first(report) {
+        let place = place(diagnostic, context).unwrap_or_default();
+        let title = property(diagnostic.code());
         // The text names the place again, as the job's log shows nothing else.
         let text = data(&context.describe(report, diagnostic));
         writeln!(out, "::{} {place}title={title}::{text}", diagnostic.severity())?;
+    }
+    let unshown = |severity| report.count(severity).saturating_sub(MOST_SHOWN);
+    let left_out = errors_and_warnings(unshown(Severity::Error), unshown(Severity::Warning));
+    if !left_out.is_empty() {
+        writeln!(
+            out,
+            "::notice title=questwright::Not shown as annotations: {left_out}. GitHub shows {MOST_SHOWN} of each kind; \
+             see this job's summary, or its log."
+        )?;
     }
     Ok(())
 }

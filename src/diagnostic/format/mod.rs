@@ -1,19 +1,25 @@
 //! The report formats, one file each.
 
 mod github;
+mod gitlab;
+#[cfg(feature = "cli")]
 mod human;
 mod json;
 mod junit;
+mod markdown;
 mod sarif;
 
 use std::io::{self, Write};
 
 pub use json::{JsonReport, write_json_line};
+pub use markdown::job_summary;
+pub use sarif::left_out as left_out_of_sarif;
 
 use super::{Code, Diagnostic, Report, Severity, counted, printable};
 
 /// How a report is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// Source excerpts with labels and help
     #[default]
@@ -28,6 +34,8 @@ pub enum Format {
     Sarif,
     /// JUnit XML, for a CI system's list of tests
     Junit,
+    /// GitLab's Code Quality report, for merge requests
+    Gitlab,
 }
 
 /// What a command reports beside its diagnostics.
@@ -72,10 +80,11 @@ impl Context {
     }
 
     /// CI systems know a file by its path from the repository's top.
-    fn path(&self, file: &str) -> String {
-        let (mut folder, mut file) = (self.project_folder.as_str(), file);
+    fn path(&self, mut file: &str) -> String {
+        let mut folder = self.project_folder.as_str();
         while let Some(rest) = file.strip_prefix("../").filter(|_| !folder.is_empty()) {
-            (folder, file) = (folder.rsplit_once('/').map_or("", |(parent, _)| parent), rest);
+            folder = folder.rsplit_once('/').map_or("", |(parent, _)| parent);
+            file = rest;
         }
         if folder.is_empty() || file.starts_with('/') { file.to_owned() } else { format!("{folder}/{file}") }
     }
@@ -95,22 +104,41 @@ impl Context {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Format {
     pub fn write(self, report: &Report, results: &Results, context: &Context, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Format::Json => return json::write(report, results, out),
             Format::Sarif => return sarif::write(report, context, out),
             Format::Junit => return junit::write(report, results, context, out),
+            Format::Gitlab => return gitlab::write(report, context, out),
             Format::Github => github::write(report, context, out)?,
             Format::Human => human::write(report, context.colour, out)?,
             Format::Short => write!(out, "{report}")?,
         }
-        let gaps = report.covered.iter().flat_map(|covered| &covered.gaps);
-        for line in results.lines.iter().chain(gaps).map(|line| printable(line)) {
+        for line in closing_lines(report, results).map(|line| printable(line)) {
             writeln!(out, "{}", if self == Format::Github { github::inert(&line).into() } else { line })?;
         }
         writeln!(out, "{}", summary(report))
     }
+}
+
+/// What stands between the diagnostics and the summary.
+fn closing_lines<'a>(report: &'a Report, results: &'a Results) -> impl Iterator<Item = &'a String> {
+    results.lines.iter().chain(report.covered.iter().flat_map(|covered| &covered.gaps))
+}
+
+/// For a reader that takes only the first so many.
+fn errors_first(report: &Report) -> Vec<&Diagnostic> {
+    let mut diagnostics: Vec<&Diagnostic> = report.diagnostics().iter().collect();
+    diagnostics.sort_by_key(|diagnostic| diagnostic.severity() != Severity::Error);
+    diagnostics
+}
+
+/// "3 errors and 1 warning", with only the kinds that there are.
+fn errors_and_warnings(errors: usize, warnings: usize) -> String {
+    let kinds = [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(count, _)| count > 0);
+    kinds.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ")
 }
 
 fn summary(report: &Report) -> String {

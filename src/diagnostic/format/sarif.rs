@@ -4,19 +4,35 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::Context;
 use super::json::write_escaped;
-use crate::diagnostic::{Code, Diagnostic, Report, Span};
+use super::{Context, errors_and_warnings, errors_first};
+use crate::diagnostic::{Code, Diagnostic, Report, Severity, Span};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// GitHub rejects a file with more.
+const MOST_RESULTS: usize = 25_000;
+
+/// Says what does not fit the file, if anything.
+pub fn left_out(report: &Report) -> Option<String> {
+    let surplus = report.diagnostics().len().checked_sub(MOST_RESULTS).filter(|&surplus| surplus > 0)?;
+    let warnings = surplus.min(report.count(Severity::Warning));
+    let left_out = errors_and_warnings(surplus - warnings, warnings);
+    Some(format!("left out of the SARIF file: {left_out}, as GitHub takes {MOST_RESULTS} results at most"))
+}
 
 pub fn write(report: &Report, context: &Context, out: &mut dyn Write) -> io::Result<()> {
     let is_used = |code: &Code| report.diagnostics().iter().any(|diagnostic| diagnostic.finding.code == *code);
     let codes: Vec<Code> = Code::ALL.iter().copied().filter(is_used).collect();
     let rules: Value = codes.iter().map(|&code| rule(code, context)).collect();
-    let results: Value = report.diagnostics().iter().map(|entry| result(entry, &codes, report, context)).collect();
+    let kept = errors_first(report).into_iter().take(MOST_RESULTS);
+    let results: Value = kept.map(|entry| result(entry, &codes, report, context)).collect();
     let driver = json!({"name": "questwright", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    let run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
+    let mut run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
+    if let Some(note) = left_out(report) {
+        let notification = json!({"level": "warning", "message": message(&note)});
+        run["invocations"] = json!([{"executionSuccessful": true, "toolExecutionNotifications": [notification]}]);
+    }
     write_escaped(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}), out)
 }
 
@@ -57,7 +73,8 @@ fn location(span: Span, report: &Report, context: &Context) -> Option<Value> {
     let mut region = json!({"startLine": line, "startColumn": column});
     if span.end > span.start {
         let (line, column) = source.position(span.end as usize);
-        (region["endLine"], region["endColumn"]) = (line.into(), column.into());
+        region["endLine"] = line.into();
+        region["endColumn"] = column.into();
     }
     let artifact = json!({"uri": uri(&context.path(&source.path)), "uriBaseId": "%SRCROOT%"});
     Some(json!({"artifactLocation": artifact, "region": region}))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Shape;
 use crate::diagnostic::Span;
-use crate::world::{Area, Art, Geometry, Gid, Orientation, Patch, Placement, Tileset, tileset_of};
+use crate::world::{Area, Art, DataLayer, Geometry, Gid, Orientation, Patch, Placement, Tileset, tileset_of};
 
 /// The property that silences codes for whatever has it.
 pub const ALLOW: &str = "questwright_allow";
@@ -45,6 +45,7 @@ pub struct Level {
     /// The value of each [`ALLOW`] property, and the extent of what has it.
     pub allowed: Vec<(String, Span)>,
     pub art: Art,
+    pub data_layers: Vec<DataLayer>,
 }
 
 impl Level {
@@ -66,6 +67,8 @@ pub struct TileTable {
     pub art: Arc<Tileset>,
     pub extent: Extent,
     pub tiles: BTreeMap<u32, TileInfo>,
+    /// LDtk's "custom data" of each tile that has some.
+    pub tile_texts: BTreeMap<u32, String>,
     /// The point of a tile object that its position names, from (0, 0) at the top left to (1, 1).
     pub anchor: Option<(f64, f64)>,
     pub allowed: Vec<(String, Span)>,
@@ -186,6 +189,16 @@ pub struct Property {
     /// The value as written, without its quotes.
     pub span: Span,
     pub kind: ValueKind,
+    /// The editor has it as a number or a truth value, and not as text.
+    pub is_literal: bool,
+    /// It is an item of a list, even if the only one.
+    pub is_item: bool,
+}
+
+impl Property {
+    pub fn new(name: String, value: String, span: Span, kind: ValueKind) -> Property {
+        Property { name, value, span, kind, is_literal: false, is_item: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -203,6 +216,8 @@ pub enum ValueKind {
     Blank,
     /// It is null, or refers to nothing.
     Unset,
+    /// No rule can read it, but the package keeps it: an empty list or a tile of LDtk's. The value is its JSON.
+    Opaque,
     /// No value, but the name of the class whose members follow.
     Class,
 }
@@ -210,7 +225,9 @@ pub enum ValueKind {
 impl Properties {
     /// Those that have a value.
     pub fn iter(&self) -> impl Iterator<Item = &Property> {
-        self.0.iter().filter(|property| !matches!(property.kind, ValueKind::Unset | ValueKind::Class))
+        self.0
+            .iter()
+            .filter(|property| !matches!(property.kind, ValueKind::Unset | ValueKind::Opaque | ValueKind::Class))
     }
 
     /// Less those that an editor fills in for whatever lacks them.

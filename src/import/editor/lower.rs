@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::Capture;
 use super::reading::{first_fit, read, read_map};
-use super::{Level, Levels, Object, native, notes, painted_objects, terrain};
+use super::{Level, Levels, Object, custom, custom_data, native, notes, painted_objects, terrain};
 use crate::diagnostic::{Code, Findings, Span, Spanned};
 use crate::import::{Content, Context};
 use crate::script::{Glob, Target, normalized};
-use crate::world::{Allowance, Area, Convention, Conventions, Entity, EntityKind, Gaps, Map, edge_of};
+use crate::world::{Allowance, Area, Convention, Conventions, Entity, EntityKind, Gaps, Map, MapExtras, edge_of};
 
 pub fn lower(mut file: Levels, context: &Context, findings: &mut Findings) -> Content {
     let conventions = &context.settings.conventions;
@@ -17,10 +17,14 @@ pub fn lower(mut file: Levels, context: &Context, findings: &mut Findings) -> Co
     let mut content = Content { gaps, foreign: file.foreign, ..Content::default() };
     let entities: Vec<_> = file.levels.iter_mut().map(|level| entities(level, context, findings)).collect();
     let landings = referenced(&entities);
-    for (level, mut entities) in file.levels.into_iter().zip(entities) {
+    for (mut level, mut entities) in file.levels.into_iter().zip(entities) {
         entities.extend(referenced_spots(&level, &landings, &entities));
         content.allowances.extend(allowances(&level));
-        content.maps.push((map(level, &entities, conventions), entities));
+        let extras = match context.settings.skips_custom_data {
+            true => MapExtras::default(),
+            false => custom::extras(&mut level, &entities),
+        };
+        content.maps.push((map(level, &entities, extras, conventions), entities));
     }
     content
 }
@@ -32,7 +36,7 @@ pub fn map_id(level: &Level, id_property: Option<&Spanned<Glob>>) -> String {
     normalized(property.map_or(&level.name, |property| &property.value)).into_owned()
 }
 
-fn map(level: Level, entities: &[Entity], conventions: &Conventions) -> Map {
+fn map(level: Level, entities: &[Entity], extras: MapExtras, conventions: &Conventions) -> Map {
     let terrain = terrain(&level, conventions);
     Map {
         editor: notes::of(&level, entities, conventions),
@@ -50,6 +54,7 @@ fn map(level: Level, entities: &[Entity], conventions: &Conventions) -> Map {
         by_id: Default::default(),
         speller: Default::default(),
         art: level.art,
+        extras,
     }
 }
 
@@ -141,7 +146,13 @@ fn refuse_repeat(entity: &Entity, object: &Object, ids: &mut FxHashMap<String, S
 fn conventional(kind: EntityKind, object: &Object, level: &Level, convention: Convention) -> Entity {
     let name = Some(object.name.clone()).filter(|name| !name.is_empty());
     let area = object.shape.footprint(level.geometry());
-    Entity { name, convention: Some(convention), ..Entity::new(kind, area, object.span) }
+    Entity {
+        name,
+        convention: Some(convention),
+        data: custom_data(&object.properties.0),
+        editor_id: object.reference.clone(),
+        ..Entity::new(kind, area, object.span)
+    }
 }
 
 /// The references that warps lead to.

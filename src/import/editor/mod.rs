@@ -4,6 +4,7 @@
 
 pub mod classes;
 pub mod csv;
+mod custom;
 mod fields;
 pub mod json;
 mod level;
@@ -20,6 +21,7 @@ mod shape;
 mod tests;
 mod walls;
 
+pub use custom::custom_data;
 pub use level::*;
 pub use lower::{lower, map_id};
 pub use native::is_own_warp;

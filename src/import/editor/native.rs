@@ -3,7 +3,7 @@
 use super::classes::{CLASSES, Class};
 use super::fields::{Fields, holds, is_exactly, pair};
 use super::reading::first_fit;
-use super::{ALLOW, Level, Object, Property, ValueKind, motion, near_miss};
+use super::{ALLOW, Level, Object, Property, ValueKind, custom_data, motion, near_miss};
 use crate::diagnostic::{Code, Findings, Spanned};
 use crate::import::Context;
 use crate::script::normalized;
@@ -89,6 +89,8 @@ pub fn entity(
     let own = object.properties.given().filter(is_games_own);
     Some(Entity {
         properties: own.map(|property| (property.name.clone(), property.value.clone())).collect(),
+        data: custom_data(object.properties.0.iter().filter(is_games_own)),
+        editor_id: object.reference.clone(),
         id: fields.string("id").or(own_name).map(|id| id.map(|id| normalized(&id).into_owned())),
         name: fields.string("name").map(|name| name.value),
         sprite: fields.name("sprite"),

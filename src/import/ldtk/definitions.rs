@@ -62,10 +62,12 @@ fn tileset(json: &Json, source: &SourceFile, files: &Files, findings: &mut Findi
     let side = count(json, "tileGridSize");
     let (margin, spacing) = (count(json, "padding"), count(json, "spacing"));
     let art = Arc::new(Tileset { image, tile_size: (side, side), margin, spacing, ..Tileset::default() });
+    let tile_text = |entry: &Json| (count(entry, "tileId"), entry.string("data").to_owned());
     TileTable {
         name: json.string("identifier").to_owned(),
         art,
         tiles: tagged_tiles(json, source),
+        tile_texts: json.list("customData").iter().map(tile_text).collect(),
         ..TileTable::default()
     }
 }
@@ -75,7 +77,8 @@ fn tagged_tiles(tileset: &Json, source: &SourceFile) -> BTreeMap<u32, TileInfo> 
     let mut tiles = BTreeMap::<u32, TileInfo>::new();
     for tag in tileset.list("enumTags") {
         let name = tag.string("enumValueId").to_owned();
-        let property = Property { name, value: "true".to_owned(), span: tag.head(source), kind: ValueKind::Text };
+        let property =
+            Property { is_literal: true, ..Property::new(name, "true".to_owned(), tag.head(source), ValueKind::Text) };
         for tile in tag.get("tileIds").into_iter().flat_map(Json::plain_items).filter_map(|id| id.parse().ok()) {
             tiles.entry(tile).or_default().properties.0.push(property.clone());
         }

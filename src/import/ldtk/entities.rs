@@ -36,20 +36,25 @@ pub fn scale_points(properties: &mut Properties, scale: f64) {
 pub fn fields(owner: &Json, source: &SourceFile) -> Properties {
     let mut properties = Vec::new();
     for field in owner.list("fieldInstances") {
-        let (name, is_path) = (field.string("__identifier"), field.string("__type").contains("FilePath"));
-        let mut add = |(value, kind): (String, ValueKind), written: &str| {
+        let name = field.string("__identifier");
+        let is_path = field.string("__type").contains("FilePath");
+        let property = |json: &Json, is_item: bool| {
+            let (value, kind) = value(json);
             let kind = if is_path && kind == ValueKind::Text { ValueKind::File } else { kind };
-            properties.push(Property { name: name.to_owned(), value, span: source.span_of(written), kind });
+            let is_literal = matches!(json.value, Value::Plain) || kind == ValueKind::Opaque;
+            Property { name: name.to_owned(), value, span: source.span_of(json.written), kind, is_literal, is_item }
         };
         match field.get("__value") {
-            Some(list) if matches!(list.value, Value::Numbers) => {
-                list.plain_items().for_each(|item| add((item.to_owned(), ValueKind::Text), item));
+            Some(list) if list.plain_items().next().is_some() && matches!(list.value, Value::Numbers) => {
+                for item in list.plain_items() {
+                    properties.push(property(&Json { written: item, value: Value::Plain }, true));
+                }
             }
             Some(list) if !list.items().is_empty() => {
-                list.items().iter().for_each(|item| add(value(item), item.written))
+                properties.extend(list.items().iter().map(|item| property(item, true)));
             }
-            Some(single) => add(value(single), single.written),
-            None => add((String::new(), ValueKind::Unset), field.written),
+            Some(single) => properties.push(property(single, false)),
+            None => properties.push(property(&Json { written: field.written, value: Value::Null }, false)),
         }
     }
     Properties(properties)
@@ -61,6 +66,7 @@ fn value(json: &Json) -> (String, ValueKind) {
         (_, Some(text)) => (text.to_owned(), ValueKind::Text),
         _ if json.get("entityIid").is_some() => (json.string("entityIid").to_owned(), ValueKind::Reference),
         _ if json.get("cx").is_some() => (format!("{},{}", json.string("cx"), json.string("cy")), ValueKind::Cell),
-        _ => (String::new(), ValueKind::Unset),
+        (Value::Null, _) => (String::new(), ValueKind::Unset),
+        _ => (json.written.to_owned(), ValueKind::Opaque),
     }
 }

@@ -11,7 +11,7 @@ use crate::import::editor::json::Json;
 use crate::import::editor::measure;
 use crate::import::editor::{CellBudget, CellLayer, Fatal, Level, colour, csv, fatal, wrong_size};
 use crate::script::Tile;
-use crate::world::{Area, Flips, Geometry, Gid, Grid, Layer, Paint, Patch, Picture, Point, Runs, Stamp};
+use crate::world::{Area, DataLayer, Flips, Geometry, Gid, Grid, Layer, Paint, Patch, Picture, Point, Runs, Stamp};
 
 /// `json` stands in `source`, which is the project's file or the level's own.
 pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Result<Level, Fatal> {
@@ -50,6 +50,7 @@ pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut
     layers.iter().for_each(|layer| add_objects(&mut level, layer, source));
     for layer in layers.iter().rev() {
         let cells = cell_layer(&level, layer, source, project, findings);
+        level.data_layers.extend(cells.as_ref().map(data_layer));
         level.layers.extend(cells);
         findings.extend(unknown_tile(layer, source, project).map(|fault| *fault));
         level.art.layers.extend(art(layer, project));
@@ -107,7 +108,10 @@ fn cell_layer(
     };
     let side = count(layer, "__gridSize").max(1);
     let resampled = |patch| in_map_cells(patch, side, offset(layer), level);
-    let has_tags = project.definitions.tileset(layer).is_some_and(|(_, tileset)| !tileset.tiles.is_empty());
+    let has_tags = project
+        .definitions
+        .tileset(layer)
+        .is_some_and(|(_, tileset)| !tileset.tiles.is_empty() || !tileset.tile_texts.is_empty());
     let auto_tiles = if is_int_grid && has_tags { tile_stacks(layer, project) } else { Vec::new() };
     Some(CellLayer {
         name: layer.string("__identifier").to_owned(),
@@ -117,6 +121,16 @@ fn cell_layer(
         auto_tiles: auto_tiles.into_iter().map(resampled).collect(),
         value_names: project.definitions.value_names.get(&count(layer, "layerDefUid")).cloned().unwrap_or_default(),
     })
+}
+
+/// The art has LDtk's tiles as stamps, which do not tell a game what is in a cell.
+fn data_layer(layer: &CellLayer) -> DataLayer {
+    let cells = Arc::clone(&layer.patches);
+    let named = DataLayer { name: layer.name.clone(), ..DataLayer::default() };
+    match layer.is_int_grid {
+        true => DataLayer { values: cells, tiles: layer.auto_tiles.as_slice().into(), ..named },
+        false => DataLayer { tiles: cells, ..named },
+    }
 }
 
 fn int_grid(layer: &Json, source: &SourceFile) -> Result<Patch, Fatal> {
@@ -214,7 +228,8 @@ fn art(layer: &Json, project: &Project) -> Option<Layer> {
         })
     };
     let tint = [1.0, 1.0, 1.0, number(layer, "__opacity").unwrap_or(1.0) as f32];
-    Some(Layer { offset: offset(layer), tint, paint: Paint::Stamps(tiles(layer).filter_map(stamp).collect()) })
+    let paint = Paint::Stamps(tiles(layer).filter_map(stamp).collect());
+    Some(Layer { name: layer.string("__identifier").to_owned(), offset: offset(layer), tint, ..Layer::plain(paint) })
 }
 
 fn background(level: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Option<Stamp> {

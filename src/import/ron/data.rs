@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::sprite::{AnimationRon, lower_animations};
-use super::{Pairs, Reader, Written};
+use super::{AnyValue, Pairs, Reader, Written};
 use crate::diagnostic::{Code, Findings, Spanned, did_you_mean};
 use crate::import::{Content, Context, Input};
 use crate::script::Value;
@@ -31,6 +31,9 @@ struct ItemRon {
     plural: Option<String>,
     /// The most that can be held.
     max: Option<u32>,
+    /// For the game's own code. It passes through to the package.
+    #[serde(default)]
+    data: Pairs<AnyValue>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -54,6 +57,8 @@ struct ActorRon {
     health: Option<Written>,
     stamina: Option<Written>,
     mana: Option<Written>,
+    /// For the game's own code. It passes through to the package.
+    data: Pairs<AnyValue>,
 }
 
 /// Each list holds the choices for one part of a name.
@@ -91,7 +96,14 @@ impl ItemRon {
     fn lower(self, id: Written) -> Item {
         let name = self.name.unwrap_or_else(|| id.value.clone());
         let plural = self.plural.unwrap_or_else(|| format!("{name}s"));
-        Item { id: id.value, span: id.span, name, plural, max: self.max.unwrap_or(Item::DEFAULT_MAX) }
+        Item {
+            id: id.value,
+            span: id.span,
+            name,
+            plural,
+            max: self.max.unwrap_or(Item::DEFAULT_MAX),
+            data: self.data.into_data(),
+        }
     }
 }
 
@@ -132,7 +144,7 @@ impl ActorRon {
             .into_iter()
             .filter_map(|(name, text)| Some((name.to_owned(), formula(&text?, &attributes, reader))))
             .collect();
-        Actor { id: id.value, span: id.span, name: self.name, attributes, formulas }
+        Actor { id: id.value, span: id.span, name: self.name, attributes, formulas, data: self.data.into_data() }
     }
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Pairs, Reader, Written};
+use super::{AnyValue, Pairs, Reader, Written};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{Tile, normalized};
 use crate::world::*;
@@ -25,6 +25,9 @@ macro_rules! entities {
                 info: Option<Written>,
                 /// It is present only while this holds.
                 when: Option<Written>,
+                /// For the game's own code. It passes through to the package.
+                #[serde(default)]
+                properties: Pairs<AnyValue>,
                 $($(#[$attribute])* $field: $kind,)*
             },)*
         }
@@ -37,8 +40,8 @@ macro_rules! entities {
         impl EntityRon {
             fn split(self) -> (Common, Own) {
                 match self {
-                    $(EntityRon::$variant { at, id, size, name, sprite, info, when, $($field,)* } => {
-                        (Common { at, id, size, name, sprite, info, when }, Own::$variant { $($field,)* })
+                    $(EntityRon::$variant { at, id, size, name, sprite, info, when, properties, $($field,)* } => {
+                        (Common { at, id, size, name, sprite, info, when, properties }, Own::$variant { $($field,)* })
                     })*
                 }
             }
@@ -54,6 +57,7 @@ struct Common {
     sprite: Option<Written>,
     info: Option<Written>,
     when: Option<Written>,
+    properties: Pairs<AnyValue>,
 }
 
 entities! {
@@ -147,6 +151,7 @@ impl EntityRon {
             sprite: reader.optional_name(common.sprite),
             info: reader.optional_text(common.info),
             when: reader.condition(common.when),
+            data: common.properties.into_data(),
             ..Entity::new(own.lower(area, reader), area, reader.head(span))
         }
     }

@@ -92,6 +92,18 @@ struct AtlasRon {
     /// Pack every image that no sprite uses, as with no manifest.
     every_image: bool,
     exports: OneOrMany<Written>,
+    /// Give transparent pixels the colour of the nearest visible one, against dark fringes.
+    bleed: bool,
+    /// Turn frames by a quarter where that gives smaller pages.
+    rotate: bool,
+    /// Each makes one more atlas, with every frame scaled by it.
+    scales: OneOrMany<Spanned<f32>>,
+    /// Scale by whole pixels, with no blending.
+    pixel_art: bool,
+    /// Write the pages as lossless WebP.
+    webp: bool,
+    /// For each name, globs of the sprites and images that get pages of their own.
+    groups: Pairs<OneOrMany<Written>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -173,6 +185,7 @@ impl ManifestRon {
             messages: self.messages.unwrap_or_default().lower(reader),
             conventions: self.conventions.map(|conventions| conventions.lower(reader)).unwrap_or_default(),
             host: self.host.unwrap_or_default().lower(reader),
+            skips_custom_data: false,
         }
     }
 }
@@ -243,6 +256,24 @@ impl AtlasRon {
                 .add(Code::FileLimit, size.span, message)
                 .help("lower `max_size`; what does not fit goes on further pages");
         }
+        let mut scales = Vec::new();
+        for scale in self.scales.0 {
+            match AtlasSettings::check_scale(scale.value) {
+                Ok(scale) => scales.push(scale),
+                Err(rule) => {
+                    reader.refuse(scale.span, rule).help("write `0.5` for half the size, or `2` for twice");
+                }
+            }
+        }
+        let mut groups = Vec::new();
+        for (name, members) in self.groups {
+            match AtlasGroup::check_name(&name.value) {
+                Ok(()) => groups.push(AtlasGroup { name, members: members.0 }),
+                Err(rule) => {
+                    reader.refuse(name.span, rule).help("rename it, as in `\"dark-forest\"`");
+                }
+            }
+        }
         AtlasSettings {
             max_size: self
                 .max_size
@@ -256,6 +287,12 @@ impl AtlasRon {
             images: self.images.0,
             every_image: self.every_image,
             exports: self.exports.0,
+            bleed: self.bleed,
+            rotate: self.rotate,
+            scales,
+            pixel_art: self.pixel_art,
+            webp: self.webp,
+            groups,
         }
     }
 }

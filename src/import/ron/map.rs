@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::entity::EntityRon;
-use super::{OneOrMany, Reader, Written};
+use super::{AnyValue, OneOrMany, Pairs, Reader, Written};
 use crate::diagnostic::{Code, Findings, Span, Spanned, counted};
 use crate::import::{Content, Context, Files, Input};
 use crate::script::Tile;
@@ -24,6 +24,8 @@ pub struct MapRon {
     /// Rows of `.` floor, `#` wall, `~` hole, `!` hazard and `^ v < >` ledges.
     collision: Vec<Written>,
     entities: Vec<Spanned<EntityRon>>,
+    /// For the game's own code. It passes through to the package.
+    properties: Pairs<AnyValue>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,6 +41,9 @@ struct LayerRon {
     /// The same, for holes.
     #[serde(default)]
     holes: OneOrMany<(u32, u32)>,
+    /// For the game's own code. It passes through to the package.
+    #[serde(default)]
+    properties: Pairs<AnyValue>,
 }
 
 pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
@@ -69,9 +74,17 @@ impl MapRon {
         map.rows = self.collision.iter().map(|row| reader.inside(row)).collect();
         let (tilesets, tile_count) = self.tilesets(tile_size, files, reader);
         map.art.tilesets = tilesets;
-        for layer in &self.layers {
-            tile_count.inspect(|&count| layer.check_tiles(count, reader));
-            map.art.layers.push(Layer::plain(Paint::Tiles(Arc::new([layer.patch(bounds)]))));
+        map.extras.properties = self.properties.into_data();
+        for layer in self.layers {
+            if let Some(count) = tile_count {
+                layer.check_tiles(count, reader);
+            }
+            let paint = Paint::Tiles(Arc::new([layer.patch(bounds)]));
+            map.art.layers.push(Layer {
+                name: layer.name,
+                properties: layer.properties.into_data(),
+                ..Layer::plain(paint)
+            });
         }
         let entities: Vec<_> =
             self.entities.into_iter().map(|entity| entity.value.lower(entity.span, reader)).collect();

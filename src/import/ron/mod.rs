@@ -2,6 +2,7 @@
 //! Schema, and lowers them to the model.
 
 pub mod conventions;
+mod custom;
 pub mod data;
 mod entity;
 pub mod manifest;
@@ -14,6 +15,7 @@ mod shapes;
 pub mod sprite;
 pub mod talk;
 
+use custom::AnyValue;
 use reader::Reader;
 use shapes::{Bare, OneOrMany, Pairs, Written};
 

@@ -12,7 +12,7 @@ use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
-use crate::diagnostic::{Code, Finding, Findings, SourceFile, Span, Spanned, did_you_mean, listed};
+use crate::diagnostic::{Code, Finding, Findings, SourceFile, Span, Spanned, did_you_mean, listed_whole};
 use crate::import::syntax_fault;
 use crate::script::DEEPEST_NESTING;
 
@@ -78,7 +78,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Spanned<T> {
 
 fn worded(source: &SourceFile, slice: &str, error: &SpannedError) -> Finding {
     let span = error_span(source, slice, error);
-    let one_of = |names: &[&str]| format!("write {}", listed(names, "or"));
+    let one_of = |names: &[&str]| format!("write {}", listed_whole(names, "or"));
     let (message, help) = match &error.code {
         Error::ExceededRecursionLimit => {
             return Finding::new(

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Pairs, Reader, Written};
+use super::{AnyValue, Pairs, Reader, Written};
 use crate::diagnostic::Findings;
 use crate::import::{Content, Context, Input};
 use crate::script::normalized;
@@ -28,6 +28,9 @@ pub struct QuestRon {
     /// The author means it to be losable.
     #[serde(default)]
     missable: bool,
+    /// For the game's own code. It passes through to the package.
+    #[serde(default)]
+    data: Pairs<AnyValue>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -77,6 +80,7 @@ impl QuestRon {
             fail_when: reader.condition(self.fail_when),
             reward: reader.effects(&self.reward),
             missable: self.missable,
+            data: self.data.into_data(),
         };
         reader.refuse_repeats("stage", quest.stages.values().map(|stage| (stage.id.as_str(), stage.span)));
         reader.refuse_repeats("place or person", quest.names.iter().map(|(name, _)| (name.value.as_str(), name.span)));

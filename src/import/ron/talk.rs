@@ -84,7 +84,11 @@ impl NodeRon {
         };
         let mut code: Vec<_> = reader.effects(&self.run).into_iter().map(Instruction::Run).collect();
         if let Some(text) = &self.text {
-            code.push(Instruction::Line(Line { speaker: reader.optional_text(self.speaker), text: reader.text(text) }));
+            code.push(Instruction::Line(Line {
+                speaker: reader.optional_text(self.speaker),
+                text: reader.text(text),
+                tags: None,
+            }));
         }
         for branch in self.branches {
             let otherwise = code.len() + 2;
@@ -94,7 +98,7 @@ impl NodeRon {
         // The choices' bodies follow the `Choose` and the instruction for when none is on offer.
         let (mut choices, mut bodies) = (Vec::new(), Vec::new());
         for choice in self.choices {
-            let line = Line { speaker: None, text: reader.text(&choice.text) };
+            let line = Line { speaker: None, text: reader.text(&choice.text), tags: None };
             choices.push(Choice { line, when: reader.condition(choice.when), body: code.len() + 2 + bodies.len() });
             bodies.extend(reader.effects(&choice.run).into_iter().map(Instruction::Run));
             bodies.push(leave(choice.goto, reader));

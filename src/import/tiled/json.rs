@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::element::{Element, Written};
+use super::properties::UNQUOTED;
 use crate::diagnostic::SourceFile;
 use crate::import::editor::json::{Json, Value};
 
@@ -140,6 +141,9 @@ impl Converter<'_> {
         match &value.value {
             Value::Object(_) => property.children.push(self.properties(value)),
             Value::List(items) => property.children.extend(items.iter().map(item)),
+            Value::Plain => {
+                property.attributes.extend([("value", self.cells(value)), (UNQUOTED, self.implied("", value))]);
+            }
             _ => property.attributes.push(("value", self.cells(value))),
         }
         property

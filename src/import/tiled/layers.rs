@@ -12,8 +12,8 @@ use super::map::{first_gap, is_known, unknown_tile};
 use super::object::{Draft, template};
 use super::{Reader, properties, tileset};
 use crate::diagnostic::{Code, Span, counted};
-use crate::import::editor::{CellBudget, CellLayer, Fatal, Level, Object, colour, fatal, wrong_size};
-use crate::world::{Area, Gid, Layer, Paint, Patch, Point, Stamp};
+use crate::import::editor::{CellBudget, CellLayer, Fatal, Level, Object, colour, custom_data, fatal, wrong_size};
+use crate::world::{Area, DataLayer, Gid, Layer, Paint, Patch, Point, Stamp};
 
 /// What a layer takes from itself and from the groups around it.
 #[derive(Clone, Copy)]
@@ -70,21 +70,30 @@ impl<'a, 'r> Layers<'a, 'r> {
             let setting = outer.within(layer)?;
             let properties = properties::read(layer, self.reader.source);
             self.level.allowed.extend(properties.allowed(layer.extent));
+            let name = layer.string("name").to_owned();
+            let data = custom_data(&properties.0);
             if !properties.0.is_empty() {
-                self.level.layer_properties.push((layer.string("name").to_owned(), properties));
+                self.level.layer_properties.push((name.clone(), properties));
             }
             let paint = match layer.name {
                 "layer" => self.tile_layer(layer, setting.visible)?.map(Paint::Tiles),
                 "objectgroup" => Some(Paint::Stamps(self.object_layer(layer, setting)?)),
                 "imagelayer" => self.image_layer(layer)?.map(|stamp| Paint::Stamps(vec![stamp])),
-                _ => self.group(layer, setting).map(|()| None)?,
+                _ => {
+                    self.group(layer, setting)?;
+                    None
+                }
             };
-            let shown = paint.filter(|_| setting.visible);
-            self.level.art.layers.extend(shown.map(|paint| Layer {
-                offset: setting.offset,
-                tint: setting.tint,
-                paint,
-            }));
+            match paint {
+                Some(paint) if setting.visible => {
+                    let Setting { offset, tint, .. } = setting;
+                    self.level.art.layers.push(Layer { name, properties: data, offset, tint, paint });
+                }
+                undrawn => {
+                    let tiles = if let Some(Paint::Tiles(patches)) = undrawn { patches } else { Arc::default() };
+                    self.level.data_layers.push(DataLayer { name, properties: data, tiles, ..DataLayer::default() });
+                }
+            }
         }
         Ok(())
     }

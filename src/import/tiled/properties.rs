@@ -4,10 +4,13 @@ use super::element::Element;
 use crate::diagnostic::SourceFile;
 use crate::import::editor::{Properties, Property, ValueKind};
 
+/// The attribute that marks a value which JSON has without quotes. The members of a class state no type there.
+pub const UNQUOTED: &str = "unquoted";
+
 /// The properties of `owner`, an element of `source`.
 pub fn read(owner: &Element, source: &SourceFile) -> Properties {
     let mut properties = Vec::new();
-    members(owner, "", source, &mut properties);
+    members(owner, "", false, source, &mut properties);
     Properties(properties)
 }
 
@@ -26,33 +29,38 @@ fn shortened(name: &str) -> &str {
     &name[..name.floor_char_boundary(200)]
 }
 
-fn members(owner: &Element, prefix: &str, source: &SourceFile, properties: &mut Vec<Property>) {
+fn members(owner: &Element, prefix: &str, is_item: bool, source: &SourceFile, properties: &mut Vec<Property>) {
     for property in owner.all("properties").flat_map(|list| list.all("property")) {
         let name = [prefix, property.string("name")].concat();
         if let Some(class) = property.attribute("propertytype").filter(|_| property.string("type") == "class") {
-            let (name, value) = (name.clone(), class.text.to_string());
-            properties.push(Property { name, value, span: property.span, kind: ValueKind::Class });
+            properties.push(Property::new(name.clone(), class.text.to_string(), property.span, ValueKind::Class));
         }
-        values(property, name, source, properties);
+        values(property, name, is_item, source, properties);
     }
 }
 
-fn values(property: &Element, name: String, source: &SourceFile, properties: &mut Vec<Property>) {
+fn values(property: &Element, name: String, is_item: bool, source: &SourceFile, properties: &mut Vec<Property>) {
     if !property.children.is_empty() {
-        members(property, &prefix(&name), source, properties);
-        return property.all("item").for_each(|item| values(item, shortened(&name).to_owned(), source, properties));
+        members(property, &prefix(&name), is_item, source, properties);
+        for item in property.all("item") {
+            values(item, shortened(&name).to_owned(), true, source, properties);
+        }
+        return;
     }
     // A value of several lines is the element's text.
     let written = property.attribute("value").unwrap_or(&property.text);
     let (value, kind) = match (property.string("type"), &*written.text) {
         ("object", "0" | "") => (String::new(), ValueKind::Unset),
         ("object", id) => (reference(source, id), ValueKind::Reference),
+        ("list", _) if written.text.trim().is_empty() => ("[]".to_owned(), ValueKind::Opaque),
         ("file", path) => (path.to_owned(), ValueKind::File),
         (_, text) if text.contains('\r') => (text.replace("\r\n", "\n"), ValueKind::Text),
         (_, text) => (text.to_owned(), ValueKind::Text),
     };
     let span = if written.text.is_empty() { property.span } else { written.span };
-    properties.push(Property { name, value, span, kind });
+    let is_literal =
+        matches!(property.string("type"), "int" | "float" | "bool" | "list") || property.attribute(UNQUOTED).is_some();
+    properties.push(Property { name, value, span, kind, is_literal, is_item });
 }
 
 /// A member that only its class shows to be a reference is still a bare id.

@@ -74,7 +74,7 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
         None => Extent::Collection,
     };
     let (name, anchor) = (element.string("name").to_owned(), anchor(element.string("objectalignment")));
-    let table = TileTable { name, art: Arc::new(art), extent, tiles, anchor, allowed, broken: false };
+    let table = TileTable { name, art: Arc::new(art), extent, tiles, anchor, allowed, ..TileTable::default() };
     check_animations(element, &table, reader)?;
     Ok(table)
 }

@@ -1,5 +1,7 @@
 //! Reads one line of dialogue: its speaker, words, condition and hashtags.
 
+use std::sync::Arc;
+
 use super::file::{LineTag, Reader};
 use super::lexer::Command;
 use crate::diagnostic::Span;
@@ -125,7 +127,7 @@ impl<'a> Words<'a> {
         self.pending.truncate(self.pending.trim_end().len());
         self.flush();
         let speaker = self.speaker.map(|(parts, colon)| Text { parts, span: span.part(0..colon) });
-        Line { speaker, text: Text { parts: self.parts, span } }
+        Line { speaker, text: Text { parts: self.parts, span }, tags: None }
     }
 }
 
@@ -146,6 +148,12 @@ fn read_ending<'a>(mut rest: &'a str, written: &'a str, said: &mut Said<'a>, rea
             rest = after.trim_start();
         } else if let Some(tag) = rest.strip_prefix('#').map(str::trim_start) {
             let (tag, after) = tag.split_at(tag.find([' ', '\t', '#', '<']).unwrap_or(tag.len()));
+            let tags = Arc::make_mut(said.line.tags.get_or_insert_default());
+            if tag.starts_with("line:") {
+                tags.id = Some(tag.to_owned());
+            } else if !tag.is_empty() {
+                tags.others.push(tag.to_owned());
+            }
             if let Some((kind @ ("line" | "shadow"), id)) = tag.split_once(':') {
                 if std::mem::replace(&mut named, true) {
                     reader.fault(tag, "a line can have only one `#line:` or `#shadow:` tag", "remove one of them");

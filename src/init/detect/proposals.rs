@@ -32,7 +32,7 @@ pub fn of(survey: &Survey, home: usize, object: &Object) -> Vec<Proposal> {
         }
     }
     for (key, value) in [("@name", &object.name), ("@class", &object.class)] {
-        let own = Property { name: key.to_owned(), value: value.clone(), span: object.span, kind: ValueKind::Text };
+        let own = Property::new(key.to_owned(), value.clone(), object.span, ValueKind::Text);
         proposals.extend(by_name(survey, home, object, &own).unwrap_or_default());
     }
     proposals

@@ -1,4 +1,4 @@
-//! Compiles what maps look like, and gathers the images that they use.
+//! Compiles what maps look like and the author's data on them, and gathers the images that they use.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,9 @@ use indexmap::IndexMap;
 
 use crate::output::FileNames;
 use crate::package::form::art as form;
-use crate::world::{Art, Flips, ImageFile, Layer, Paint, Patch, Picture, Stamp, Tileset};
+use crate::world::{
+    DataLayer, Flips, ImageFile, Layer, Map, Paint, Patch, Picture, PlainObject, Stamp, TileExtras, Tileset,
+};
 
 #[derive(Default)]
 pub struct Gallery {
@@ -16,17 +18,25 @@ pub struct Gallery {
 }
 
 impl Gallery {
-    /// The name of the map's art file and what it holds; `None` for a map with nothing to draw.
-    pub fn add(&mut self, map_id: &str, art: &Art) -> Option<(String, form::MapArt)> {
-        if art.layers.is_empty() && art.background.is_none() {
+    /// The name of the map's file and what it holds; `None` for a map with nothing to draw and no data of its own.
+    pub fn add(&mut self, map: &Map) -> Option<(String, form::MapArt)> {
+        let Map { art, extras, .. } = map;
+        if art.layers.is_empty() && art.background.is_none() && extras.is_empty() {
             return None;
         }
+        let tile = |(&number, tile): (&u32, &TileExtras)| {
+            (number, form::TileData { class: tile.class.clone(), properties: tile.properties.clone() })
+        };
         let art = form::MapArt {
             background: art.background,
             tilesets: art.tilesets.iter().map(|(first, tileset)| self.tileset(*first, tileset)).collect(),
             layers: art.layers.iter().map(|layer| self.layer(layer)).collect(),
+            properties: extras.properties.clone(),
+            data_layers: extras.layers.iter().map(data_layer).collect(),
+            tiles: extras.tiles.iter().map(tile).collect(),
+            objects: extras.objects.iter().map(object).collect(),
         };
-        Some((self.names.claim(&format!("maps/{map_id}"), "json"), art))
+        Some((self.names.claim(&format!("maps/{}", map.id), "json"), art))
     }
 
     /// Only the file's own name is kept, as its folder may lie outside the project.
@@ -64,7 +74,13 @@ impl Gallery {
             Paint::Tiles(patches) => form::Paint::Tiles(patches.iter().map(patch).collect()),
             Paint::Stamps(stamps) => form::Paint::Stamps(stamps.iter().map(|stamp| self.stamp(stamp)).collect()),
         };
-        form::Layer { offset: layer.offset, tint: layer.tint, paint }
+        form::Layer {
+            name: layer.name.clone(),
+            properties: layer.properties.clone(),
+            offset: layer.offset,
+            tint: layer.tint,
+            paint,
+        }
     }
 
     fn stamp(&mut self, stamp: &Stamp) -> form::Stamp {
@@ -74,6 +90,20 @@ impl Gallery {
             [horizontal, vertical, diagonal, third_turn].into_iter().fold(0, |bits, bit| bits << 1 | u8::from(bit));
         form::Stamp { picture: self.picture(&stamp.picture), at, anchor, size, rotation, flips, opacity }
     }
+}
+
+fn data_layer(layer: &DataLayer) -> form::DataLayer {
+    form::DataLayer {
+        name: layer.name.clone(),
+        properties: layer.properties.clone(),
+        tiles: layer.tiles.iter().map(patch).collect(),
+        values: layer.values.iter().map(patch).collect(),
+    }
+}
+
+fn object(object: &PlainObject) -> form::Object {
+    let PlainObject { editor_id, name, class, layer, shape, at, size, points, properties } = object.clone();
+    form::Object { editor_id, name, class, layer, shape: shape.to_owned(), at, size, points, properties }
 }
 
 fn patch(patch: &Patch) -> form::Patch {

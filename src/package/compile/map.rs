@@ -42,6 +42,8 @@ impl Compiler<'_> {
             when: self.condition(&entity.when),
             convention: convention
                 .map(|known| form::Convention { step_on: known.step_on, from: known.from.as_ref().map(id_of) }),
+            editor_id: entity.editor_id.clone(),
+            properties: entity.data.clone(),
         }
     }
 

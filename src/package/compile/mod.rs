@@ -131,7 +131,13 @@ fn host(Settings { host, conventions, .. }: &Settings) -> form::Host {
 }
 
 fn item(item: &Item) -> form::Item {
-    form::Item { id: item.id.clone(), name: item.name.clone(), plural: item.plural.clone(), max: item.max }
+    form::Item {
+        id: item.id.clone(),
+        name: item.name.clone(),
+        plural: item.plural.clone(),
+        max: item.max,
+        data: item.data.clone(),
+    }
 }
 
 fn variable(variable: &Variable) -> form::Variable {
@@ -160,12 +166,13 @@ fn faction(faction: &Faction) -> form::Faction {
 }
 
 fn actor(actor: &Actor) -> form::Actor {
-    let Actor { id, name, attributes, formulas, .. } = actor.clone();
+    let Actor { id, name, attributes, formulas, data, .. } = actor.clone();
     form::Actor {
         id,
         name,
         attributes: attributes.into_iter().map(|(name, value)| form::Attribute { name, value }).collect(),
         rolled: formulas.into_iter().map(|(name, Formula { base, die })| form::Rolled { name, base, die }).collect(),
+        data,
     }
 }
 

@@ -1,8 +1,9 @@
 //! Compiles conversations and quests.
 
 use super::Compiler;
+use crate::package::form::script::{Text, TextPart};
 use crate::package::form::story as form;
-use crate::script::{Id, NodeId, Ref};
+use crate::script::{Dialect, Id, NodeId, Ref};
 use crate::world::{Candidate, Choice, Conversation, Instruction, Line, Node, Quest};
 
 impl Compiler<'_> {
@@ -27,21 +28,24 @@ impl Compiler<'_> {
     }
 
     fn node(&self, node: &Node) -> form::Node {
-        let code = node.code.iter().map(|instruction| self.instruction(instruction)).collect();
+        let dialect = self.world.conversations[node.conversation].dialect;
+        let code = node.code.iter().map(|instruction| self.instruction(instruction, dialect)).collect();
         form::Node { id: node.id.clone(), code, leave: self.effects(&node.leave) }
     }
 
-    fn instruction(&self, instruction: &Instruction) -> form::Instruction {
+    fn instruction(&self, instruction: &Instruction, dialect: Dialect) -> form::Instruction {
         use form::Instruction as To;
         match instruction {
-            Instruction::Line(line) => To::Line(self.line(line)),
+            Instruction::Line(line) => To::Line(self.line(line, dialect)),
             Instruction::Run(effect) => To::Run(self.effect(effect)),
             Instruction::Evaluate(value) => To::Evaluate(self.expression(value)),
             Instruction::Goto(label) => To::Goto(*label),
             Instruction::Test { condition, otherwise } => {
                 To::Test { condition: self.expression(condition), otherwise: *otherwise }
             }
-            Instruction::Choose(choices) => To::Choose(choices.iter().map(|choice| self.choice(choice)).collect()),
+            Instruction::Choose(choices) => {
+                To::Choose(choices.iter().map(|choice| self.choice(choice, dialect)).collect())
+            }
             Instruction::Pick(candidates) => To::Pick(candidates.iter().map(|each| self.candidate(each)).collect()),
             Instruction::Jump(target) => self.node_ref(target).map_or(To::Stop {}, To::Jump),
             Instruction::Detour(target) => self.node_ref(target).map_or(To::Stop {}, To::Detour),
@@ -52,12 +56,19 @@ impl Compiler<'_> {
         }
     }
 
-    fn line(&self, line: &Line) -> form::Line {
-        form::Line { speaker: self.optional_text(&line.speaker), text: self.text(&line.text) }
+    fn line(&self, line: &Line, dialect: Dialect) -> form::Line {
+        let mut text = self.text(&line.text);
+        let gap = if dialect == Dialect::Yarn && line.speaker.is_some() {
+            take_leading_spaces(&mut text)
+        } else {
+            String::new()
+        };
+        let tags = line.tags.as_deref().cloned().unwrap_or_default();
+        form::Line { speaker: self.optional_text(&line.speaker), gap, text, id: tags.id, tags: tags.others }
     }
 
-    fn choice(&self, choice: &Choice) -> form::Choice {
-        form::Choice { line: self.line(&choice.line), when: self.condition(&choice.when), body: choice.body }
+    fn choice(&self, choice: &Choice, dialect: Dialect) -> form::Choice {
+        form::Choice { line: self.line(&choice.line, dialect), when: self.condition(&choice.when), body: choice.body }
     }
 
     fn candidate(&self, Candidate { when, complexity, views, body }: &Candidate) -> form::Candidate {
@@ -89,6 +100,16 @@ impl Compiler<'_> {
             fail_when: self.condition(&quest.fail_when),
             reward: self.effects(&quest.reward),
             missable: quest.missable,
+            data: quest.data.clone(),
         }
     }
+}
+
+fn take_leading_spaces(text: &mut Text) -> String {
+    let Some(TextPart::Words(words)) = text.first_mut() else { return String::new() };
+    let spaces = words.drain(..words.len() - words.trim_start().len()).collect();
+    if words.is_empty() {
+        text.remove(0);
+    }
+    spaces
 }

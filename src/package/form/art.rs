@@ -1,12 +1,12 @@
-//! Maps as a renderer sees them. Each `image` is a file of the package.
+//! Maps as a renderer and the game's own code see them. Each `image` is a file of the package.
 
 use std::collections::BTreeMap;
 
-use super::form;
 use super::script::Tile;
+use super::{Properties, form};
 
 form! {
-    /// `maps/NAME.json`: how to draw one map.
+    /// `maps/NAME.json`: how to draw one map, and the author's own data on it.
     pub struct MapArt {
         /// Red, green, blue and opacity.
         pub background: Option<[u8; 4]>,
@@ -14,6 +14,59 @@ form! {
         pub tilesets: Vec<Tileset>,
         /// From the bottom up.
         pub layers: Vec<Layer>,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub properties: Properties,
+        /// Hidden layers and groups, and the cells of LDtk's layers. They are not drawn.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub data_layers: Vec<DataLayer>,
+        /// The tiles that have a class or a property, by their numbers.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub tiles: BTreeMap<u32, TileData>,
+        /// The objects that are no entity.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub objects: Vec<Object>,
+    }
+
+    pub struct DataLayer {
+        pub name: String,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub properties: Properties,
+        /// Tile numbers. Where LDtk stacks tiles, a later patch lies on an earlier one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub tiles: Vec<Patch>,
+        /// The values of an IntGrid.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub values: Vec<Patch>,
+    }
+
+    pub struct TileData {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        pub class: String,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub properties: Properties,
+    }
+
+    pub struct Object {
+        /// What a property that refers to it holds.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub editor_id: Option<String>,
+        pub name: String,
+        pub class: String,
+        /// The name of its layer.
+        pub layer: String,
+        /// `rectangle`, `ellipse`, `capsule`, `point`, `polygon` or `polyline`. A shape that is turned is a polygon.
+        pub shape: String,
+        /// In pixels: the top left corner, or the point that `points` count from.
+        pub at: (f64, f64),
+        pub size: (f64, f64),
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub points: Vec<(f64, f64)>,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub properties: Properties,
     }
 
     pub struct Tileset {
@@ -53,6 +106,11 @@ form! {
     }
 
     pub struct Layer {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        pub name: String,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub properties: Properties,
         /// In pixels.
         pub offset: (f64, f64),
         /// Multiplies red, green, blue and opacity.
@@ -66,6 +124,7 @@ form! {
     }
 
     /// A rectangle of cells.
+    #[derive(Clone, PartialEq)]
     pub struct Patch {
         pub at: Tile,
         pub size: (u32, u32),

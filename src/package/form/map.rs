@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::script::{Effect, Expr, Place, Text, Tile};
-use super::{Stack, form, is_false};
+use super::{Properties, Stack, form, is_false};
 
 form! {
     pub struct Map {
@@ -17,7 +17,7 @@ form! {
         pub terrain: Vec<TerrainPart>,
         /// In the order in which they are touched.
         pub entities: Vec<Entity>,
-        /// The file of the package that says how to draw it.
+        /// The file of the package that says how to draw it, and holds its custom properties.
         pub art: Option<String>,
     }
 
@@ -55,6 +55,12 @@ form! {
         /// Set if the manifest's conventions read it from one of the game's own objects.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub convention: Option<Convention>,
+        /// What a property that refers to it holds.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub editor_id: Option<String>,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub properties: Properties,
     }
 
     pub struct Convention {

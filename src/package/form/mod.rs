@@ -17,6 +17,9 @@ use self::script::{Expr, Place, Value};
 
 pub const FORMAT: u32 = 1;
 
+/// Names with values of any kind, in the author's order.
+pub type Properties = serde_json::Map<String, serde_json::Value>;
+
 /// Gives each item the derives that every part of the format needs.
 macro_rules! form {
     ($($item:item)*) => {$(
@@ -146,6 +149,9 @@ form! {
         pub name: String,
         pub plural: String,
         pub max: u32,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub data: Properties,
     }
 
     pub struct Variable {
@@ -184,6 +190,9 @@ form! {
         pub attributes: Vec<Attribute>,
         /// Those of `health`, `stamina` and `mana` that it has, in the order in which they are rolled.
         pub rolled: Vec<Rolled>,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub data: Properties,
     }
 
     pub struct Attribute {

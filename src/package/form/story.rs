@@ -1,7 +1,7 @@
 //! Conversations and quests.
 
-use super::form;
 use super::script::{Effect, Expr, Place, Text};
+use super::{Properties, form};
 
 /// A position in the node's `code`, from 0, or just past its end. It always lies ahead.
 pub type Label = usize;
@@ -64,7 +64,16 @@ form! {
 
     pub struct Line {
         pub speaker: Option<Text>,
+        /// The spaces that were written after a Yarn speaker's colon.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        pub gap: String,
         pub text: Text,
+        /// Its `#line:` tag, without the `#`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub id: Option<String>,
+        /// Its other hashtags, without their `#`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub tags: Vec<String>,
     }
 
     pub struct Choice {
@@ -92,6 +101,9 @@ form! {
         pub fail_when: Option<Expr>,
         pub reward: Vec<Effect>,
         pub missable: bool,
+        /// The author's own, for the game's code.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        pub data: Properties,
     }
 
     pub struct Named {

@@ -4,13 +4,13 @@ mod values;
 
 use std::fmt;
 
-pub use values::{Direction, Entity, Event, JournalEntry, Value, Verb};
+pub use values::{Choice, Direction, Entity, Event, JournalEntry, Value, Verb};
 
-use super::Package;
+use super::{MapData, Package};
 use crate::diagnostic::Error;
 use crate::engine::{self, Action, Cell, Engine, Halt, Keys, save};
 use crate::script::{self, EntityId, Id};
-use crate::world::{self, Movement, Setup, Table};
+use crate::world::{self, Instruction, Movement, Setup, Table};
 
 /// One game in progress, by the same rules as `questwright simulate`.
 ///
@@ -148,6 +148,24 @@ impl<'p> Game<'p> {
         &self.inner.state.choices
     }
 
+    /// The same as [`Game::choices`], with the id and tags of each.
+    pub fn tagged_choices(&self) -> Vec<Choice<'p>> {
+        let Some(talk) = &self.inner.state.scene.talk else { return Vec::new() };
+        // A conversation that waits stands just past its `Choose`.
+        let world = &self.package.world;
+        let waiting = talk.frames.last().and_then(|&(node, after)| world.nodes[node].code.get(after.checked_sub(1)?));
+        let Some(Instruction::Choose(written)) = waiting else { return Vec::new() };
+        let choice = |(text, &index): (&String, &usize)| {
+            let tags = written[index].line.tags.as_deref();
+            Choice {
+                text: text.clone(),
+                id: tags.and_then(|tags| tags.id.as_deref()),
+                tags: tags.map_or(&[], |tags| &tags.others),
+            }
+        };
+        self.choices().iter().zip(&talk.offered).map(choice).collect()
+    }
+
     /// The message now showing.
     pub fn message(&self) -> Option<&str> {
         self.inner.message()
@@ -158,9 +176,14 @@ impl<'p> Game<'p> {
         &self.inner.map().id
     }
 
-    /// The file of the package that says how to draw the player's map; `None` if it has no art.
+    /// The file of the package that says how to draw the player's map; `None` if it has neither art nor data.
     pub fn map_art(&self) -> Option<&'p str> {
         self.package.art[self.inner.state.scene.map].as_deref()
+    }
+
+    /// The author's own data on the player's map. Each call reads the map's file, so keep the result until the next warp.
+    pub fn map_data(&self) -> MapData {
+        self.package.data_of(self.inner.state.scene.map)
     }
 
     /// The player's tile.
@@ -189,6 +212,8 @@ impl<'p> Game<'p> {
                 sprite: entity.sprite.as_ref().map(|sprite| sprite.name.as_str()),
                 pixel: game.pixel_of(id),
                 within_reach: game.reaches(world::Verb::Talk, id),
+                properties: &entity.data,
+                editor_id: entity.editor_id.as_deref(),
             })
         };
         self.inner.map().entities.iter().enumerate().filter_map(entity).collect()

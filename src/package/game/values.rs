@@ -2,7 +2,7 @@
 
 use crate::engine::{self, QuestStatus};
 use crate::script;
-use crate::world::{self, World};
+use crate::world::{self, CustomData, World};
 
 /// A way to step, or a key that is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +57,10 @@ pub enum Event {
         speaker: Option<String>,
         /// What is said.
         text: String,
+        /// Its `#line:` tag in Yarn, without the `#`.
+        id: Option<String>,
+        /// Its other hashtags, without their `#`.
+        tags: Vec<String>,
     },
     /// A command of the host's, with its values filled in.
     Command(String),
@@ -104,6 +108,22 @@ pub struct Entity<'p> {
     pub pixel: (f32, f32),
     /// Whether the player is near enough to talk, grab or steal.
     pub within_reach: bool,
+    /// The author's own properties: those that are not fields of the entity.
+    pub properties: &'p CustomData,
+    /// What a property that refers to it holds.
+    pub editor_id: Option<&'p str>,
+}
+
+/// A choice that is on offer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice<'p> {
+    /// What the player reads.
+    pub text: String,
+    /// Its `#line:` tag in Yarn, without the `#`.
+    pub id: Option<&'p str>,
+    /// Its other hashtags, without their `#`.
+    pub tags: &'p [String],
 }
 
 /// An active quest.
@@ -163,7 +183,10 @@ impl Event {
     pub(super) fn of(event: engine::Event, world: &World) -> Option<Event> {
         Some(match event {
             engine::Event::Message(text) => Event::Message(text),
-            engine::Event::Line(line) => Event::Line { speaker: line.speaker, text: line.text },
+            engine::Event::Line(line) => {
+                let tags = line.tags.as_deref().cloned().unwrap_or_default();
+                Event::Line { speaker: line.speaker, text: line.text, id: tags.id, tags: tags.others }
+            }
             engine::Event::Command(command) => Event::Command(command),
             engine::Event::Warped(map, tile) => {
                 Event::Warped { map: world.maps[map].id.clone(), tile: (tile.x, tile.y) }

@@ -39,6 +39,8 @@ impl Lowering<'_> {
                 from: known.from.clone(),
                 ..Convention::default()
             }),
+            data: entity.properties.clone(),
+            editor_id: entity.editor_id.clone(),
             ..Entity::new(self.kind(&entity.kind)?, area, self.span)
         })
     }

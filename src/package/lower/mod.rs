@@ -119,12 +119,13 @@ impl Lowering<'_> {
 
     fn content(&self) -> Lowered<Content> {
         let (game, span) = (self.game, self.span);
-        let item = |form::Item { id, name, plural, max }: &form::Item| Item {
+        let item = |form::Item { id, name, plural, max, data }: &form::Item| Item {
             id: id.clone(),
             span,
             name: name.clone(),
             plural: plural.clone(),
             max: *max,
+            data: data.clone(),
         };
         let mut cells_left = MOST_CELLS;
         Ok(Content {
@@ -184,6 +185,7 @@ impl Lowering<'_> {
             id: actor.id.clone(),
             span: self.span,
             name: actor.name.clone(),
+            data: actor.data.clone(),
             attributes: actor.attributes.iter().map(|each| (each.name.clone(), each.value)).collect(),
             formulas: actor
                 .rolled

@@ -1,12 +1,13 @@
 //! Lowers conversations and quests.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::{Lowered, Lowering, each, optional, require, within};
 use crate::package::form::script::Effect;
 use crate::package::form::story as form;
-use crate::script::{ConversationId, Dialect, Id, NodeId, Ref};
-use crate::world::{Candidate, Choice, Conversation, Ids, Instruction, Label, Line, Node, Quest, Stage};
+use crate::script::{ConversationId, Dialect, Id, NodeId, Ref, TextPart};
+use crate::world::{Candidate, Choice, Conversation, Ids, Instruction, Label, Line, LineTags, Node, Quest, Stage};
 
 impl Lowering<'_> {
     pub fn conversation(&self, index: usize, conversation: &form::Conversation) -> Lowered<(Conversation, Vec<Node>)> {
@@ -87,7 +88,13 @@ impl Lowering<'_> {
     }
 
     fn line(&self, line: &form::Line) -> Lowered<Line> {
-        Ok(Line { speaker: self.optional_text(&line.speaker)?, text: self.text(&line.text)? })
+        let mut text = self.text(&line.text)?;
+        if !line.gap.is_empty() {
+            text.parts.insert(0, TextPart::Words(line.gap.clone()));
+        }
+        let has_tags = line.id.is_some() || !line.tags.is_empty();
+        let tags = has_tags.then(|| Arc::new(LineTags { id: line.id.clone(), others: line.tags.clone() }));
+        Ok(Line { speaker: self.optional_text(&line.speaker)?, text, tags })
     }
 
     pub fn quest(&self, quest: &form::Quest) -> Lowered<Quest> {
@@ -103,6 +110,7 @@ impl Lowering<'_> {
             fail_when: self.condition(&quest.fail_when)?,
             reward: self.effects(&quest.reward)?,
             missable: quest.missable,
+            data: quest.data.clone(),
         })
     }
 

@@ -1,8 +1,13 @@
 //! The names that are in reach at one site.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use crate::diagnostic::{Code, Findings, Span, did_you_mean, listed};
+use crate::import::FileKind;
+use crate::import::files::join;
 use crate::script::*;
-use crate::world::{Actor, Site, Table, World};
+use crate::world::{Actor, ImageFile, Site, Table, World};
 
 pub struct Linker<'w> {
     pub world: &'w World,
@@ -95,13 +100,31 @@ impl<'w> Linker<'w> {
     }
 
     pub fn sprite(&self, name: &Ref<SpriteId>, findings: &mut Findings) {
-        bind(
-            &self.world.sprites,
-            name,
-            "sprite",
-            || Some(format!("add `{0}.sprite.ron` or `{0}.aseprite`", name.name)),
-            findings,
-        );
+        let sprites = &self.world.sprites;
+        name.bind(sprites.find(&name.name));
+        if name.id().is_some() {
+            return;
+        }
+        let path = join("", name.name.trim_start_matches(['.', '/']));
+        let stem = Path::new(&path).file_stem().and_then(OsStr::to_str).unwrap_or_default();
+        let is_named =
+            |image: &ImageFile| Path::new(&image.name).ends_with(&path) || image.name_without_ending() == path;
+        let owner = sprites.values().find(|sprite| sprite.images().iter().any(|image| is_named(image)));
+        let help = match owner.or_else(|| sprites.find(stem).map(|id| &sprites[id])) {
+            Some(sprite) => format!("write `{}`, which is the name of that sprite", sprite.id),
+            None if FileKind::Image.fits(&path) => {
+                "no image has this path; write it from the project's folder".to_owned()
+            }
+            None => {
+                let advice =
+                    format!("add `{0}.sprite.ron` or `{0}.aseprite`, or write the path of an image", name.name);
+                did_you_mean(&name.name, sprites.names_like(&name.name), advice)
+            }
+        };
+        findings
+            .add(Code::RefUnknown, name.span, format!("unknown sprite `{}`", name.name))
+            .label("not found in this project")
+            .help(help);
     }
 }
 

@@ -1,8 +1,10 @@
 //! The `sprite` family: what is wrong with sheets, frames and animations.
 
 mod empty_frame;
+mod empty_group;
 mod export;
 mod frame_out_of_range;
+mod missing_animation;
 mod sheet_size;
 mod too_large;
 
@@ -15,15 +17,28 @@ use crate::import::FileKind;
 use crate::project::Project;
 use crate::world::{Animation, ImageFile, Sprite, Tileset, World};
 
-pub const RULES: &[Rule] =
-    &[frame_out_of_range::RULE, too_large::RULE, sheet_size::RULE, empty_frame::RULE, export::RULE];
+pub const RULES: &[Rule] = &[
+    frame_out_of_range::RULE,
+    too_large::RULE,
+    sheet_size::RULE,
+    empty_frame::RULE,
+    missing_animation::RULE,
+    empty_group::RULE,
+    export::RULE,
+];
 
 /// Decodes every sprite, and reports what packing it would; also the tilesets that do not decode.
 pub fn check(project: &Project, findings: &mut Findings) {
     // Without a manifest, only `pack` takes every image for a frame.
-    let options = Options { every_image: false, ..Options::of(&project.world) };
+    let options = Options::of(project);
+    let options = Options { every_image: false, is_partial: options.is_partial || options.every_image, ..options };
     let sets = atlas::measure(project, &options, findings);
     judge(&project.world, &sets, &options, findings);
+    // Only the largest variant can have a frame that is too large where the others have none.
+    if let Some(largest) = options.variants().pop().filter(|largest| largest.scale > 1.0) {
+        judge(&project.world, &atlas::measure(project, &largest, findings), &largest, findings);
+    }
+    missing_animation::check(&project.world, findings);
     findings.extend(atlas::decoding_faults(&tile_images(&project.world)));
 }
 
@@ -42,9 +57,12 @@ fn tile_images(world: &World) -> Vec<&ImageFile> {
 
 /// The rules, over frames that have been cut: an [`atlas::Judge`].
 pub fn judge(world: &World, sets: &[FrameSet], options: &Options, findings: &mut Findings) {
-    sheet_size::check(world, findings);
-    frame_out_of_range::check(world, findings);
-    empty_frame::check(world, sets, findings);
+    if options.scale == 1.0 {
+        sheet_size::check(world, findings);
+        frame_out_of_range::check(world, findings);
+        empty_frame::check(world, sets, findings);
+        empty_group::check(sets, options, findings);
+    }
     // With the manifest broken, the page's size is unknown.
     if !world.gaps.settings {
         too_large::check(sets, options, findings);

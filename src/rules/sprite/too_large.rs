@@ -7,8 +7,10 @@ use crate::world::SpriteSource;
 rule! {
     /// A frame does not fit on an atlas page, even after trimming.
     ///
-    /// Frames are never split or scaled. Each must fit within `max_size`, together with its `extrude` on
-    /// both sides. With `power_of_two`, the limit is the largest power of two within `max_size`.
+    /// Frames are never split. Each must fit within `max_size` at every one of the `scales`, together with its
+    /// `extrude` on both sides. With `power_of_two`, the limit is the largest power of two within `max_size`.
+    ///
+    /// A loose image that is packed only because every image is gets a warning instead, and is left out.
     ///
     /// If the image is a sheet of frames, give its `cell`. Otherwise raise `max_size` under `atlas` in the
     /// manifest, or keep the image out of the atlas.
@@ -45,9 +47,10 @@ pub(super) fn check(sets: &[FrameSet], options: &Options, findings: &mut Finding
         let Some((number, frame)) = large.next() else { continue };
         let (name, size, side) = (set.frame_name(number), frame.size, options.longest_side());
         let trimmed = if size == frame.source { "" } else { " after trimming" };
+        let scaled = if options.scale == 1.0 { String::new() } else { format!(" at scale {}", options.scale) };
         let extruded = if options.settings.extrude == 0 { "" } else { ", with its extrusion," };
         let mut message = format!(
-            "`{name}` is {}x{} pixels{trimmed}, and{extruded} does not fit a page of {side}x{side}",
+            "`{name}` is {}x{} pixels{scaled}{trimmed}, and{extruded} does not fit a page of {side}x{side}",
             size.w, size.h
         );
         if let others @ 1.. = large.count() {
@@ -59,9 +62,13 @@ pub(super) fn check(sets: &[FrameSet], options: &Options, findings: &mut Finding
             Some(Some(SpriteSource::Files(files))) => (files.span, "use smaller images"),
             _ => (set.span, "leave the file out with `exclude`"),
         };
-        findings
-            .add(Code::SpriteTooLarge, span, message)
-            .help(format!("raise the atlas's `max_size` (`--max-size`), or {other_way}"))
-            .item(&set.name);
+        if set.is_optional {
+            message += ", so it is left out";
+        }
+        let finding = findings.add(Code::SpriteTooLarge, span, message);
+        finding.help(format!("raise the atlas's `max_size` (`--max-size`), or {other_way}")).item(&set.name);
+        if set.is_optional {
+            finding.lower();
+        }
     }
 }

@@ -14,6 +14,7 @@ fn every_block_is_sound() {
             match (page.name.trim_start_matches("docs/"), language) {
                 ("conventions.md" | "story.md", "ron") => manifest_fields(text),
                 ("atlas.md", "ron") => sprite(text),
+                ("packages.md", "ron") => assert_eq!(Game::new(&[("a.data.ron", text)]).messages("check"), NOTHING),
                 ("ci.md", "ron") => silenced_entity(text),
                 ("yarn.md", "yarn") => conversation(text),
                 ("yarn.md", "text") => {

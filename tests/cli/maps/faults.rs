@@ -140,3 +140,36 @@ fn a_missing_tileset_leaves_the_other_walls_standing() {
     let found = game(manifest, &[("a.tmx", &tmx(&body.join("\n")))]).findings("validate");
     assert_eq!(found, ["file::missing a.tmx:3", "warp::blocked-landing a.tmx:5"]);
 }
+
+#[test]
+fn an_animation_may_show_only_tiles_that_its_tileset_has() {
+    let showing = |tile: u32| {
+        let frames = format!("<tile id='0'><animation>\n<frame tileid='{tile}' duration='100'/></animation></tile>");
+        findings("a.tmx", &tmx("").replace("</tileset>", &format!("{frames}</tileset>")))
+    };
+    assert_eq!(showing(3), NOTHING);
+    assert_eq!(showing(4), ["map::animation-tile a.tmx:3"]);
+}
+
+#[test]
+fn two_objects_may_not_share_an_id() {
+    let with_ids = |ids: [&str; 2]| findings("a.tmx", &tmx(&ids.map(|id| object(id, &[])).join("\n")));
+    assert_eq!(with_ids(["id='7'", "id='7'"]), ["map::duplicate-object-id a.tmx:4"]);
+    assert_eq!(with_ids(["id='7'", "id='8'"]), NOTHING);
+    // Old versions of Tiled gave objects no ids.
+    assert_eq!(with_ids(["id='0'", "id='0'"]), NOTHING);
+    assert_eq!(with_ids(["", ""]), NOTHING);
+}
+
+#[test]
+fn a_tileset_may_not_reach_into_the_numbers_of_the_next() {
+    let next_starts_at = |first: u32| {
+        let image = "<image source='tiles.png'/>";
+        findings(
+            "a.tmx",
+            &tmx(&format!("<tileset firstgid='{first}' name='u' tilewidth='16' tileheight='16'>{image}</tileset>")),
+        )
+    };
+    assert_eq!(next_starts_at(5), NOTHING);
+    assert_eq!(next_starts_at(4), ["map::tileset-overlap a.tmx:2"]);
+}

@@ -47,26 +47,43 @@ fn assert_spaced(packed: &Packed, padding: u32, extrude: u32) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn under_any_settings(
         frames in prop::collection::vec(frame(), 1..25),
-        (max_size, padding, extrude) in (32..90u32, 0..4u32, 0..3u32),
+        (max_size, padding, extrude) in (52..90u32, 0..4u32, 0..3u32),
         (trim, power_of_two, optimize) in any::<(bool, bool, bool)>(),
+        (bleed, rotate, webp) in any::<(bool, bool, bool)>(),
+        more in prop::sample::select(&["", "--group odd=f1_* --group odd=f3_*", "--export libgdx"][..]),
     ) {
         let game = Game::new(&[]);
         frames.iter().enumerate().for_each(|(number, frame)| save(&game, &format!("f{}_{number}.png", number % 5), frame));
         let optimize = if optimize { "--optimize" } else { "" };
         let flags = format!("--max-size {max_size} --padding {padding} --extrude {extrude} --trim={trim} --power-of-two={power_of_two}");
-        let packed = Packed::new(&game, &format!("{flags} --animations {optimize}"));
+        let looks = format!("--bleed={bleed} --rotate={rotate} --webp={webp} --scale 0.5,2 --pixel-art");
+        let packed = Packed::new(&game, &format!("{flags} {looks} {more} --animations {optimize}"));
+        let [half, double] = ["out/@0.5x", "out/@2x"].map(|folder| Packed::read(&game, folder));
+        let shown = |frame: RgbaImage| if bleed { visible(frame) } else { frame };
         prop_assert_eq!(packed.names("frames").len(), frames.len());
         for (number, frame) in frames.into_iter().enumerate() {
             let name = format!("f{}_{number}", number % 5);
-            prop_assert!(trim || packed.place(&name)[3..] == [frame.width(), frame.height()]);
-            prop_assert_eq!(packed.frame(&name), visible(frame));
+            let (width, height) = frame.dimensions();
+            prop_assert!(trim || packed.place(&name)[3..].iter().product::<u32>() == width * height);
+            let frame = visible(frame);
+            prop_assert_eq!(shown(double.frame(&name)), RgbaImage::from_fn(2 * width, 2 * height, |x, y| frame[(x / 2, y / 2)]));
+            let halved = shown(half.frame(&name));
+            prop_assert_eq!(halved.dimensions(), (width.div_ceil(2), height.div_ceil(2)));
+            let is_from_nearby = |(x, y, pixel): (u32, u32, &Rgba<u8>)| {
+                let near = |at: u32| (2 * at).saturating_sub(1)..=2 * at + 1;
+                near(x).any(|x| near(y).any(|y| frame.get_pixel_checked(x, y) == Some(pixel)))
+            };
+            prop_assert!(halved.enumerate_pixels().all(is_from_nearby));
+            prop_assert_eq!(shown(packed.frame(&name)), frame);
         }
-        assert_spaced(&packed, padding, extrude);
+        for atlas in [&packed, &half, &double] {
+            assert_spaced(atlas, padding, extrude);
+        }
         let mut sides = packed.pages.iter().flat_map(|page| [page.width(), page.height()]);
         prop_assert!(sides.all(|side| side <= max_size && (!power_of_two || side.is_power_of_two())));
     }

@@ -1,4 +1,4 @@
-//! The `github`, `sarif` and `junit` formats.
+//! The formats for CI systems.
 
 use quick_xml::events::Event;
 use serde_json::{Value, json};
@@ -73,4 +73,69 @@ fn junit_fails_exactly_when_the_run_does() {
     assert_eq!(junit(&game, "check"), ["testsuites 0", "testsuite 0", "testcase a.talk.ron", "system-out"]);
     assert_eq!(junit(&game, "check --deny-warnings")[0], "testsuites 1");
     assert_eq!(junit(&game, "validate"), ["testsuites 0", "testsuite 0", "testcase"]);
+}
+
+/// `a.talk.ron` draws so many warnings, and `b.talk.ron`, which sorts after it, so many errors.
+fn with_faults(warnings: usize, errors: usize) -> Game {
+    let manifest = r#"(host: (conversations: ["*"]), overrides: [(paths: "a.talk.ron", rules: {"ref::*": Warning})])"#;
+    let talk = |count| giving(&vec!["sword"; count]);
+    Game::new(&[("questwright.ron", manifest), ("a.talk.ron", &talk(warnings)), ("b.talk.ron", &talk(errors))])
+}
+
+#[test]
+fn github_gets_errors_first_and_is_told_what_it_will_not_show() {
+    let run = with_faults(11, 12).run("check --format github");
+    let kinds: Vec<&str> = run.stdout.lines().filter_map(|line| line.strip_prefix("::")?.split(' ').next()).collect();
+    assert_eq!(kinds, [vec!["error"; 12], vec!["warning"; 11], vec!["notice"]].concat());
+    assert!(run.stdout.contains("Not shown as annotations: 2 errors and 1 warning."));
+    assert!(!with_faults(10, 10).run("check --format github").stdout.contains("::notice"));
+}
+
+#[test]
+fn each_command_adds_to_the_summary_of_the_job() {
+    let game = repository();
+    for command in ["check", "validate"] {
+        let mut command = game.command(&format!("{command} games/one --format github"));
+        command.env("GITHUB_STEP_SUMMARY", game.path("summary.md")).output().unwrap();
+    }
+    let summary = game.read("summary.md");
+    assert!(summary.starts_with("### questwright check\n") && summary.contains("\n### questwright validate\n"));
+    let row = summary.lines().find(|line| line.starts_with("| error")).unwrap();
+    assert!(row.starts_with(r"| error | games/one/é, b\&.talk.ron:1 | `talk::unknown-node` |"), "{row}");
+    assert!(row.contains(r"\<b\>\&{0}\[a\](b)"), "{row}");
+}
+
+#[test]
+fn sarif_and_the_summary_stay_within_githubs_limits() {
+    let game = with_faults(25_000, 3);
+    let run = game.run("check --format sarif");
+    let log: Value = serde_json::from_str(&run.stdout).unwrap();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    assert_eq!(
+        (results.len(), &results[2]["level"], &results[3]["level"]),
+        (25_000, &json!("error"), &json!("warning"))
+    );
+    let note = &log["runs"][0]["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
+    assert!(note.as_str().unwrap().contains(": 3 warnings,") && run.stderr.contains(": 3 warnings,"), "{note}");
+
+    game.command("check --format github").env("GITHUB_STEP_SUMMARY", game.path("summary.md")).output().unwrap();
+    let summary = game.read("summary.md");
+    assert!(summary.len() < 200_000 && summary.contains("Not listed here: 2"));
+}
+
+#[test]
+fn gitlab_knows_a_fault_again_after_it_has_moved() {
+    let game = with_faults(1, 2);
+    let issues = || serde_json::from_str::<Vec<Value>>(&game.run("check --format gitlab").stdout).unwrap();
+    let before = issues();
+    assert_eq!(before.iter().map(|issue| &issue["severity"]).collect::<Vec<_>>(), ["major", "major", "minor"]);
+    assert_eq!(before[0]["check_name"], "ref::unknown");
+    assert_eq!(before[0]["location"], json!({"path": "b.talk.ron", "lines": {"begin": 2}}));
+    assert_ne!(before[0]["fingerprint"], before[1]["fingerprint"]);
+    game.write("b.talk.ron", format!("\n{}", game.read("b.talk.ron")));
+    let after = issues();
+    assert_eq!(
+        (&after[0]["fingerprint"], &after[0]["location"]["lines"]["begin"]),
+        (&before[0]["fingerprint"], &json!(3))
+    );
 }

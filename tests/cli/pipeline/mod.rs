@@ -1,6 +1,7 @@
 //! What CI pipelines and build scripts rely on.
 
 mod baseline;
+mod custom_data;
 #[cfg(unix)]
 mod failures;
 mod formats;

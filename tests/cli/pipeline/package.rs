@@ -190,3 +190,22 @@ fn an_index_that_cannot_be_trusted_is_refused() {
     let unlisted = refused(|index| _ = index["files"].as_object_mut().unwrap().remove("images/tiles.png"));
     assert!(unlisted.contains("`images/tiles.png` is needed"));
 }
+
+#[test]
+fn a_game_that_is_not_proved_is_not_built() {
+    let map = |keys: u32| {
+        let doors = r#"Door(at: (0, 0), key: "key"), Door(at: (3, 0), key: "key")"#;
+        format!(r#"(collision: ["....."], entities: [Pickup(at: (2, 0), item: "key", count: {keys}), {doors}])"#)
+    };
+    let manifest = r#"(player: (start: "a:1,0"), goal: "at('a:4,0')", rules: {"prove::*": Allow})"#;
+    let game =
+        Game::new(&[("questwright.ron", manifest), ("a.data.ron", r#"(items: {"key": ()})"#), ("a.map.ron", &map(1))]);
+    let stuck = game.run("build -o out --prove");
+    assert!(stuck.status == 1 && stuck.stderr.contains("not proved"), "{}", stuck.stderr);
+    game.write("a.map.ron", map(2));
+    assert_eq!(game.run("build -o out --prove --budget 0").status, 3);
+    assert!(!game.path("out").exists());
+    assert_eq!(game.json("build -o out --prove")["goal"]["verdict"], "proved");
+    assert!(game.path("out/game.json").exists());
+    assert_eq!(game.write("questwright.ron", "()").run("build -o out --prove").status, 2);
+}
