@@ -145,7 +145,8 @@ impl Cutter<'_> {
         }
     }
 
-    /// Those that the settings or the command name; or, if asked for, all that no sprite uses.
+    /// The loose images to pack: those that the settings or the command name and, under `every_image`, all that no
+    /// sprite uses.
     pub fn loose_images(&self, findings: &mut Findings) -> Vec<LooseImage> {
         let project = self.project;
         let globs = PathGlobs::new(&self.options.settings.images, findings);
@@ -177,7 +178,7 @@ impl Cutter<'_> {
     }
 }
 
-/// Such frames stay whole, as engines measure the borders on the packed rectangle.
+/// A nine-patch is never trimmed, as engines measure its borders on the packed rectangle.
 fn is_nine_patch(sprite: &Sprite) -> bool {
     match &sprite.source {
         Some(SpriteSource::Layered(layered)) => {

@@ -44,8 +44,11 @@ impl<'a> Job<'a> {
         let _claim = Claim::wait_for(self.memory().saturating_mul(times));
         match self {
             Job::Image(file, cells) => {
-                let (image, size) = (&image::decode(file)?, Size { w: cells.size.0, h: cells.size.1 });
-                cells.corners().for_each(|(x, y)| each(View { image, x, y, size }));
+                let image = &image::decode(file)?;
+                let size = Size { w: cells.size.0, h: cells.size.1 };
+                for (x, y) in cells.corners() {
+                    each(View { image, x, y, size });
+                }
                 Ok(())
             }
             Job::Layered(layered) => aseprite::decode(layered, |image| each(View::whole(&image))),

@@ -23,7 +23,8 @@ struct Lines {
 
 impl Lines {
     fn open(&mut self, out: &mut (impl Write + ?Sized), bracket: &[u8]) -> io::Result<()> {
-        (self.depth, self.is_empty) = (self.depth + 1, true);
+        self.depth += 1;
+        self.is_empty = true;
         out.write_all(bracket)
     }
 

@@ -50,7 +50,7 @@ pub struct Atlas {
     pub fill: f64,
 }
 
-/// The `sprite` rules. They use this folder, so it cannot call them by name.
+/// Runs the `sprite` rules. It is passed in because `rules` depends on this folder, which therefore cannot call it.
 pub type Judge = fn(&World, &[FrameSet], &Options, &mut Findings);
 
 pub fn pack(project: &Project, options: &Options, judge: Judge) -> Atlas {
@@ -110,7 +110,8 @@ pub fn measure<'a>(project: &'a Project, options: &Options, findings: &mut Findi
     cutter.cut(&sprites(project), &cutter.loose_images(findings), findings)
 }
 
-/// Those in the part of the project that was asked about, by id. Of two with one id, only the first counts.
+/// The sprites in the part of the project that was asked about, sorted by id. Of two with one id, only the first
+/// counts.
 fn sprites(project: &Project) -> Vec<&Sprite> {
     let sprites = &project.world.sprites;
     let is_asked = |sprite: &Sprite| {
@@ -123,7 +124,8 @@ fn sprites(project: &Project) -> Vec<&Sprite> {
 }
 
 fn fill(canvases: &[encode::Canvas], options: &Options) -> f64 {
-    let (gap, extrude) = (options.settings.padding, options.settings.extrude);
+    let gap = options.settings.padding;
+    let extrude = options.settings.extrude;
     let grown = |size: layout::Size, by: u32| f64::from(size.w + by) * f64::from(size.h + by);
     let stamps = canvases.iter().flat_map(|canvas| &canvas.stamps);
     let covered: f64 = stamps.map(|stamp| grown(stamp.picture.size, gap + 2 * extrude)).sum();

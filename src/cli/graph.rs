@@ -35,7 +35,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load()?;
-    let (world, report) = (project.world(), project.check());
+    let world = project.world();
+    let report = project.check();
     if args.talk.is_some() || args.quests || args.conversations {
         project.refuse_rpgmaker("it has no quests or conversations to draw: `--world` draws its maps")?;
     }
@@ -49,7 +50,9 @@ pub fn run(args: Args) -> Outcome {
     let text = args.format.write(&graph);
     match &args.output {
         Some(path) => write_signed(path, text.as_bytes())?,
-        None => _ = print(|out| out.write_all(text.as_bytes()))?,
+        None => {
+            print(|out| out.write_all(text.as_bytes()))?;
+        }
     }
     Ok(Status::Clean)
 }

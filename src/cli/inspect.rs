@@ -66,7 +66,11 @@ fn describe_map(map: &InspectedMap) -> Vec<String> {
     let others = [(map.holes, "hole"), (map.hazards, "hazard"), (map.ledges, "ledge")];
     terrain.extend(others.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
     let mut lines = vec![format!("{title}: {}", terrain.join(", "))];
-    let mut add = |label: &str, text: String| lines.extend((!text.is_empty()).then(|| format!("  {label:<9} {text}")));
+    let mut add = |label: &str, text: String| {
+        if !text.is_empty() {
+            lines.push(format!("  {label:<9} {text}"));
+        }
+    };
     add("layers", map.layers.join(", "));
     let targets: BTreeSet<_> = map.warps.iter().map(|warp| &warp.to).collect();
     add(
@@ -74,7 +78,9 @@ fn describe_map(map: &InspectedMap) -> Vec<String> {
         if targets.is_empty() { String::new() } else { format!("{}, to {}", map.warps.len(), listed(targets, "and")) },
     );
     let mut kinds = BTreeMap::<&str, usize>::new();
-    map.entities.iter().for_each(|entity| *kinds.entry(entity.kind).or_default() += 1);
+    for entity in map.entities.iter() {
+        *kinds.entry(entity.kind).or_default() += 1;
+    }
     add("entities", kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect::<Vec<_>>().join(", "));
     for unread in &map.unread {
         let class = if unread.class.is_empty() { "no class".to_owned() } else { format!("class `{}`", unread.class) };

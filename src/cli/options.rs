@@ -79,7 +79,7 @@ impl ReportArgs {
         let results = project.extent();
         let report = self.report_of(&project, checks, &results)?;
         print(|out| self.write(&project, &report, &results, out))?;
-        // The process is about to end, and freeing a large project piece by piece takes a noticeable time.
+        // The process is about to end. Freeing a large project piece by piece takes a noticeable time.
         std::mem::forget(project);
         Ok(self.status(&report))
     }

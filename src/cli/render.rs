@@ -58,7 +58,8 @@ pub fn run(args: Args) -> Outcome {
     print(|out| faults.try_for_each(|(fault, number)| writeln!(out, "{number}. {fault}")))?;
     let Some(png) = rendering.png else { return Ok(Status::Faults) };
     write_signed(&args.output, &png)?;
-    let (id, (width, height)) = (&project.world().maps[map].id, rendering.view.size);
+    let id = &project.world().maps[map].id;
+    let (width, height) = rendering.view.size;
     note(&format!("drew `{id}` to {} ({width}x{height})", args.output.display()));
     Ok(Status::Clean)
 }

@@ -29,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load_whole()?;
-    let (world, mut findings) = (project.world(), project.findings_of(Checks::All));
+    let world = project.world();
+    let mut findings = project.findings_of(Checks::All);
     let simulation = Simulation::run(&project, &Engine::new(world), &[], &mut findings)?;
     let coverage = Coverage::of(&project, &simulation.touched);
     let proof = has_claims(world).then(|| prove(&project, args.budget.budget, &|_| {}));

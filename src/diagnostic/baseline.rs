@@ -68,7 +68,9 @@ impl Baseline {
         }
         let mut baseline = Baseline::default();
         // A merge may leave one key twice.
-        file.faults.into_iter().for_each(|entry| baseline.raise(entry.key, entry.count));
+        for entry in file.faults {
+            baseline.raise(entry.key, entry.count);
+        }
         Ok(baseline)
     }
 

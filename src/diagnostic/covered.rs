@@ -1,4 +1,4 @@
-//! How much a run's map rules had to go on.
+//! How many maps, warps and walls a run read, and so could check.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ pub struct Covered {
     pub maps: usize,
     pub warps: usize,
     pub maps_with_walls: usize,
-    /// A sentence for each kind of thing that the maps ought to have, but of which none was read.
+    /// A sentence for each of warps and walls, if none was read.
     pub gaps: Vec<String>,
 }
 
@@ -19,7 +19,8 @@ impl fmt::Display for Covered {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let counted =
             |count: usize, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
-        let (maps, warps) = (counted(self.maps, "map"), counted(self.warps, "warp"));
+        let maps = counted(self.maps, "map");
+        let warps = counted(self.warps, "warp");
         write!(f, "{maps}, {warps}, walls on {}", grouped(self.maps_with_walls))
     }
 }

@@ -98,6 +98,17 @@ impl Findings {
         self.0.push_mut(finding)
     }
 
+    /// The value, or else `None` once the fault has been added.
+    pub fn or_report<T>(&mut self, result: Result<T, Box<Finding>>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(fault) => {
+                self.push(*fault);
+                None
+            }
+        }
+    }
+
     pub fn retain(&mut self, keep: impl FnMut(&Finding) -> bool) {
         self.0.retain(keep);
     }

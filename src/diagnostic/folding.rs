@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::{Code, Diagnostic, counted};
 
-/// Up to this many are each shown.
+/// Up to this many diagnostics with one cause are each shown in full.
 const FEW: usize = 3;
 
 pub struct Folded<'a> {
     pub first: &'a Diagnostic,
     others: Vec<&'a Diagnostic>,
-    /// Of the first and then the others, among all the diagnostics.
+    /// The indices of `first` and `others` in the report.
     pub places: Vec<usize>,
 }
 
@@ -22,12 +22,13 @@ impl Folded<'_> {
         files.sort_unstable();
         files.dedup();
         let next = second.file().zip(second.line()).map(|(file, line)| format!("; the next is {file}:{line}"));
-        let (places, files) = (counted(self.others.len() + 1, "place"), counted(files.len(), "file"));
+        let places = counted(self.others.len() + 1, "place");
+        let files = counted(files.len(), "file");
         Some(format!("this has the same cause in {places}, in {files}{}", next.unwrap_or_default()))
     }
 }
 
-/// What its reader names as its cause; or its message, where that names the one thing that is lacking.
+/// What diagnostics are folded by: the finding's `cause`, or for some codes the message, which names the missing thing.
 fn cause(diagnostic: &Diagnostic) -> Option<impl std::hash::Hash + Eq> {
     let finding = &diagnostic.finding;
     let names_it =
@@ -41,8 +42,11 @@ fn cause(diagnostic: &Diagnostic) -> Option<impl std::hash::Hash + Eq> {
 
 pub fn folded(diagnostics: &[Diagnostic]) -> Vec<Folded<'_>> {
     let mut counts = FxHashMap::<_, usize>::default();
-    diagnostics.iter().filter_map(cause).for_each(|cause| *counts.entry(cause).or_default() += 1);
-    let (mut entries, mut by_cause) = (Vec::<Folded>::new(), FxHashMap::default());
+    for cause in diagnostics.iter().filter_map(cause) {
+        *counts.entry(cause).or_default() += 1;
+    }
+    let mut entries = Vec::<Folded>::new();
+    let mut by_cause = FxHashMap::default();
     for (place, diagnostic) in diagnostics.iter().enumerate() {
         let shared = cause(diagnostic).filter(|cause| counts[cause] > FEW);
         let known = shared.map_or(entries.len(), |cause| *by_cause.entry(cause).or_insert(entries.len()));

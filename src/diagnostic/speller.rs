@@ -20,7 +20,7 @@ struct Index {
     orders: [Vec<(String, usize)>; 2],
 }
 
-/// So few are all compared.
+/// A list of at most this many names needs no index.
 const FEW: usize = 64;
 const NEIGHBOURS: usize = 4;
 const LONGEST_INDEXED: usize = 200;
@@ -47,12 +47,19 @@ impl Speller {
 impl Index {
     fn of(mut names: Vec<String>) -> Index {
         names.sort_unstable();
-        let (mut by_form, mut orders) = (FxHashMap::<u64, Vec<usize>>::default(), [Vec::new(), Vec::new()]);
+        let mut by_form = FxHashMap::<u64, Vec<usize>>::default();
+        let mut orders = [Vec::new(), Vec::new()];
         for (place, name) in names.iter().enumerate().filter(|_| names.len() > FEW) {
-            forms(name).into_iter().for_each(|form| by_form.entry(form).or_default().push(place));
-            orders.iter_mut().zip(keys(name)).for_each(|(order, key)| order.push((key, place)));
+            for form in forms(name) {
+                by_form.entry(form).or_default().push(place);
+            }
+            for (order, key) in orders.iter_mut().zip(keys(name)) {
+                order.push((key, place));
+            }
         }
-        orders.iter_mut().for_each(|order| order.sort_unstable());
+        for order in orders.iter_mut() {
+            order.sort_unstable();
+        }
         Index { names, by_form, orders }
     }
 }

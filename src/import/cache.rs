@@ -16,7 +16,7 @@ impl<V> Default for Cache<V> {
 }
 
 impl<V: Clone> Cache<V> {
-    /// Others who want this key wait meanwhile, so `make` must neither ask for it again nor use rayon.
+    /// Other threads that want this key wait meanwhile, so `make` must neither ask for it again nor use rayon.
     pub fn get(&self, key: &str, make: impl FnOnce() -> V) -> V {
         let entry =
             Arc::clone(self.entries.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default());

@@ -1,4 +1,4 @@
-//! The readers' one door to the disk: follows the paths that files hold, and reads each file once.
+//! All of the readers' access to the disk. It follows the paths that files hold, and reads each file once.
 //!
 //! A file's *name* is its path relative to the project folder, with `/`. It may start with `../`.
 
@@ -22,7 +22,7 @@ pub struct Files {
     listings: Cache<Arc<BTreeSet<String>>>,
     lookalikes: Cache<Arc<Lookalikes>>,
     texts: Cache<Result<Arc<SourceFile>, Arc<SourceFile>>>,
-    /// `Err` says whether a fault was reported.
+    /// `Err(true)` if a fault was reported, and `Err(false)` for a format that is not read, such as SVG.
     images: Cache<Result<Arc<ImageFile>, bool>>,
     /// Faults inside files that many may refer to, so that each is reported once.
     shared_findings: Mutex<Findings>,
@@ -212,7 +212,8 @@ impl Files {
         })
     }
 
-    /// Goes by listings, as Windows and macOS would open a path in the wrong case without a word.
+    /// The path in the letter case that it has on disk. This looks in the folders' listings, as Windows and macOS would
+    /// open a path in the wrong case.
     /// `Err` holds the entry nearest to the part that is missing.
     fn spelled_as_on_disk(&self, name: &str) -> Result<String, Option<String>> {
         let mut found = String::new();
@@ -276,7 +277,9 @@ pub fn join(folder: &str, written: &str) -> String {
         match part {
             "" if index == 0 => parts.push(part),
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => {
+                parts.pop();
+            }
             _ => parts.push(part),
         }
     }

@@ -128,7 +128,8 @@ fn decode_png(image: &ImageFile, bytes: &[u8]) -> Result<RgbaImage, ImageError> 
         let bytes: &mut [u8] = &mut pixels;
         // From the end, so that no pixel is overwritten before it is read.
         for at in (0..bytes.len() / 4).rev() {
-            let (grey, alpha) = (bytes[2 * at], bytes[2 * at + 1]);
+            let grey = bytes[2 * at];
+            let alpha = bytes[2 * at + 1];
             bytes[4 * at..4 * at + 4].copy_from_slice(&[grey, grey, grey, alpha]);
         }
     }

@@ -53,7 +53,7 @@ const ENDINGS: [(&str, FileKind); 24] = [
 ];
 
 impl FileKind {
-    /// That of the file in which a span lies.
+    /// The kind of the file in which a span lies.
     pub fn at(span: Span, sources: &Sources) -> Option<FileKind> {
         FileKind::of(&sources.get(span.file)?.path).map(|(kind, _)| kind)
     }

@@ -43,7 +43,8 @@ pub struct Content {
     pub maps: Vec<(Map, Vec<Entity>)>,
     pub sprites: Vec<Sprite>,
     pub conversations: Vec<(Conversation, Vec<Node>)>,
-    /// Only the Yarn reader gives any, so its conversations know their namespaces' ids.
+    /// Only the Yarn reader gives any, and it gives them all at once. So an index here is the namespace's id in the
+    /// world.
     pub namespaces: Vec<Namespace>,
     pub quests: Vec<Quest>,
     pub playthroughs: Vec<Playthrough>,
@@ -61,6 +62,6 @@ pub struct Input {
     pub id: String,
     /// A binary file's has no text: its reader fetches the bytes.
     pub source: Arc<SourceFile>,
-    /// If not, [`Files`] has reported why, and the reader only keeps the file's id.
+    /// False if the file could not be read. [`Files`] has then reported why, and the reader only keeps the file's id.
     pub readable: bool,
 }

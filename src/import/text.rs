@@ -14,7 +14,9 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, Undecodable> {
     match bytes[..] {
         [0xff, 0xfe, ..] => return decode_utf16(&bytes[2..], u16::from_le_bytes),
         [0xfe, 0xff, ..] => return decode_utf16(&bytes[2..], u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
+        [0xef, 0xbb, 0xbf, ..] => {
+            bytes.drain(..3);
+        }
         _ => {}
     }
     String::from_utf8(bytes).map_err(|error| Undecodable {
@@ -46,7 +48,9 @@ pub fn syntax_fault(source: &SourceFile, span: Span, message: impl Into<String>,
 
 /// An empty file, a merge conflict and the like.
 pub fn everyday_fault(source: &SourceFile) -> Option<Finding> {
-    let (text, path, whole) = (&source.text, &source.path, Span::whole_file(source.id));
+    let text = &source.text;
+    let path = &source.path;
+    let whole = Span::whole_file(source.id);
     let (span, message, help) = if text.trim().is_empty() {
         (whole, format!("`{path}` is empty"), "restore it from version control, or delete it")
     } else if text.starts_with(LFS_POINTER) {

@@ -71,7 +71,8 @@ pub fn start(folder: &Path) -> Result<Started, Error> {
             Ok(Started::Manifest { notes })
         }
         Folder::HasNone { has_images } => {
-            let (files, manifest) = (&GAME[..GAME.len() - 1], String::from_utf8_lossy(GAME[GAME.len() - 1].1));
+            let files = &GAME[..GAME.len() - 1];
+            let manifest = String::from_utf8_lossy(GAME[GAME.len() - 1].1);
             let mut manifest = manifest.into_owned();
             // `pack` took the folder's images before, and must go on doing so.
             if has_images {
@@ -101,7 +102,9 @@ fn write_new(folder: &Path, files: &[(&str, &[u8])]) -> Result<(), Error> {
     });
     if outcome.is_err() {
         // The first failure is the one to report.
-        created.iter().for_each(|path| _ = fs::remove_file(path));
+        for path in &created {
+            _ = fs::remove_file(path);
+        }
     }
     outcome
 }

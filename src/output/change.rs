@@ -37,7 +37,9 @@ impl<'a> Change<'a> {
     pub fn plan(folder: &'a Path, job: &str, files: &'a [OutputFile]) -> Result<Change<'a>, Error> {
         let before = record::read(folder).map_err(Error::io("read", &folder.join(RECORD)))?;
         let ours: BTreeSet<&str> = before.iter().map(|entry| entry.name.as_str()).collect();
-        let (mut fresh, mut wanted, mut after) = (Vec::new(), BTreeSet::new(), Record::new());
+        let mut fresh = Vec::new();
+        let mut wanted = BTreeSet::new();
+        let mut after = Record::new();
         for file in files {
             let path = folder.join(&file.name);
             if !stays_inside(&file.name) || file.name.contains(['\n', '\r']) || !wanted.insert(file.name.as_str()) {
@@ -52,7 +54,8 @@ impl<'a> Change<'a> {
                 Found::File(length)
                     if length == file.bytes.len() as u64 && fs::read(&path).is_ok_and(|old| old == file.bytes) =>
                 {
-                    // One that merely has the same bytes serves, but stays its owner's.
+                    // Somebody else's file with the right bytes will do. It stays out of the record, so it is never
+                    // removed.
                     if !is_ours() {
                         continue;
                     }
@@ -93,8 +96,12 @@ impl<'a> Change<'a> {
             Err(_) => self.fresh.iter().map(|(file, _)| &file.name).collect(),
         };
         for name in unused {
-            // Only an empty folder can be removed this way.
-            _ = name.rmatch_indices('/').all(|(at, _)| fs::remove_dir(self.folder.join(&name[..at])).is_ok());
+            // Removes the file's folders from the innermost outwards, as long as they are empty.
+            for (end, _) in name.rmatch_indices('/') {
+                if fs::remove_dir(self.folder.join(&name[..end])).is_err() {
+                    break;
+                }
+            }
         }
         result.map(|()| Written { changed: self.fresh.len(), removed: self.stale.len() })
     }
@@ -107,7 +114,8 @@ impl<'a> Change<'a> {
         let (pictures, tables): (Vec<_>, Vec<_>) =
             self.fresh.iter().copied().partition(|(file, _)| is_picture(&file.name));
         let (stale_pictures, stale_tables): (Vec<_>, Vec<_>) = self.stale.iter().partition(|name| is_picture(name));
-        // A table that changes alone cannot fall out of step with anything.
+        // Tables are removed before their pictures change, so that none describes the wrong picture. If only one file
+        // changes, that is not needed.
         let is_alone = self.fresh.len() == 1;
 
         // Until the end the record names both outputs, so that a later run can clear up after a kill.
@@ -150,7 +158,10 @@ impl Staging<'_> {
             if let Some((folder, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(self.folder.join(folder))?;
             }
-            step.staged.iter().zip(bytes).try_for_each(|(staged, bytes)| fs::write(staged, bytes))
+            if let (Some(staged), Some(bytes)) = (&step.staged, bytes) {
+                fs::write(staged, bytes)?;
+            }
+            io::Result::Ok(())
         };
         prepare().map_err(Error::io("write", &step.target))?;
         Ok(step)
@@ -171,7 +182,9 @@ impl Step {
 pub fn take_all(steps: &[Step]) -> Result<(), Error> {
     for (done, step) in steps.iter().enumerate() {
         if let Err(error) = step.take() {
-            steps[..done].iter().rev().for_each(|step| _ = step.put(step.backup.as_deref()));
+            for step in steps[..done].iter().rev() {
+                _ = step.put(step.backup.as_deref());
+            }
             return Err(Error::io("write", &step.target)(error));
         }
     }
@@ -181,7 +194,8 @@ pub fn take_all(steps: &[Step]) -> Result<(), Error> {
 enum Found {
     Nothing,
     File(u64),
-    /// A link or a folder at the name, or something that is no folder on the way to it.
+    /// The path that is in the way: a link or a folder with the file's name, or a file or link where its folder should
+    /// be.
     Other(PathBuf),
 }
 

@@ -20,7 +20,7 @@ use std::path::Path;
 use crate::diagnostic::Error;
 use crate::import::files::open_limited;
 use change::Change;
-use swap::Turn;
+use swap::FolderLock;
 
 /// A file for an output folder.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,18 +45,22 @@ pub struct Written {
 
 /// Makes `files` the output of `job` (such as `pack`) in `folder`, in place of that job's earlier output.
 ///
-/// - On an error the folder is as it was. A file that is in the way, and that this tool did not write, is one.
+/// - On an error the folder is as it was. It is an error if a file is in the way that this tool did not write.
 /// - A file that already has its bytes is left alone.
 /// - A kill leaves the earlier output or the new one. Only where the folder cannot be swapped whole are its files renamed
 ///   one by one, and even then no table describes other pictures than those beside it: the old tables go first, and the
 ///   new ones come last, in order.
 pub fn write_folder(folder: &Path, job: &str, files: &[OutputFile]) -> Result<Written, Error> {
     std::fs::create_dir_all(folder).map_err(Error::io("make the folder", folder))?;
-    let turn = Turn::wait(folder);
+    let lock = FolderLock::wait(folder);
     let change = Change::plan(folder, job, files)?;
-    let swap = |turn: &Turn| turn.swap(|twin| change.moved_to(twin).carry_out().ok());
-    let swapped = turn.as_ref().filter(|_| change.takes_several_steps()).and_then(swap);
-    swapped.map_or_else(|| change.carry_out(), Ok)
+    if let Some(lock) = &lock
+        && change.takes_several_steps()
+        && let Some(written) = lock.swap(|twin| change.moved_to(twin).carry_out().ok())
+    {
+        return Ok(written);
+    }
+    change.carry_out()
 }
 
 /// Stands in a comment near the start of each picture or graph that is written as a file by itself.

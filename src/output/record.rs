@@ -51,8 +51,12 @@ pub fn text(record: &Record) -> String {
 pub fn drop_written(root: &Path, names: &mut Vec<String>) {
     let mut folders = FxHashSet::from_iter([""]);
     for name in names.iter() {
-        // From the innermost outwards, until one is known.
-        _ = name.rmatch_indices('/').all(|(at, _)| folders.insert(&name[..=at]));
+        // The file's folders, from the innermost outwards. Once one is in the set, so are those around it.
+        for (end, _) in name.rmatch_indices('/') {
+            if !folders.insert(&name[..=end]) {
+                break;
+            }
+        }
     }
     let written_in = |folder| {
         let record = read(&root.join(folder)).unwrap_or_default();

@@ -1,4 +1,5 @@
-//! Changes a twin of an output folder, and then has the two trade places in one step that no kill can split.
+//! Changes an output folder atomically. The changes are made in a twin of it, whose files are hard links, and one
+//! rename then exchanges the two.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
@@ -13,64 +14,74 @@ cfg_select! {
 
         use rustix::fs::{CWD, RenameFlags, renameat_with};
 
-        fn identity_and_owner(found: &Metadata) -> ((u64, u64), (u32, u32)) {
-            ((found.dev(), found.ino()), (found.uid(), found.gid()))
+        fn is_same_folder(a: &Metadata, b: &Metadata) -> bool {
+            a.dev() == b.dev() && a.ino() == b.ino()
         }
 
-        fn trade(a: &Path, b: &Path) -> bool {
+        fn has_same_owner(a: &Metadata, b: &Metadata) -> bool {
+            a.uid() == b.uid() && a.gid() == b.gid()
+        }
+
+        fn exchange(a: &Path, b: &Path) -> bool {
             renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
         }
     }
     _ => {
-        fn identity_and_owner(_: &Metadata) -> ((u64, u64), (u32, u32)) {
-            Default::default()
+        fn is_same_folder(_: &Metadata, _: &Metadata) -> bool {
+            true
         }
 
-        fn trade(_: &Path, _: &Path) -> bool {
+        fn has_same_owner(_: &Metadata, _: &Metadata) -> bool {
+            true
+        }
+
+        fn exchange(_: &Path, _: &Path) -> bool {
             false
         }
     }
 }
 
-/// The sole right to write into a folder.
-pub struct Turn {
+/// A lock on an output folder.
+pub struct FolderLock {
     folder: PathBuf,
     twin: PathBuf,
     _lock: File,
 }
 
-impl Turn {
-    /// Two runs take turns. Where folders cannot be locked, as on Windows, they go without.
-    pub fn wait(folder: &Path) -> Option<Turn> {
+impl FolderLock {
+    /// Waits until no other run writes into the folder. `None` where folders cannot be locked, as on Windows.
+    pub fn wait(folder: &Path) -> Option<FolderLock> {
         let folder = folder.canonicalize().ok()?;
         let lock = File::open(&folder).ok()?;
         lock.lock().ok()?;
-        // The run before may have traded away the folder that this one waited for.
-        if identity_and_owner(&lock.metadata().ok()?).0 != identity_and_owner(&folder.metadata().ok()?).0 {
-            return Turn::wait(&folder);
+        // The run that held the lock may have exchanged the folder for its twin. Then the lock is on the wrong one.
+        if !is_same_folder(&lock.metadata().ok()?, &folder.metadata().ok()?) {
+            return FolderLock::wait(&folder);
         }
         let twin =
             folder.with_file_name(format!(".questwright-twin-{}", folder.file_name().unwrap_or_default().display()));
         // A killed run may have left one.
         _ = fs::remove_dir_all(&twin);
-        Some(Turn { folder, twin, _lock: lock })
+        Some(FolderLock { folder, twin, _lock: lock })
     }
 
     /// `None` if the folder is as it was, and has to be changed where it stands.
     pub fn swap<T>(&self, change: impl FnOnce(&Path) -> Option<T>) -> Option<T> {
-        let Turn { folder, twin, .. } = self;
+        let FolderLock { folder, twin, .. } = self;
         let is_in_use = std::env::current_dir().is_ok_and(|here| here.starts_with(folder));
         let names = own_files(folder).filter(|_| !is_in_use)?;
         let lock = link_twin(folder, twin, &names).ok();
-        // Somebody may have put a file there meanwhile.
-        let trades = |_: &T| own_files(folder).as_ref() == Some(&names) && trade(folder, twin);
-        let outcome = lock.as_ref().and_then(|_| change(twin)).filter(trades);
+        let outcome = if lock.is_some() { change(twin) } else { None };
+        // Somebody may have put a file into the folder meanwhile.
+        let may_exchange = outcome.is_some() && own_files(folder).as_ref() == Some(&names);
+        let is_exchanged = may_exchange && exchange(folder, twin);
         _ = fs::remove_dir_all(twin);
-        outcome
+        outcome.filter(|_| is_exchanged)
     }
 }
 
-/// All that is in the folder, if it is an earlier output and nothing else. A folder that is shared stays the same folder.
+/// The files in the folder, if they are an earlier output and nothing else. A folder that holds other people's files is
+/// never exchanged.
 fn own_files(folder: &Path) -> Option<BTreeSet<PathBuf>> {
     let recorded = record::read(folder).ok()?.into_iter().map(|entry| PathBuf::from(entry.name));
     let ours: BTreeSet<PathBuf> = recorded.chain([RECORD.into()]).collect();
@@ -78,7 +89,8 @@ fn own_files(folder: &Path) -> Option<BTreeSet<PathBuf>> {
     let mut names = BTreeSet::new();
     for entry in ignore::WalkBuilder::new(folder).standard_filters(false).build() {
         let entry = entry.ok()?;
-        let (kind, name) = (entry.file_type()?, entry.path().strip_prefix(folder).ok()?);
+        let kind = entry.file_type()?;
+        let name = entry.path().strip_prefix(folder).ok()?;
         if kind.is_file() && ours.contains(name) {
             names.insert(name.to_owned());
         } else if !(kind.is_dir() && ways.contains(name)) {
@@ -88,13 +100,14 @@ fn own_files(folder: &Path) -> Option<BTreeSet<PathBuf>> {
     (names.len() > 1).then_some(names)
 }
 
-/// Gives the twin's lock, which becomes the folder's.
+/// Makes the twin, and gives a lock on it. After the exchange, that lock is on the folder.
 fn link_twin(folder: &Path, twin: &Path, names: &BTreeSet<PathBuf>) -> io::Result<File> {
     fs::create_dir(twin)?;
-    let (lock, original) = (File::open(twin)?, folder.metadata()?);
+    let lock = File::open(twin)?;
+    let original = folder.metadata()?;
     lock.lock()?;
     lock.set_permissions(original.permissions())?;
-    if identity_and_owner(&lock.metadata()?).1 != identity_and_owner(&original).1 {
+    if !has_same_owner(&lock.metadata()?, &original) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     for name in names {

@@ -102,12 +102,12 @@ fn a_folder_of_nothing_but_output_changes_in_one_step() {
         assert_eq!((contents(twin), contents(&folder)), (map(&NEW), map(&OLD)));
         written
     };
-    assert!(Turn::wait(&folder).unwrap().swap(in_twin).is_some());
+    assert!(FolderLock::wait(&folder).unwrap().swap(in_twin).is_some());
     assert_eq!((contents(&folder), folder.metadata().unwrap().mode() & 0o777), (map(&NEW), 0o750));
     assert_eq!(parent.path().read_dir().unwrap().count(), 1);
 
     let meddle = |_: &Path| fs::write(folder.join("late"), "mine").ok();
-    assert!(Turn::wait(&folder).unwrap().swap(meddle).is_none());
+    assert!(FolderLock::wait(&folder).unwrap().swap(meddle).is_none());
     let shared = folder.metadata().unwrap().ino();
     write(&folder, &OLD).unwrap();
     assert_eq!((folder.metadata().unwrap().ino(), contents(&folder).len()), (shared, OLD.len() + 1));

@@ -51,7 +51,7 @@ impl Project {
     }
 }
 
-/// All that comes before a package is written.
+/// A build up to the point of writing: the project has been checked, packed and played.
 pub struct Trial<'p> {
     project: &'p Project,
     atlas: Atlas,
@@ -99,7 +99,8 @@ impl<'p> Trial<'p> {
         if gaps.is_empty() { self.stopped_short().collect() } else { gaps }
     }
 
-    /// A playthrough that runs into a fault has no finding of its own, and that fault's may be excused.
+    /// Findings for the playthroughs that stopped at a fault in the content. They have none of their own, and that
+    /// fault may be silenced.
     fn stopped_short(&self) -> impl Iterator<Item = Finding> {
         let stopped = self.outcomes.iter().filter(|outcome| !outcome.passed && outcome.finding.is_none());
         stopped.map(|outcome| {
@@ -117,7 +118,7 @@ impl<'p> Trial<'p> {
     /// `zip` asks for an archive even where `output` is a folder. Gives the number of files in the package.
     pub fn write(self, output: &Path, zip: bool) -> Result<(usize, Written), Error> {
         let files = package_files(self.project, self.atlas.files)?;
-        // Whatever is written has been seen to open.
+        // A package that does not open is never written.
         Package::of(Contents::read(output, |name| {
             files
                 .iter()
@@ -142,7 +143,8 @@ impl<'p> Trial<'p> {
 
 /// Each file comes after those that it names, and the index last.
 fn package_files(project: &Project, atlas: Vec<OutputFile>) -> Result<Vec<OutputFile>, Error> {
-    let (mut gallery, mut art_files) = (Gallery::default(), Vec::new());
+    let mut gallery = Gallery::default();
+    let mut art_files = Vec::new();
     let art = project.world.maps.map(|map| {
         let (name, art) = gallery.add(map)?;
         art_files.push(json(&name, &art));

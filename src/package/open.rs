@@ -80,7 +80,8 @@ pub fn open_or_load(request: &Request) -> Result<Project, Error> {
         return Err(Error::Usage(format!("only a `*.play.ron` can run from a package, not `{}`", script.display())));
     }
     let here = Path::new(".");
-    let (contents, root) = (read(path)?, here.canonicalize().map_err(Error::io("open", here))?);
+    let contents = read(path)?;
+    let root = here.canonicalize().map_err(Error::io("open", here))?;
     link(&contents, &contents.json(form::Game::FILE)?, root, &request.extra)
 }
 

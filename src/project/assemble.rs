@@ -33,12 +33,15 @@ pub fn world(
             // Only the conventions can tell which of an editor's objects are spots and warps.
             map.objects_unsure |= FileKind::at(map.span, sources) != Some(FileKind::RonMap);
         }
-        content.maps.into_iter().for_each(|(map, entities)| add_map(&mut world, map, entities, sources, findings));
-        content.namespaces.into_iter().for_each(|namespace| _ = world.namespaces.push(namespace));
-        content
-            .conversations
-            .into_iter()
-            .for_each(|(conversation, nodes)| add_conversation(&mut world, conversation, nodes, findings));
+        for (map, entities) in content.maps {
+            add_map(&mut world, map, entities, sources, findings);
+        }
+        for namespace in content.namespaces {
+            world.namespaces.push(namespace);
+        }
+        for (conversation, nodes) in content.conversations {
+            add_conversation(&mut world, conversation, nodes, findings);
+        }
         quests.extend(content.quests);
         world.playthroughs.extend(content.playthroughs);
         world.test_plans.extend(content.test_plans);
@@ -49,7 +52,8 @@ pub fn world(
     }
     quests.sort_by(|a, b| a.id.cmp(&b.id));
     for mut quest in quests {
-        // No script can name the second of two, so it would draw further findings of the same cause.
+        // No script can name the second quest with an id. Marking it broken keeps it from also being reported as never
+        // started.
         quest.broken |= refuse_repeat(&world.quests, &quest.id, quest.span, |first| first.span, "quest", findings);
         world.quests.insert(quest.id.clone(), quest);
     }
@@ -65,7 +69,9 @@ fn refuse_repeat<I: Id, T>(
     noun: &str,
     findings: &mut Findings,
 ) -> bool {
-    table.find(id).inspect(|&first| report_repeat(id, span, span_of(&table[first]), noun, findings)).is_some()
+    let Some(first) = table.find(id) else { return false };
+    report_repeat(id, span, span_of(&table[first]), noun, findings);
+    true
 }
 
 fn report_repeat(id: &str, span: Span, first: Span, noun: &str, findings: &mut Findings) {
@@ -75,7 +81,8 @@ fn report_repeat(id: &str, span: Span, first: Span, noun: &str, findings: &mut F
         .help("rename or delete one of them");
 }
 
-/// Maps may share an id, as a map and its export do. But a RON map is nobody's export.
+/// Maps in one folder may share an id, as a Tiled map and its export do. With a RON map that is a fault, as no editor
+/// exports one.
 fn add_map(world: &mut World, mut map: Map, entities: Vec<Entity>, sources: &Sources, findings: &mut Findings) {
     let is_ron = |map: &Map| FileKind::at(map.span, sources) == Some(FileKind::RonMap);
     let mut namesakes = world.maps.find_all(&map.id).iter().map(|&other| &world.maps[other]);

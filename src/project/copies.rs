@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use crate::import::files::join;
 use crate::import::{FileKind, Files, ldtk, tiled};
 
-/// Takes them out of `found`, which is in order, and gives each with what it is. A file that was `asked` for stays.
+/// Takes exports and AutoMapping rules out of `found`, which must be sorted. Gives the name of each, with what it is.
+/// The file that was `asked` for stays.
 pub fn pass_over(found: &mut Vec<String>, files: &Files, asked: Option<&str>) -> BTreeMap<String, String> {
     let mut passed = BTreeMap::new();
     automapping_rules(found, files, &mut passed);
@@ -85,7 +86,7 @@ fn tiled_exports(found: &[String], files: &Files, passed: &mut BTreeMap<String, 
     }
     let target = |name: &&String| Some(join(folder_of(name), &tiled::export_target(&files.peek(name, HEAD)?)?));
     let mut recorded: Vec<_> = maps.par_iter().filter_map(|name| Some((*name, target(name)?))).collect();
-    // An export may carry its source's settings along, so the likelier source has its say first.
+    // An export may have a copy of its source's export settings, so the likelier source is looked at first.
     recorded.sort_by_key(|(source, _)| rank(source));
     for (source, export) in recorded {
         if *source != export && !passed.contains_key(source) && (FileKind::TiledXml.fits(&export) || is_json(&export)) {

@@ -51,12 +51,14 @@ fn search_only_if_named(walk: &mut WalkBuilder, location: &Location, settings: &
     });
 }
 
-/// Their names, in order, with those of any manifests.
+/// The names of the content files, images and manifests under the project folder, in order.
 pub fn files(location: &Location, settings: &Settings, findings: &mut Findings) -> Result<Vec<String>, Error> {
     let root = &location.root;
     std::fs::read_dir(root).map_err(Error::io("list", root))?;
-    let (include, exclude) = (PathGlobs::new(&settings.include, findings), PathGlobs::new(&settings.exclude, findings));
-    // Leaving out what a broken glob was meant to take in would make its names unknown.
+    let include = PathGlobs::new(&settings.include, findings);
+    let exclude = PathGlobs::new(&settings.exclude, findings);
+    // If an `include` glob is broken, everything is taken. Otherwise the names in the files that it meant would all be
+    // reported as unknown.
     let takes_all = settings.include.is_empty() || include.len() < settings.include.len();
     let mut walk = walk(root);
     search_only_if_named(&mut walk, location, settings);

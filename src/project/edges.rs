@@ -27,7 +27,8 @@ pub fn join(contents: &mut [Content], conventions: &Conventions) {
     }
 }
 
-/// For a warp along a whole edge: one for each stretch of it that is open on both maps. With none, the game picks the landing.
+/// Splits a warp along a whole edge into one warp for each stretch that is open on both maps. `None` leaves the warp as
+/// it is, and the game then picks the landing.
 fn with_landings(entity: &Entity, home: &Map, maps: &[&Map], conventions: &Conventions) -> Option<Vec<Entity>> {
     let side = entity.convention.as_ref()?.edge?;
     let name = entity.destination().filter(|to| to.target == Target::Anywhere)?.map.as_ref()?;

@@ -75,7 +75,7 @@ impl Project {
         self.files.sources().get(map.span.file).map(|source| source.path.clone()).unwrap_or_default()
     }
 
-    /// Those that the report is about, each with its warps.
+    /// The maps that the report is about, each with its warps.
     fn maps_in_focus(&self) -> Vec<(&Map, Vec<InspectedWarp>)> {
         let world = &self.world;
         let mut warps = BTreeMap::<MapId, Vec<_>>::new();
@@ -132,9 +132,10 @@ impl Project {
         }
     }
 
-    /// How much the map rules had to go on; `None` with no maps.
+    /// How many maps, warps and walls were read, for the summary line; `None` with no maps.
     pub(crate) fn covered(&self) -> Option<Covered> {
-        let (world, maps) = (&self.world, self.maps_in_focus());
+        let world = &self.world;
+        let maps = self.maps_in_focus();
         let has_walls = |map: &Map| map.terrain.count(|terrain| terrain == Terrain::Wall) > 0;
         let in_scripts = world.warps().iter().filter(|(site, _)| !matches!(site, Site::Entity(_))).count();
         let mut covered = Covered {
@@ -144,7 +145,8 @@ impl Project {
             maps_with_walls: maps.iter().filter(|(map, _)| has_walls(map)).count(),
             gaps: Vec::new(),
         };
-        // Only an editor's maps rest on conventions, and a broken manifest has been reported.
+        // A lack of warps or walls is suspect only in maps from an editor, where they depend on the conventions. With a
+        // broken manifest it is expected.
         if maps.iter().filter(|(map, _)| map.editor.is_read).count() > 1 && !world.gaps.settings {
             let mend = |field: &str| match world.settings.manifest {
                 Some(_) => format!(

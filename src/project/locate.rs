@@ -30,7 +30,8 @@ pub struct Location {
     pub manifest: Option<String>,
     /// The file or folder that was asked about, if it is not the whole project.
     pub part: Option<String>,
-    /// A file with no project is read with its neighbours only: its folder may be a home folder.
+    /// Subfolders are not searched. This is set for a file that is in no project, whose folder may be a whole home
+    /// folder.
     pub shallow: bool,
     pub extra: Vec<String>,
 }
@@ -108,7 +109,7 @@ impl Request {
     }
 }
 
-/// The way from the folder `root` to `path`, both absolute.
+/// The relative path from the folder `root` to `path`. Both must be absolute.
 pub(super) fn relative(root: &Path, path: &Path) -> String {
     let shared = root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = root.components().skip(shared).map(|_| Component::ParentDir);

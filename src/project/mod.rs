@@ -44,7 +44,7 @@ pub struct Project {
     pub(crate) focus: Option<Vec<String>>,
     /// How many content files the report covers.
     pub(crate) content_files: usize,
-    /// Where the folder has no manifest: one in a folder below it, which the author may have meant.
+    /// A manifest in a subfolder, if the folder itself has none. The author may have meant that project.
     pub(crate) unread_manifest: Option<String>,
     /// The folders of RPG Maker games, or of copies of one, that were not read.
     pub(crate) other_games: Vec<String>,
@@ -60,7 +60,7 @@ impl Project {
         Project::open_with(request, |_| {})
     }
 
-    /// As if the manifest said what `adjust` makes of its settings.
+    /// Lets `adjust` change the manifest's settings before any content is read.
     pub(crate) fn open_with(request: &Request, adjust: impl FnOnce(&mut Settings)) -> Result<Project, Error> {
         let location = request.locate()?;
         let files = Files::new(location.root.clone());
@@ -76,7 +76,8 @@ impl Project {
         let passed_over = copies::pass_over(&mut found, &files, location.part.as_deref());
         let mut loaded = read::contents(&files, &settings, &found, &location, &mut findings);
         edges::join(&mut loaded.contents, &settings.conventions);
-        let (mut focus, mut content_files) = (loaded.focus.filter(|_| !request.whole), loaded.counted);
+        let mut focus = loaded.focus.filter(|_| !request.whole);
+        let mut content_files = loaded.counted;
         let mut world = assemble::world(settings, gaps, loaded.contents, files.sources(), &mut findings);
         if let Some(folder) = &games.chosen {
             let (data, read) = import::rpgmaker::read(&files, folder, &world.settings.host, &mut findings);
@@ -93,7 +94,8 @@ impl Project {
         yarn::visits::track(&mut world);
         let world = link::link(world, &mut findings);
         findings.extend(files.findings());
-        let (part, other_games) = (location.part, games.others);
+        let part = location.part;
+        let other_games = games.others;
         Ok(Project {
             world,
             files,

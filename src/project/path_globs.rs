@@ -19,7 +19,9 @@ impl PathGlobs {
             let anchored = pattern.trim_start_matches("./").trim_start_matches('/');
             let whole = if pattern.contains('/') { anchored.to_owned() } else { format!("**/{pattern}") };
             match GlobBuilder::new(&whole).literal_separator(true).build() {
-                Ok(glob) => _ = set.add(glob),
+                Ok(glob) => {
+                    set.add(glob);
+                }
                 Err(error) => {
                     findings
                         .add(Code::FileSyntax, *span, format!("this glob does not parse: {}", error.kind()))
@@ -30,7 +32,7 @@ impl PathGlobs {
         PathGlobs(set.build().unwrap_or_default())
     }
 
-    /// How many of them parsed.
+    /// How many of the globs parsed.
     pub fn len(&self) -> usize {
         self.0.len()
     }

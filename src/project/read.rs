@@ -56,7 +56,8 @@ pub fn contents(
         let read = |name: &String| Some((name.clone(), read(name, &namesakes, &context, &tiled_files)?));
         names.into_par_iter().with_max_len(1).filter_map(read).collect()
     };
-    // The part that was asked about goes first, which shows the tilesets and images that it uses.
+    // The part that was asked about is read first. The files that have been opened by then are the tilesets and images
+    // that it uses.
     let mut results = read_all(asked);
     let counted = results.len();
     let focus = location.part.as_ref().map(|part| {
@@ -68,7 +69,8 @@ pub fn contents(
     results.extend(read_all(others));
     results.sort_by(|a, b| a.0.cmp(&b.0));
 
-    let (mut contents, mut scripts) = (Vec::new(), Vec::new());
+    let mut contents = Vec::new();
+    let mut scripts = Vec::new();
     for (_, result) in results {
         match result {
             Read::Done(content, found) => {
@@ -82,7 +84,7 @@ pub fn contents(
     Loaded { contents, focus, counted }
 }
 
-/// Such files go by their paths, as loose images do: `slime/idle` and `player/idle`.
+/// The ids that several Aseprite files have. Such files go by their paths instead: `slime/idle` and `player/idle`.
 fn shared_aseprite_ids(found: &[String]) -> BTreeSet<String> {
     let ids = found.iter().filter_map(|name| FileKind::of(name).filter(|(kind, _)| *kind == FileKind::Aseprite));
     let mut seen = BTreeSet::new();

@@ -50,7 +50,9 @@ impl Watch {
                 Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
                     return Err(failure(&folder)(error));
                 }
-                Err(_) => _ = self.folders.remove(&folder),
+                Err(_) => {
+                    self.folders.remove(&folder);
+                }
             }
         }
         Ok(grew)
@@ -58,7 +60,7 @@ impl Watch {
 
     /// Returns once something has changed and then come to rest.
     pub fn wait(&self) {
-        // No event tells of the return of a folder that has gone.
+        // No event comes when a deleted folder is made again, so those are polled.
         let gone: Vec<&PathBuf> = self.folders.iter().chain(&self.files).filter(|path| !path.exists()).collect();
         loop {
             match self.events.recv_timeout(LONGEST_DELAY) {
@@ -92,7 +94,8 @@ fn may_be_read(path: &Path) -> bool {
     match FileKind::of(&name) {
         _ if name.starts_with('.') => name == ".gitignore",
         _ if path.ancestors().any(in_game) => true,
-        // Only Tiled's own: the command's report may go to a `.json` file, and would set off one run after another.
+        // Only Tiled's JSON counts. The command's own report may go to a `.json` file, which would set off one run
+        // after another.
         Some((FileKind::Json, _)) => {
             read_limited(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\"tilewidth\"").is_some())
         }

@@ -20,7 +20,7 @@ pub trait Scope {
     fn attribute(&self, name: &str, span: Span, findings: &mut Findings) -> bool;
     /// Whether the address is sound. In a playthrough it may be sound and yet unbound.
     fn address(&self, address: &Address, role: AddressRole, findings: &mut Findings) -> bool;
-    /// Binds a bare word to a place or person of the quest in hand, or reports it.
+    /// Binds a bare word to a place or person of the current quest, or reports it.
     fn quest_name(&self, name: &Address, findings: &mut Findings) -> bool;
 }
 
@@ -75,8 +75,12 @@ impl<'a> Checker<'a> {
                     self.scope.stage(quest, stage, self.findings);
                 }
             }
-            EffectKind::Warp(address) => _ = self.scope.address(address, AddressRole::Landing, self.findings),
-            EffectKind::Remove(address) => _ = self.scope.address(address, AddressRole::Entity, self.findings),
+            EffectKind::Warp(address) => {
+                self.scope.address(address, AddressRole::Landing, self.findings);
+            }
+            EffectKind::Remove(address) => {
+                self.scope.address(address, AddressRole::Entity, self.findings);
+            }
             EffectKind::Hurt(amount) | EffectKind::Heal(amount) => self.amount(amount),
             EffectKind::Rep { faction, change } => {
                 self.scope.faction(faction, self.findings);
@@ -85,7 +89,9 @@ impl<'a> Checker<'a> {
             EffectKind::Talk(conversation) => self.scope.conversation(conversation, self.findings),
             EffectKind::Host { command, meaning } => {
                 self.text(command);
-                meaning.iter().for_each(|meaning| self.effect(meaning));
+                if let Some(meaning) = meaning {
+                    self.effect(meaning);
+                }
             }
             EffectKind::Invalid => {}
         }
@@ -129,7 +135,9 @@ impl<'a> Checker<'a> {
     }
 
     fn expression(&mut self, expression: &Expr) -> Option<Type> {
-        self.infer(expression).inspect(|&kind| expression.mark_checked(kind))
+        let kind = self.infer(expression)?;
+        expression.mark_checked(kind);
+        Some(kind)
     }
 
     fn infer(&mut self, expression: &Expr) -> Option<Type> {
@@ -259,7 +267,8 @@ impl<'a> Checker<'a> {
             return self.arguments(call, &[], span).then_some(Query::Health);
         }
         let (name, span) = self.quoted_name(call, span)?;
-        let (scope, findings) = (self.scope, &mut *self.findings);
+        let scope = self.scope;
+        let findings = &mut *self.findings;
         let mut bound_address =
             |role| Some(Address::parse(name, span)).filter(|address| scope.address(address, role, findings));
         match call.name.as_str() {

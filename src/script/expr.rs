@@ -12,7 +12,7 @@ pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     checked: OnceLock<Type>,
-    /// Of a number literal: what was written, less what its `f32` holds.
+    /// For a number literal: the rounding error, which is the written number minus its `f32`.
     rounding: f32,
 }
 

@@ -55,13 +55,16 @@ fn styled(number: f64, style: &str) -> Option<String> {
 }
 
 fn digits(number: f64, least_whole: usize, places: std::ops::RangeInclusive<usize>, grouped: bool) -> String {
-    let (least_whole, most_places) = (least_whole.min(WIDEST), *places.end().min(&WIDEST));
+    let least_whole = least_whole.min(WIDEST);
+    let most_places = *places.end().min(&WIDEST);
     let plain = format!("{:.most_places$}", number.abs());
     let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
     let whole = format!("{:0>least_whole$}", whole.trim_start_matches('0'));
     let mut text = String::from(if number < 0.0 { "-" } else { "" });
     for (index, digit) in whole.char_indices() {
-        text.extend((grouped && index > 0 && (whole.len() - index) % 3 == 0).then_some(','));
+        if grouped && index > 0 && (whole.len() - index) % 3 == 0 {
+            text.push(',');
+        }
         text.push(digit);
     }
     let kept = fraction.trim_end_matches('0').len().max(*places.start()).min(fraction.len());

@@ -31,7 +31,7 @@ pub struct Alias {
 }
 
 impl Host {
-    /// Not even `*` takes in Yarn's hidden variables, which have no `$`.
+    /// Yarn's hidden variables have no `$`, and are never the host's, even under `*`.
     pub fn has_variable(&self, name: &str) -> bool {
         name.starts_with('$') && self.variables.matches(name)
     }

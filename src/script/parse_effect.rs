@@ -127,7 +127,7 @@ impl EffectParser<'_> {
         let aliased = self.host.aliases.iter().find_map(|alias| Some((alias, alias.expand(&words)?)));
         let meaning = aliased.map(|(alias, meaning)| {
             let mut faults = Findings::default();
-            // With no host, an alias cannot name another and so cannot loop.
+            // The meaning is parsed with no host, so that an alias cannot name another alias and loop.
             let effect = parse_effect(
                 &Snippet::opaque(&meaning, snippet.span()),
                 Dialect::Native,
@@ -151,7 +151,7 @@ impl EffectParser<'_> {
     }
 }
 
-/// Whether it is like `give {$prize}`, which only the game can make sense of.
+/// Whether the command has a computed name in it, as `give {$prize}` has. Only the game can make sense of that.
 fn names_by_expression(effect: &Effect) -> bool {
     let name = match &effect.kind {
         EffectKind::Give { item, .. } | EffectKind::Take { item, .. } | EffectKind::Buy { item, .. } => &item.name,

@@ -124,7 +124,8 @@ impl<'a> Parser<'a> {
     }
 
     fn operand_kind(&mut self) -> Parsed<ExprKind> {
-        let (text, span) = (self.token.text, self.span());
+        let text = self.token.text;
+        let span = self.span();
         let value = match (self.token.kind, text) {
             (TokenKind::Word | TokenKind::Sign, "not" | "!") => {
                 self.advance();
@@ -187,7 +188,7 @@ impl<'a> Parser<'a> {
         Ok(ExprKind::Call(Box::new(Call::new(name, span, arguments))))
     }
 
-    /// From its dot on.
+    /// Parses a case of an enum. The current token is its dot.
     fn case(&mut self, owner: Option<&str>) -> Parsed<ExprKind> {
         self.advance();
         if self.token.kind != TokenKind::Word {

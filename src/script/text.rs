@@ -49,7 +49,9 @@ pub fn parse_text(snippet: &Snippet, dialect: Dialect, findings: &mut Findings) 
             continue;
         }
         words.push_str(before);
-        parts.extend((!words.is_empty()).then(|| TextPart::Words(std::mem::take(&mut words))));
+        if !words.is_empty() {
+            parts.push(TextPart::Words(std::mem::take(&mut words)));
+        }
         let (value, end) = Parser::new(snippet, at, dialect).expression_before("}").unwrap_or_else(|fault| {
             findings.push(*fault);
             (Expr::new(ExprKind::Invalid, snippet.span()), snippet.text.len())
@@ -58,6 +60,8 @@ pub fn parse_text(snippet: &Snippet, dialect: Dialect, findings: &mut Findings) 
         at = end;
     }
     words.push_str(&snippet.text[at..]);
-    parts.extend((!words.is_empty()).then_some(TextPart::Words(words)));
+    if !words.is_empty() {
+        parts.push(TextPart::Words(words));
+    }
     Text { parts, span: snippet.span() }
 }

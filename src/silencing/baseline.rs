@@ -38,8 +38,11 @@ impl Baseline {
         let mut known = vec![false; report.diagnostics().len()];
         for (key, alike) in by_key(report) {
             let (old, new) = alike.split_at(self.count(&key).min(alike.len()));
-            old.iter().for_each(|&index| known[index] = true);
-            // Nothing tells such faults apart, so the new one may well be among those that are hidden.
+            for &index in old.iter() {
+                known[index] = true;
+            }
+            // Faults with one key cannot be told apart. The one that is shown may be old and a hidden one new, so a
+            // note points at the hidden ones.
             if let (Some(&first), Some(&surplus)) = (old.first(), new.first()) {
                 let note = format!("the baseline hides {} like it, from here on", counted(old.len(), "fault"));
                 let span = report.diagnostics()[first].finding.span;
@@ -73,19 +76,23 @@ impl Project {
         let is_deleted = |key: &Key| self.focus.is_none() && !self.files.path(&key.file).exists();
         let was_examined = |key: &Key| self.is_in_focus(&key.file) && read.contains(&key.file);
         let remaining = by_key(every_static);
-        // A file that has just broken withholds faults, in other files too, which are not mended for that.
+        // While a file is broken, rules withhold some findings, in other files too. Those faults are not mended, so
+        // their entries stay.
         let may_withhold = remaining.keys().any(|key| key.code.starts_with("file::") && baseline.count(key) == 0);
         baseline.recount(|key, count| {
             let is_settled = if was_examined(key) { was_sought(key) && !may_withhold } else { is_deleted(key) };
             if is_settled { count.min(remaining.get(key).map_or(0, Vec::len)) } else { count }
         });
-        by_key(report).into_iter().for_each(|(key, alike)| baseline.raise(key, alike.len()));
+        for (key, alike) in by_key(report) {
+            baseline.raise(key, alike.len());
+        }
     }
 }
 
-/// The places in a report of the diagnostics of each key.
+/// For each key, the indices of its diagnostics in the report.
 fn by_key(report: &Report) -> BTreeMap<Key, Vec<usize>> {
-    let (mut groups, mut outlines) = (BTreeMap::<_, Vec<_>>::new(), FxHashMap::default());
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    let mut outlines = FxHashMap::default();
     for (index, diagnostic) in report.diagnostics().iter().enumerate() {
         let item = diagnostic.finding.item.clone().unwrap_or_else(|| {
             let source =

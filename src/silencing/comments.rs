@@ -23,7 +23,8 @@ struct Allow {
 impl AllowComments {
     /// Whether a comment silences the finding. If one would but for a misspelt code, the finding gets a note.
     pub fn silence(&mut self, source: &SourceFile, finding: &mut Finding) -> bool {
-        let (span, names) = (finding.span, || Code::ALL.iter().map(|code| code.name()));
+        let span = finding.span;
+        let names = || Code::ALL.iter().map(|code| code.name());
         let allows = self.0.entry(source.id).or_insert_with(|| read(source));
         for allow in allows.iter().filter(|allow| allow.covers(span)) {
             if allow.codes.matches(finding.code.name()) {

@@ -16,7 +16,8 @@ use crate::world::{Level, RuleLevel};
 
 impl Project {
     pub(crate) fn report(&self, mut findings: Findings) -> Report {
-        let (settings, sources) = (&self.world.settings, self.files.sources());
+        let settings = &self.world.settings;
+        let sources = self.files.sources();
         let overrides: Vec<_> = settings
             .overrides
             .iter()
@@ -26,16 +27,17 @@ impl Project {
         let mut severity = |finding: &mut Finding| {
             let source = sources.get(finding.span.file);
             let path = source.as_ref().map_or("", |source| &source.path);
-            // What went wrong in play is told wherever it lies.
+            // A failure in play is reported even if it lies outside the part that was asked about.
             let is_elsewhere = !self.is_in_focus(path) && finding.code.family() != "play";
             let is_left_out = |source: &Arc<SourceFile>| {
-                // What is shown as a listing has its comments among the allowances, not in its JSON.
+                // A finding with a listing is in an RPG Maker event. The reader has made that event's comments into
+                // allowances.
                 is_elsewhere || finding.listing.is_none() && comments.silence(source, finding)
             };
             if source.as_ref().is_some_and(is_left_out) || self.allows(finding) {
                 return None;
             }
-            // The last override that speaks of the code has the last word.
+            // The last override that matches the file and the code wins, and then the manifest's `rules`.
             let own = overrides.iter().rev().filter(|(paths, _)| paths.matches(path)).map(|(_, rules)| *rules);
             match own.chain([&settings.rules]).find_map(|rules| level(rules, finding.code)) {
                 None => Some(finding.severity()),

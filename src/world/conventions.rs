@@ -138,7 +138,7 @@ pub fn folded(name: &str) -> impl Iterator<Item = char> {
 }
 
 impl Conventions {
-    /// Those that read nothing.
+    /// Conventions with no rules, which read nothing.
     pub fn none() -> Conventions {
         Conventions {
             map_id: None,

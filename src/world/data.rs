@@ -49,7 +49,7 @@ pub struct Variable {
     pub namespace: Option<NamespaceId>,
 }
 
-/// Who knows of a variable. All are stored, read and set alike.
+/// Who may read and set a variable. All are stored, read and set alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum VariableRole {
     /// The author's.

@@ -51,7 +51,7 @@ impl<'a> Placed<'a> {
         start.saturating_add(tiles.saturating_mul(size))
     }
 
-    /// Its tile under the centre of a tile of `other`.
+    /// The tile of this map that lies under the centre of a tile of `other`.
     fn tile_under(&self, other: &Placed, tile: Tile) -> Tile {
         let convert = |index: i32, (other_at, other_size): (i64, i64), (at, size): (i64, i64)| {
             let centre = other_at as f64 + (f64::from(index) + 0.5) * other_size as f64;

@@ -75,7 +75,8 @@ impl Geometry {
 
     /// In map space.
     pub fn centre(self, tile: Tile) -> Point {
-        let ((step_x, step_y), (width, height)) = (self.step(), self.tile());
+        let (step_x, step_y) = self.step();
+        let (width, height) = self.tile();
         let (x, y) = (f64::from(tile.x) * step_x, f64::from(tile.y) * step_y);
         let Orientation::Staggered { columns, even, .. } = self.orientation else {
             return (x + step_x / 2.0, y + step_y / 2.0);
@@ -90,7 +91,8 @@ impl Geometry {
 
     /// The cell that holds a point of map space.
     pub fn tile_at(self, (x, y): Point) -> Tile {
-        let ((step_x, step_y), (width, height)) = (self.step(), self.tile());
+        let (step_x, step_y) = self.step();
+        let (width, height) = self.tile();
         let rough = Tile::new((x / step_x).floor() as i32, (y / step_y).floor() as i32);
         let Orientation::Staggered { side, .. } = self.orientation else { return rough };
         let distance = |tile: &Tile| {
@@ -113,7 +115,8 @@ impl Geometry {
 
     /// The reverse of [`Geometry::to_picture`].
     pub fn to_map(self, (x, y): Point) -> Point {
-        let ((a, b), (c, d)) = (self.to_picture((1.0, 0.0)), self.to_picture((0.0, 1.0)));
+        let (a, b) = self.to_picture((1.0, 0.0));
+        let (c, d) = self.to_picture((0.0, 1.0));
         let determinant = a * d - b * c;
         if determinant == 0.0 { (x, y) } else { ((x * d - y * c) / determinant, (y * a - x * b) / determinant) }
     }

@@ -79,7 +79,9 @@ impl Area {
 
     /// With `margin` more tiles on every side.
     pub fn grown(self, margin: u32) -> Area {
-        let (x, y, margin) = (i64::from(self.at.x), i64::from(self.at.y), i64::from(margin));
+        let x = i64::from(self.at.x);
+        let y = i64::from(self.at.y);
+        let margin = i64::from(margin);
         Area::between((x - margin, y - margin), (self.right() + margin, self.bottom() + margin))
     }
 

@@ -37,7 +37,9 @@ impl Runs {
 impl FromIterator<u32> for Runs {
     fn from_iter<I: IntoIterator<Item = u32>>(values: I) -> Runs {
         let mut runs = Runs::default();
-        values.into_iter().for_each(|value| runs.push(Gid(value), 1));
+        for value in values {
+            runs.push(Gid(value), 1);
+        }
         runs
     }
 }
@@ -45,7 +47,8 @@ impl FromIterator<u32> for Runs {
 impl Patch {
     /// The cells whose value is `wanted`, as pieces of rows. Cells past the area are left out.
     pub fn strips(&self, mut wanted: impl FnMut(Gid) -> bool) -> impl Iterator<Item = (Area, Gid)> {
-        let (area, width) = (self.area, u64::from(self.area.width));
+        let area = self.area;
+        let width = u64::from(self.area.width);
         let mut next = 0;
         let placed = self.cells.runs.iter().filter_map(move |&(value, length)| {
             let start = next;

@@ -93,9 +93,15 @@ impl World {
                        conditions: &[Option<&'a Expr>],
                        texts: &[Option<&'a Text>],
                        effects: &mut dyn Iterator<Item = &'a Effect>| {
-            conditions.iter().flatten().for_each(|condition| visit(site, Script::Condition(condition)));
-            texts.iter().flatten().for_each(|text| visit(site, Script::Text(text)));
-            effects.for_each(|effect| visit(site, Script::Effect(effect)));
+            for condition in conditions.iter().flatten() {
+                visit(site, Script::Condition(condition));
+            }
+            for text in texts.iter().flatten() {
+                visit(site, Script::Text(text));
+            }
+            for effect in effects {
+                visit(site, Script::Effect(effect));
+            }
         };
         all(Site::Goal, &[self.settings.goal.as_ref()], &[], &mut std::iter::empty());
         for (id, entity) in self.entities.iter() {
@@ -130,7 +136,9 @@ impl World {
             for (label, instruction) in node.code.iter().enumerate() {
                 instruction.scripts(&mut |script| visit(Site::Node(id, label), script));
             }
-            node.leave.iter().for_each(|effect| visit(Site::Node(id, node.code.len()), Script::Effect(effect)));
+            for effect in &node.leave {
+                visit(Site::Node(id, node.code.len()), Script::Effect(effect));
+            }
         }
         for (id, namespace) in self.namespaces.iter() {
             for declaration in &namespace.declarations {

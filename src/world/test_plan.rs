@@ -8,7 +8,7 @@ pub struct TestPlan {
     /// Its file, relative to the project folder.
     pub path: String,
     pub span: Span,
-    /// That of its script. `None` if it has no script or could not be read.
+    /// The namespace of its script. `None` if it has no script, or could not be read.
     pub namespace: Option<NamespaceId>,
     /// In Yarn 2's plans options may come in any order, and the end counts as a `stop`.
     pub is_yarn2: bool,

@@ -16,7 +16,8 @@ impl Filter {
             return;
         }
         // Both start with a pixel of zeros, which is what lies to the left of a row.
-        let (mut above, mut current) = (vec![0; stride + 3], vec![0; stride + 3]);
+        let mut above = vec![0; stride + 3];
+        let mut current = vec![0; stride + 3];
         for (number, row) in rows.chunks_exact_mut(stride).enumerate() {
             let filter = if number == 0 { Filter::Sub } else { self };
             row[0] = filter as u8;

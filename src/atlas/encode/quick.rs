@@ -24,7 +24,8 @@ pub fn compress(bands: &[Band]) -> Vec<Vec<u8>> {
     let pieces: Vec<_> = bands.par_iter().map_init(Vec::new, compress).collect();
     let checksum = pieces.iter().fold(1, |sum, &(_, next, length)| join_checksums(sum, next, length));
     let mut stream: Vec<Vec<u8>> = pieces.into_iter().map(|piece| piece.0).collect();
-    let (header, last_block) = ([0x78, 0x5e], [0x03, 0x00]);
+    let header = [0x78, 0x5e];
+    let last_block = [0x03, 0x00];
     if let Some(first) = stream.first_mut() {
         first.splice(..0, header);
     }
@@ -34,14 +35,15 @@ pub fn compress(bands: &[Band]) -> Vec<Vec<u8>> {
     stream
 }
 
-/// Whole bytes that more blocks can follow.
+/// Deflates without ending the stream, and up to a whole byte, so that the next band's blocks can follow.
 fn deflate(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = DeflateEncoder::new(Vec::new(), LEVEL);
     encoder.write_all(bytes).and_then(|()| encoder.flush()).expect("memory takes any write");
     std::mem::take(encoder.get_mut())
 }
 
-/// A few rows flatter a filter, as they hide the repeats farther apart, so it must win clearly.
+/// Tries a filter on a few rows. Unfiltered rows gain from repeats that so small a sample misses, so the filter must
+/// win clearly.
 fn likely_filter(rows: &[u8], stride: usize) -> Filter {
     let mut sample: Vec<u8> =
         rows[rows.len() / stride / 2 * stride..].iter().take(SAMPLE_ROWS * stride).copied().collect();
@@ -54,7 +56,8 @@ fn likely_filter(rows: &[u8], stride: usize) -> Filter {
 fn join_checksums(first: u32, second: u32, length: usize) -> u32 {
     const PRIME: u64 = 65_521;
     let halves = |sum: u32| (u64::from(sum & 0xffff), u64::from(sum >> 16));
-    let ((low, high), (next_low, next_high)) = (halves(first), halves(second));
+    let (low, high) = halves(first);
+    let (next_low, next_high) = halves(second);
     let carried = low + PRIME - 1;
     let high = (high + next_high + length as u64 % PRIME * carried) % PRIME;
     ((high << 16) | ((carried + next_low) % PRIME)) as u32

@@ -97,7 +97,8 @@ fn entry(name: &str, animation: &Animation, id: impl Fn(&Step) -> usize) -> Stri
         )
     };
     let frames = animation.one_turn().into_iter().map(frame).collect::<Vec<_>>().join(", ");
-    let (name, loops) = (name.replace('\\', "\\\\").replace('"', "\\\""), animation.mode != Mode::Once);
+    let name = name.replace('\\', "\\\\").replace('"', "\\\"");
+    let loops = animation.mode != Mode::Once;
     format!(
         "{{\n\"frames\": [{frames}],\n\"loop\": {loops},\n\"name\": &\"{name}\",\n\"speed\": {:?}\n}}",
         1000.0 / shortest

@@ -23,7 +23,8 @@ pub fn files(catalog: &Catalog, findings: &mut Findings) -> Vec<OutputFile> {
                 .help("rename one of the two, or `findRegions` will give that frame after the animation's");
         }
         let Evened { frames, ms } = Evened::new(name, animation, span, "libGDX", findings);
-        let (name, loops) = (region_name(name, span, findings), u8::from(animation.mode != Mode::Once));
+        let name = region_name(name, span, findings);
+        let loops = u8::from(animation.mode != Mode::Once);
         for (place, frame) in frames.into_iter().map(|frame| &index.frames[frame]).enumerate() {
             pages[frame.page] += &format!("{}  index: {place}\n  ms: {ms}\n  loop: {loops}\n", region(&name, frame));
         }

@@ -70,8 +70,12 @@ impl Paging<'_> {
                 continue;
             }
             joined.sort_unstable();
-            touched.into_iter().for_each(|at| clusters[at] = Vec::new());
-            joined.iter().for_each(|&index| cluster_of[index] = Some(clusters.len()));
+            for at in touched {
+                clusters[at] = Vec::new();
+            }
+            for &index in joined.iter() {
+                cluster_of[index] = Some(clusters.len());
+            }
             clusters.push(joined);
         }
         let kept = clusters.into_iter().filter(|boxes| !boxes.is_empty());
@@ -104,8 +108,11 @@ impl Paging<'_> {
     fn page_of_clusters(&self, clusters: &[Cluster], waiting: &mut BTreeSet<(Reverse<u64>, usize)>) -> Filling {
         let room = self.bounds.room();
         let mut page = Filling { holes: vec![(0, 0, room)], ..Filling::default() };
-        let (mut boxes, mut free) = (Vec::new(), room.area());
-        let (mut share, mut largest, mut refusals) = (free, free, 0);
+        let mut boxes = Vec::new();
+        let mut free = room.area();
+        let mut share = free;
+        let mut largest = free;
+        let mut refusals = 0;
         while refusals < MOST_REFUSALS {
             let batch = take_batch(waiting, largest.min(free), share.min(free));
             let Some(&(Reverse(first_area), _)) = batch.first() else { break };
@@ -113,12 +120,15 @@ impl Paging<'_> {
             let tried: Vec<usize> = boxes.iter().chain(added).copied().collect();
             let batch_area: u64 = batch.iter().map(|&(Reverse(area), _)| area).sum();
             if let Some(filling) = self.fit(&tried).or_else(|| self.in_grid(&tried)) {
-                (page, boxes, free) = (filling, tried, free - batch_area);
+                page = filling;
+                boxes = tried;
+                free -= batch_area;
                 share = share.min(free * 3 / 4);
                 continue;
             }
             if batch.len() == 1 {
-                (largest, refusals) = (first_area * 2 / 3, refusals + 1);
+                largest = first_area * 2 / 3;
+                refusals += 1;
             }
             share = if boxes.is_empty() { batch_area * 7 / 8 } else { batch_area / 2 };
             waiting.extend(batch);

@@ -40,7 +40,8 @@ impl Lanes {
     fn new(sides: impl Iterator<Item = (u32, u32)>) -> Lanes {
         let mut sorted: Vec<_> = sides.zip(0..).collect();
         sorted.sort_unstable_by_key(|&((shared, other), _)| (shared, !other));
-        let (mut runs, mut places) = (FxHashMap::default(), vec![0; sorted.len()]);
+        let mut runs = FxHashMap::default();
+        let mut places = vec![0; sorted.len()];
         for (place, &((shared, _), kind)) in (0..).zip(&sorted) {
             runs.entry(shared).or_insert((place, place)).1 += 1;
             places[kind as usize] = place;
@@ -63,14 +64,14 @@ impl Lanes {
 
 pub struct Pool<'a> {
     pub kinds: &'a Kinds,
-    /// The kinds, the most pressing first.
+    /// The kinds, in the order in which they should be placed.
     order: &'a [usize],
     ranks: Vec<usize>,
     taken: Vec<usize>,
     pub left: usize,
     /// A binary tree over `order`. Each node has the least width and the least height left below it.
     least: Vec<Size>,
-    /// For each place in a lane, a later or the same place, on the way to a kind that is not used up.
+    /// Skip pointers, as in a union-find. From any place in a lane, they lead to the next kind that is not used up.
     next_by_width: Vec<u32>,
     next_by_height: Vec<u32>,
 }
@@ -80,15 +81,18 @@ const NONE_LEFT: Size = Size { w: u32::MAX, h: u32::MAX };
 impl<'a> Pool<'a> {
     pub fn new(kinds: &'a Kinds, order: &'a [usize]) -> Pool<'a> {
         let leaves = order.len().next_power_of_two();
-        let (mut least, mut ranks) = (vec![NONE_LEFT; 2 * leaves], vec![0; order.len()]);
+        let mut least = vec![NONE_LEFT; 2 * leaves];
+        let mut ranks = vec![0; order.len()];
         for (rank, &kind) in order.iter().enumerate() {
-            (least[leaves + rank], ranks[kind]) = (kinds.sizes[kind], rank);
+            least[leaves + rank] = kinds.sizes[kind];
+            ranks[kind] = rank;
         }
         for node in (1..leaves).rev() {
             least[node] = least[2 * node].min(least[2 * node + 1]);
         }
         let places: Vec<u32> = (0..=order.len() as u32).collect();
-        let (taken, left) = (vec![0; order.len()], kinds.members.iter().map(Vec::len).sum());
+        let taken = vec![0; order.len()];
+        let left = kinds.members.iter().map(Vec::len).sum();
         Pool { kinds, order, ranks, taken, left, least, next_by_width: places.clone(), next_by_height: places }
     }
 
@@ -97,7 +101,7 @@ impl<'a> Pool<'a> {
         self.least[1]
     }
 
-    /// The most pressing kind that fits.
+    /// The first kind in `order` that has a box left and fits.
     pub fn first_within(&self, room: Size) -> Option<usize> {
         let leaves = self.least.len() / 2;
         let mut node = 1;

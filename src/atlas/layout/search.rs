@@ -124,7 +124,9 @@ impl<'a> Search<'a> {
 
     /// Equal boxes need no search.
     fn best_grid_width(&self) -> Option<u32> {
-        let (cell, count, room) = (self.largest, self.count as u32, self.bounds.room());
+        let cell = self.largest;
+        let count = self.count as u32;
+        let room = self.bounds.room();
         let columns = (1..=count.min(room.w / cell.w)).filter(|&columns| count.div_ceil(columns) <= room.h / cell.h);
         let grids = columns.map(|columns| Size { w: columns * cell.w, h: count.div_ceil(columns) * cell.h });
         grids.min_by_key(|&grid| self.bounds.cost(grid)).map(|grid| grid.w)
@@ -161,7 +163,7 @@ impl<'a> Search<'a> {
                 room.w = width.clamp(self.largest.w, side);
             }
             if best.score.0 == 0 && dice.below(2) == 0 {
-                // A ceiling turns tall boxes away from the last rows.
+                // Limiting the height keeps tall boxes out of the last rows.
                 room.h = self.bounds.height_to_beat(best.filling.used, room.w).clamp(self.largest.h, side);
             }
             let tried = self.attempt(order, best.eagerness, room);

@@ -134,7 +134,8 @@ impl Skyline {
 
     /// Cuts a ledge after `width`, and gives the right part.
     fn split(&mut self, index: usize, width: u32) -> usize {
-        let (ledge, right) = (self.ledges[index], self.ledges.len());
+        let ledge = self.ledges[index];
+        let right = self.ledges.len();
         self.ledges.push(Ledge { x: ledge.x + width, w: ledge.w - width, before: index, ..ledge });
         self.ledges[index] = Ledge { w: width, after: right, ..ledge };
         self.ledges[ledge.after].before = right;

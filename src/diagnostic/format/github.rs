@@ -29,7 +29,9 @@ pub fn write(report: &Report, context: &Context, out: &mut dyn Write) -> io::Res
 }
 
 fn place(diagnostic: &Diagnostic, context: &Context) -> Option<String> {
-    let (file, line, column) = (diagnostic.file()?, diagnostic.line()?, diagnostic.column()?);
+    let file = diagnostic.file()?;
+    let line = diagnostic.line()?;
+    let column = diagnostic.column()?;
     // An annotation of several lines may have no columns.
     let extent = match diagnostic.end() {
         Some((last, _)) if last > line => format!("endLine={last}"),

@@ -66,7 +66,7 @@ struct Summary {
     /// How many known faults `--baseline` hid.
     #[serde(skip_serializing_if = "Option::is_none")]
     baselined: Option<usize>,
-    /// What the map rules had to go on.
+    /// How many maps, warps and walls were read.
     #[serde(skip_serializing_if = "Option::is_none")]
     covered: Option<Covered>,
 }

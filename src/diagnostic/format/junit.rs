@@ -36,7 +36,8 @@ pub fn write(report: &Report, results: &Results, context: &Context, out: &mut dy
 }
 
 fn suites<'a>(report: &'a Report, results: &'a Results) -> BTreeMap<Option<&'a str>, Vec<Case<'a>>> {
-    let (mut suites, mut taken) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+    let mut suites = BTreeMap::<_, Vec<_>>::new();
+    let mut taken = BTreeSet::new();
     for (index, diagnostic) in report.diagnostics().iter().enumerate() {
         let place = diagnostic.line().zip(diagnostic.column()).map(|(line, column)| format!(" at {line}:{column}"));
         let mut name = format!("{}{}", diagnostic.code(), place.unwrap_or_default());

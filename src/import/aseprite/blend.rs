@@ -101,13 +101,14 @@ fn cover(under: Pixel, top: Pixel, opacity: u8) -> Pixel {
     if under[3] == 0 || strength == 255 {
         return [top[0], top[1], top[2], strength];
     }
-    let (under, strength) = (under.map(i32::from), i32::from(strength));
+    let under = under.map(i32::from);
+    let strength = i32::from(strength);
     let alpha = screen(under[3], strength);
     let channel = |at: usize| (under[at] + (i32::from(top[at]) - under[at]) * strength / alpha) as u8;
     [channel(0), channel(1), channel(2), alpha as u8]
 }
 
-/// Both pixels are visible, as they lie over a visible one.
+/// Mixes two pixels by `amount`. Neither is transparent here, so their colours need no weighing.
 fn fade(from: Pixel, to: Pixel, amount: u8) -> Pixel {
     let (from, to) = (from.map(i32::from), to.map(i32::from));
     std::array::from_fn(|at| (from[at] + times(to[at] - from[at], amount.into())) as u8)
@@ -130,7 +131,8 @@ fn divide(under: i32, top: i32) -> i32 {
 }
 
 fn soft_light(under: i32, top: i32) -> i32 {
-    let (under, top) = (f64::from(under) / 255.0, f64::from(top) / 255.0);
+    let under = f64::from(under) / 255.0;
+    let top = f64::from(top) / 255.0;
     let lighter = if under <= 0.25 { ((16.0 * under - 12.0) * under + 4.0) * under } else { under.sqrt() };
     let change =
         if top <= 0.5 { (2.0 * top - 1.0) * under * (1.0 - under) } else { (2.0 * top - 1.0) * (lighter - under) };
@@ -153,7 +155,8 @@ fn saturation(colour: [f64; 3]) -> f64 {
 fn with_luminosity(colour: [f64; 3], wanted: f64) -> [f64; 3] {
     let shift = wanted - luminosity(colour);
     let mut colour = colour.map(|value| value + shift);
-    let (grey, (least, most)) = (luminosity(colour), extremes(colour));
+    let grey = luminosity(colour);
+    let (least, most) = extremes(colour);
     if least < 0.0 {
         colour = colour.map(|value| grey + (value - grey) * grey / (grey - least));
     }
@@ -163,11 +166,13 @@ fn with_luminosity(colour: [f64; 3], wanted: f64) -> [f64; 3] {
     colour
 }
 
-/// Where channels are equal, Aseprite takes one of them for two ranks. Its pictures show that, so this does too.
+/// Aseprite's sorting of the channels is faulty where two are equal: it takes one channel twice. That shows in its
+/// exports, so this does the same.
 fn with_saturation(mut colour: [f64; 3], wanted: f64) -> [f64; 3] {
     let [r, g, b] = colour;
     let first = |is_red, is_green| if is_red { 0 } else { 2 - usize::from(is_green) };
-    let (least, most) = (first(r < g.min(b), g < b), first(r > g.max(b), g > b));
+    let least = first(r < g.min(b), g < b);
+    let most = first(r > g.max(b), g > b);
     let middle = match (r > g, g > b) {
         (true, true) | (false, false) => 1,
         (true, false) => 2 * usize::from(r > b),

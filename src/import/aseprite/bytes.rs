@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-/// Why a file cannot be used. Each text goes on from the file's name.
+/// Why a file cannot be used. Each text continues a sentence that starts with the file's name.
 #[derive(Debug, PartialEq)]
 pub enum Fault {
     Truncated,

@@ -121,8 +121,12 @@ impl<'a> Document<'a> {
         }
         let mut file = Bytes(bytes);
         let mut header = Bytes(file.take(128)?);
-        let (frames, size, depth) = (header.skip(6)?.word()?, header.size()?, header.word()?);
-        let (flags, usual_ms, transparent) = (header.dword()?, header.word()?, header.skip(8)?.byte()?);
+        let frames = header.skip(6)?.word()?;
+        let size = header.size()?;
+        let depth = header.word()?;
+        let flags = header.dword()?;
+        let usual_ms = header.word()?;
+        let transparent = header.skip(8)?.byte()?;
         let colour = match depth {
             32 => Colour::Rgba,
             16 => Colour::Grey,
@@ -138,11 +142,19 @@ impl<'a> Document<'a> {
                 "is {width}x{height} pixels, and a side may have {LONGEST_SIDE} at most"
             )));
         }
-        let (layers, tilesets, tags, slices) = Default::default();
-        let (has_layer_opacity, composes_groups) = (flags & 1 != 0, flags & 2 != 0);
-        #[rustfmt::skip]
+        let has_layer_opacity = flags & 1 != 0;
+        let composes_groups = flags & 2 != 0;
         let mut document = Document {
-            size, colour, has_layer_opacity, composes_groups, layers, frames: Vec::new(), tilesets, tags, slices, unpacked: 0,
+            size,
+            colour,
+            has_layer_opacity,
+            composes_groups,
+            layers: Default::default(),
+            frames: Vec::new(),
+            tilesets: Default::default(),
+            tags: Default::default(),
+            slices: Default::default(),
+            unpacked: 0,
         };
         for _ in 0..frames {
             document.read_frame(file.block()?, usual_ms)?;
@@ -154,7 +166,9 @@ impl<'a> Document<'a> {
         if bytes.word()? != 0xf1fa {
             return damaged("a frame does not start as one should");
         }
-        let (short_count, ms, long_count) = (bytes.word()?, bytes.word()?, bytes.skip(2)?.dword()?);
+        let short_count = bytes.word()?;
+        let ms = bytes.word()?;
+        let long_count = bytes.skip(2)?.dword()?;
         let palette = self.frames.last().map_or_else(|| Rc::new([[0; 4]; 256]), |last| Rc::clone(&last.palette));
         let ms = if ms == 0 { usual_ms.max(1) } else { ms };
         let mut frame = Frame { ms: ms.into(), palette, cels: BTreeMap::new() };
@@ -183,8 +197,11 @@ impl<'a> Document<'a> {
     }
 
     fn read_layer(&mut self, mut bytes: Bytes) -> Result<()> {
-        let (flags, kind, depth) = (bytes.word()?, bytes.word()?, usize::from(bytes.word()?));
-        let (mode, opacity) = (bytes.skip(4)?.word()?, bytes.byte()?);
+        let flags = bytes.word()?;
+        let kind = bytes.word()?;
+        let depth = usize::from(bytes.word()?);
+        let mode = bytes.skip(4)?.word()?;
+        let opacity = bytes.byte()?;
         bytes.skip(3)?.text()?;
         let kind = match kind {
             0 => LayerKind::Image,
@@ -198,7 +215,9 @@ impl<'a> Document<'a> {
         let mut enclosing = std::iter::successors(self.layers.len().checked_sub(1), |&layer| self.layers[layer].parent);
         let parent =
             enclosing.find(|&layer| self.layers[layer].depth < depth && self.layers[layer].kind == LayerKind::Group);
-        let (visible, background, reference) = (flags & 1 != 0, flags & 8 != 0, flags & 64 != 0);
+        let visible = flags & 1 != 0;
+        let background = flags & 8 != 0;
+        let reference = flags & 64 != 0;
         let blend = Blend::from_number(mode).ok_or_else(|| Fault::Unsupported(format!("blend mode {mode}")))?;
         self.layers.push(Layer {
             kind,
@@ -214,8 +233,11 @@ impl<'a> Document<'a> {
 
     /// `None` for a link to a cel that is not there, which Aseprite takes for an empty one.
     fn read_cel(&mut self, mut bytes: Bytes<'a>) -> Result<Option<(usize, Cel<'a>)>> {
-        let (layer, at, opacity) = (usize::from(bytes.word()?), (bytes.short()?, bytes.short()?), bytes.byte()?);
-        let (kind, z) = (bytes.word()?, bytes.short()?);
+        let layer = usize::from(bytes.word()?);
+        let at = (bytes.short()?, bytes.short()?);
+        let opacity = bytes.byte()?;
+        let kind = bytes.word()?;
+        let z = bytes.short()?;
         bytes.skip(5)?;
         if layer >= self.layers.len() {
             return damaged("a cel lies on a layer that does not exist");
@@ -229,7 +251,10 @@ impl<'a> Document<'a> {
             0 => (Encoding::Raw, self.colour.bytes_per_pixel()),
             2 => (Encoding::Compressed, self.colour.bytes_per_pixel()),
             3 if bytes.word()? == 32 => {
-                let (id, flip_x, flip_y, transpose) = (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.dword()?);
+                let id = bytes.dword()?;
+                let flip_x = bytes.dword()?;
+                let flip_y = bytes.dword()?;
+                let transpose = bytes.dword()?;
                 bytes.skip(10)?;
                 (Encoding::Tiles(TileBits { id, flip_x, flip_y, transpose }), 4)
             }
@@ -240,7 +265,10 @@ impl<'a> Document<'a> {
     }
 
     fn read_tileset(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
-        let (id, flags, count, tile) = (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.size()?);
+        let id = bytes.dword()?;
+        let flags = bytes.dword()?;
+        let count = bytes.dword()?;
+        let tile = bytes.size()?;
         bytes.skip(16)?.text()?;
         bytes.skip(if flags & 1 != 0 { 8 } else { 0 })?;
         if tile.0 == 0 || tile.1 == 0 {
@@ -264,9 +292,13 @@ impl<'a> Document<'a> {
         let count = bytes.word()?;
         bytes.skip(8)?;
         for _ in 0..count {
-            let ((from, to), direction, repeat) = (bytes.size()?, bytes.byte()?, bytes.word()?);
-            let (name, frames) = (bytes.skip(10)?.text()?, from.min(to)..=from.max(to));
-            let (reverse, ping_pong) = (matches!(direction, 1 | 3), matches!(direction, 2 | 3));
+            let (from, to) = bytes.size()?;
+            let direction = bytes.byte()?;
+            let repeat = bytes.word()?;
+            let name = bytes.skip(10)?.text()?;
+            let frames = from.min(to)..=from.max(to);
+            let reverse = matches!(direction, 1 | 3);
+            let ping_pong = matches!(direction, 2 | 3);
             self.tags.push(Tag { name, frames, reverse, ping_pong, repeat });
         }
         Ok(())
@@ -304,9 +336,15 @@ fn read_old_palette(mut bytes: Bytes, palette: &mut Palette, widen: fn(u8) -> u8
 }
 
 fn read_slice(mut bytes: Bytes) -> Result<Slice> {
-    let (count, flags, name) = (bytes.dword()?, bytes.dword()?, bytes.skip(4)?.text()?);
+    let count = bytes.dword()?;
+    let flags = bytes.dword()?;
+    let name = bytes.skip(4)?.text()?;
     let mut read_key = |_| {
-        let (frame, x, y, w, h) = (bytes.dword()?, bytes.long()?, bytes.long()?, bytes.dword()?, bytes.dword()?);
+        let frame = bytes.dword()?;
+        let x = bytes.long()?;
+        let y = bytes.long()?;
+        let w = bytes.dword()?;
+        let h = bytes.dword()?;
         let mut key = SliceKey { frame, x, y, w, h, border: None, pivot: None };
         if flags & 1 != 0 {
             let centre = (bytes.long()?.into(), bytes.long()?.into(), bytes.dword()?.into(), bytes.dword()?.into());

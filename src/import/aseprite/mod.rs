@@ -23,11 +23,12 @@ use bytes::{Fault, Result};
 use document::{Document, LayerKind, Tag};
 use render::Renderer;
 
-/// Linked cels and empty frames take no room in a file, so its size does not bound the work of drawing it.
+/// A limit of its own is needed: linked cels and empty frames take no room, so a small file can take long to draw.
 const MOST_PIXELS_DRAWN: u64 = 1 << 32;
 
 pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Content {
-    let (name, span) = (&input.source.path, Span::whole_file(input.source.id));
+    let name = &input.source.path;
+    let span = Span::whole_file(input.source.id);
     let mut sprite = Sprite::unreadable(input.id.clone(), span);
     if input.readable
         && let Ok(bytes) = context.files.bytes(name, findings)
@@ -36,9 +37,12 @@ pub fn read(input: &Input, context: &Context, findings: &mut Findings) -> Conten
         let image = ImageFile { name: name.clone(), path, file: span.file, width: 0, height: 0 };
         match describe(&bytes, image) {
             Ok((layered, animations)) => {
-                (sprite.source, sprite.animations) = (Some(SpriteSource::Layered(Arc::new(layered))), animations);
+                sprite.source = Some(SpriteSource::Layered(Arc::new(layered)));
+                sprite.animations = animations;
             }
-            Err(fault) => drop(findings.push(finding(fault, &bytes, name, span))),
+            Err(fault) => {
+                findings.push(finding(fault, &bytes, name, span));
+            }
         }
     }
     Content { sprites: vec![sprite], ..Content::default() }

@@ -23,7 +23,7 @@ pub enum FieldKind {
     Number,
     /// A tile.
     Point,
-    /// The editor's own tools set it, so it need not be offered.
+    /// The editor's own tools set this field, so the exported classes leave it out.
     Implied,
 }
 

@@ -7,12 +7,14 @@ use crate::world::{Gid, Runs};
 /// `Err` holds the place of what is not a number.
 pub fn parse(text: &str) -> Result<Runs, Range<usize>> {
     let bytes = text.as_bytes().trim_ascii_end();
-    let (mut runs, mut at) = (Runs::default(), 0);
+    let mut runs = Runs::default();
+    let mut at = 0;
     while at < bytes.len() {
         let start = at;
         let value = entry(bytes, &mut at).ok_or_else(|| word_at(text, start))?;
         // Neighbours are mostly alike, and it is far quicker to compare their text than to parse it.
-        let (length, same) = (at - start, common_start(&bytes[start..], &bytes[at..]));
+        let length = at - start;
+        let same = common_start(&bytes[start..], &bytes[at..]);
         let repeats = if same < length { 0 } else { same as u32 / length as u32 };
         at += repeats as usize * length;
         runs.push(Gid(value), 1 + repeats);
@@ -27,7 +29,8 @@ fn entry(bytes: &[u8], at: &mut usize) -> Option<u32> {
     let mut rest = bytes[*at..].trim_ascii_start();
     let is_negative = rest.first() == Some(&b'-');
     rest = &rest[is_negative.into()..];
-    let (mut value, mut digits) = (0u64, 0);
+    let mut value = 0u64;
+    let mut digits = 0;
     while let Some(digit @ b'0'..=b'9') = rest.get(digits).filter(|_| digits < MOST_DIGITS) {
         value = value * 10 + u64::from(digit - b'0');
         digits += 1;

@@ -142,7 +142,8 @@ impl<'a> Parser<'a> {
     }
 
     fn value(&mut self, depth: usize) -> Result<Json<'a>, Fatal> {
-        let (first, start) = (self.peek(), self.at);
+        let first = self.peek();
+        let start = self.at;
         let value = match first {
             Some(b'[' | b'{') if depth >= DEEPEST_NESTING => return Err(too_deep(self.source.span(start..start + 1))),
             Some(b'[') if self.skip_numbers() => Value::Numbers,
@@ -159,7 +160,8 @@ impl<'a> Parser<'a> {
 
     /// Moves past the list that starts here if it is a sound [`Value::Numbers`].
     fn skip_numbers(&mut self) -> bool {
-        let (mut in_number, mut has_number) = (false, false);
+        let mut in_number = false;
+        let mut has_number = false;
         for (index, byte) in self.rest().iter().enumerate().skip(1) {
             match byte {
                 b'0'..=b'9' if in_number || !has_number => (in_number, has_number) = (true, true),
@@ -206,7 +208,8 @@ impl<'a> Parser<'a> {
     }
 
     fn string(&mut self) -> Result<Cow<'a, str>, Fatal> {
-        let (start, mut has_escapes) = (self.at, false);
+        let start = self.at;
+        let mut has_escapes = false;
         self.at += 1;
         loop {
             let Some(found) = memchr::memchr2(b'"', b'\\', self.rest()) else {

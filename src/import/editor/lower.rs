@@ -62,7 +62,8 @@ fn entities(level: &mut Level, context: &Context, findings: &mut Findings) -> Ve
     let conventions = &context.settings.conventions;
     let home = map_id(level, conventions.map_id.as_ref());
     add_painted_objects(level, conventions, findings);
-    let (mut entities, mut ids) = (Vec::new(), FxHashMap::default());
+    let mut entities = Vec::new();
+    let mut ids = FxHashMap::default();
     let mut lacks_entity = false;
     for object in &level.objects {
         let class = native::claim(object, level, context.settings);

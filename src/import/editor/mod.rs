@@ -97,7 +97,8 @@ pub fn wrong_size(layer: &str, count: u64, area: Area, span: Span) -> Result<(),
     if count == area.cells() {
         return Ok(());
     }
-    let (found, Area { width, height, .. }) = (counted(count as usize, "cell"), area);
+    let found = counted(count as usize, "cell");
+    let Area { width, height, .. } = area;
     let message = format!("the layer `{layer}` has {found}, but {width}x{height} needs {}", area.cells());
     Err(fatal(Code::MapLayerSize, span, message, "restore the map from version control, or add or remove the cells"))
 }

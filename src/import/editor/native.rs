@@ -34,7 +34,8 @@ pub fn is_own_warp(object: &Object) -> bool {
 
 /// The class of entity that the object is; `None` if it is the game's own.
 pub fn claim(object: &Object, level: &Level, settings: &Settings) -> Option<&'static Class> {
-    let (class, conventions) = (class_of(object)?, &settings.conventions);
+    let class = class_of(object)?;
+    let conventions = &settings.conventions;
     let has_fields = object.properties.given().any(|found| class.fields().any(|(field, _)| holds(found, field)));
     let is_warp = || first_fit(&conventions.warps, object, level).is_some();
     let is_spot = || first_fit(&conventions.spots, object, level).is_some_and(|(rule, _)| rule.span.is_some());

@@ -26,7 +26,7 @@ pub fn check(object: &Object, class: &Class, findings: &mut Findings) {
     }
 }
 
-/// A slip seldom hits the first letter, and a field of two letters is near to too much.
+/// A typo seldom hits the first letter. A field of two letters is not tried, as too many words are one letter from it.
 fn is_slip(name: &str, field: &str) -> bool {
     let name = name.trim().to_lowercase();
     let allowed = match field.len() {

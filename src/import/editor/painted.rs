@@ -11,7 +11,8 @@ use crate::world::Gid;
 /// `None` if there would be more than `most`.
 pub fn painted_objects(level: &Level, most: usize, wanted: impl Fn(&Object) -> bool) -> Option<Vec<Object>> {
     let geometry = level.geometry();
-    let (step, mut objects) = (geometry.step(), Vec::new());
+    let step = geometry.step();
+    let mut objects = Vec::new();
     for layer in &level.layers {
         let mut known = FxHashMap::<u32, Option<Object>>::default();
         for (strip, gid) in layer.tiles().iter().flat_map(|patch| patch.strips(|gid| gid.number() != 0)) {
@@ -29,7 +30,7 @@ pub fn painted_objects(level: &Level, most: usize, wanted: impl Fn(&Object) -> b
     Some(objects)
 }
 
-/// It is written where its first property is. `None` if it has none.
+/// The object for one tile. Its span is that of its first property; `None` if it has no property.
 fn object_of(gid: Gid, layer: &CellLayer, level: &Level) -> Option<Object> {
     let tile = level.tile(gid).map(|(_, tile)| tile);
     let mut properties = Properties(tile.into_iter().flat_map(|tile| tile.all_properties()).cloned().collect());

@@ -46,7 +46,7 @@ pub fn read<'a>(rule: &ObjectRule, object: &'a Object, level: &'a Level) -> Opti
     Some(reading)
 }
 
-/// What a rule of the map itself reads: once for each property that holds the rule's `{map}`.
+/// For a rule that reads the map's own properties: one reading for each property that holds its `{map}`.
 pub fn read_map<'a>(rule: &ObjectRule, level: &'a Level) -> Vec<(Span, Reading<'a>)> {
     if !rule.is_of_map() || level.properties.given().any(|property| rule.unless.matches(&property.name)) {
         return Vec::new();
@@ -127,7 +127,8 @@ impl<'a> Reading<'a> {
     /// Where a warp of the map `home` leads. Its faults point at `span`.
     pub fn destination(&self, rule: &ObjectRule, span: Span, home: &str) -> Address {
         let tile = |(x, y): (f64, f64)| Tile::new(x.floor() as i32, y.floor() as i32);
-        let (tiles, pixels) = (self.pair(Capture::X, Capture::Y), self.pair(Capture::PixelX, Capture::PixelY));
+        let tiles = self.pair(Capture::X, Capture::Y);
+        let pixels = self.pair(Capture::PixelX, Capture::PixelY);
         let target = match (self.find(Capture::Spot), tiles, pixels) {
             (Some((text, ValueKind::Reference)), ..) => Target::Reference(text.to_owned()),
             (Some((name, _)), ..) => Target::Name(normalized(name).into_owned()),

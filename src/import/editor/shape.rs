@@ -96,7 +96,8 @@ impl Shape {
     /// The cells of one row that it covers.
     pub fn covered(&self, row: Area, geometry: Geometry) -> impl Iterator<Item = Tile> {
         // Of a long coastline's edges, only a few come near any one row.
-        let (y, reach) = (geometry.centre(row.at).1 - self.at.1, geometry.tile().1);
+        let y = geometry.centre(row.at).1 - self.at.1;
+        let reach = geometry.tile().1;
         let is_near = |(a, b): &Edge| a.1.min(b.1) <= y + reach && a.1.max(b.1) >= y - reach;
         let near: Option<Vec<Edge>> = match &self.outline {
             Outline::Polygon(points) => Some(edges(points).filter(is_near).collect()),
@@ -111,7 +112,8 @@ impl Shape {
     /// A rectangle that holds every cell that it covers. Unless the map is staggered, those are
     /// exactly the cells whose centres lie in the box around the shape.
     pub fn candidates(&self, geometry: Geometry) -> Area {
-        let (((left, top), (right, bottom)), step) = (self.bounds(), geometry.step());
+        let ((left, top), (right, bottom)) = self.bounds();
+        let step = geometry.step();
         let first = |edge: f64, step: f64| ((edge / step - 0.5).floor() + 1.0) as i64;
         let end = |edge: f64, step: f64| (edge / step - 0.5).ceil() as i64;
         let area = Area::between((first(left, step.0), first(top, step.1)), (end(right, step.0), end(bottom, step.1)));

@@ -11,8 +11,10 @@ pub fn terrain(level: &Level, conventions: &Conventions) -> Grid<Terrain> {
     let blank = |filler| Grid::covering(level.bounds, &level.parts, filler);
     let mut painter = Painter { level, conventions, grid: blank(Terrain::Wall), marks: Terrain::Floor };
     let is_floor = |rule: &&TerrainRule| rule.marks == Terrain::Floor;
-    conventions.collision.iter().filter(is_floor).for_each(|rule| painter.add(&rule.source));
-    // A map on which no floor is marked does not go by that convention.
+    for rule in conventions.collision.iter().filter(is_floor) {
+        painter.add(&rule.source);
+    }
+    // A rule that marks the floor is skipped on a map where it marks none. Otherwise that map would be all wall.
     if painter.grid == blank(Terrain::Wall) {
         painter.grid = blank(Terrain::Floor);
     }
@@ -63,11 +65,13 @@ impl<'a> Painter<'a> {
     fn cells(&mut self, patches: impl Iterator<Item = &'a Patch>, mut is_wall: impl FnMut(Gid) -> bool) {
         for patch in patches {
             let strips = patch.strips(|gid| gid.number() != 0 && is_wall(gid));
-            strips.for_each(|(strip, _)| self.grid.fill(strip, self.marks));
+            for (strip, _) in strips {
+                self.grid.fill(strip, self.marks);
+            }
         }
     }
 
-    /// For the sources that ask a tile's tileset, which is slow enough to ask only once.
+    /// For the sources that look a tile up in its tileset. That is slow, so each tile is looked up once.
     fn tiles_by_tileset(&mut self, layers: impl Iterator<Item = &'a CellLayer>, is_wall: impl Fn(Gid) -> bool) {
         let mut known = FxHashMap::default();
         self.cells(layers.flat_map(CellLayer::tiles), |gid| *known.entry(gid).or_insert_with(|| is_wall(gid)));
@@ -80,7 +84,9 @@ impl<'a> Painter<'a> {
             return self.grid.fill(area, self.marks);
         }
         for row in self.grid.parts_in(area).flat_map(Area::rows).collect::<Vec<_>>() {
-            shape.covered(row, geometry).for_each(|tile| self.grid.set(tile, self.marks));
+            for tile in shape.covered(row, geometry) {
+                self.grid.set(tile, self.marks);
+            }
         }
     }
 }
@@ -148,7 +154,9 @@ fn layers<'a>(level: &'a Level, names: &Globs, visible_only: bool) -> impl Itera
 /// A tile stands on its cell's bottom left corner, and its shapes flip with it.
 fn shapes_cover_centre(level: &Level, gid: Gid) -> bool {
     let Some((tileset, id)) = tileset_of(&level.tilesets, gid.number()) else { return false };
-    let (cell, flips, size) = (level.geometry().tile(), gid.flips(), tileset.size_of(id));
+    let cell = level.geometry().tile();
+    let flips = gid.flips();
+    let size = tileset.size_of(id);
     let (width, height) = if flips.diagonal { (size.1, size.0) } else { size };
     let offset = tileset.art.offset;
     let (x, y) = match tileset.art.fits_grid {

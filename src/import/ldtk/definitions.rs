@@ -60,7 +60,8 @@ fn tileset(json: &Json, source: &SourceFile, files: &Files, findings: &mut Findi
         Some(image)
     });
     let side = count(json, "tileGridSize");
-    let (margin, spacing) = (count(json, "padding"), count(json, "spacing"));
+    let margin = count(json, "padding");
+    let spacing = count(json, "spacing");
     let art = Arc::new(Tileset { image, tile_size: (side, side), margin, spacing, ..Tileset::default() });
     let tile_text = |entry: &Json| (count(entry, "tileId"), entry.string("data").to_owned());
     TileTable {

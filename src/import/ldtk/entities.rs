@@ -11,7 +11,8 @@ use crate::world::Point;
 /// `offset` and `grid` are its layer's. Old files give an entity no size of its own.
 pub fn object(entity: &Json, layer: &Arc<str>, offset: Point, grid: f64, source: &SourceFile) -> Object {
     let size = (number(entity, "width").unwrap_or(grid), number(entity, "height").unwrap_or(grid));
-    let (at, pivot) = (pair(entity, "px").unwrap_or_default(), pair(entity, "__pivot").unwrap_or_default());
+    let at = pair(entity, "px").unwrap_or_default();
+    let pivot = pair(entity, "__pivot").unwrap_or_default();
     Object {
         class: entity.string("__identifier").to_owned(),
         layer: Arc::clone(layer),

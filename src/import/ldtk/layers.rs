@@ -16,7 +16,8 @@ use crate::world::{Area, DataLayer, Flips, Geometry, Gid, Grid, Layer, Paint, Pa
 /// `json` stands in `source`, which is the project's file or the level's own.
 pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Result<Level, Fatal> {
     let span = json.get("identifier").unwrap_or(json).head(source);
-    let (layers, pixels) = (json.list("layerInstances"), (count(json, "pxWid"), count(json, "pxHei")));
+    let layers = json.list("layerInstances");
+    let pixels = (count(json, "pxWid"), count(json, "pxHei"));
     if pixels.0 == 0 || pixels.1 == 0 {
         return Err(fatal(Code::FileSyntax, span, "this level has no `pxWid` and `pxHei`", "save it again from LDtk"));
     }
@@ -47,7 +48,9 @@ pub fn level(json: &Json, source: &SourceFile, project: &Project, findings: &mut
         .layers
         .extend(background(json, source, project, findings).map(|stamp| Layer::plain(Paint::Stamps(vec![stamp]))));
     // LDtk lists layers from the top down.
-    layers.iter().for_each(|layer| add_objects(&mut level, layer, source));
+    for layer in layers.iter() {
+        add_objects(&mut level, layer, source);
+    }
     for layer in layers.iter().rev() {
         let cells = cell_layer(&level, layer, source, project, findings);
         level.data_layers.extend(cells.as_ref().map(data_layer));
@@ -83,7 +86,8 @@ fn tiles<'a>(layer: &'a Json<'a>) -> impl Iterator<Item = &'a Json<'a>> {
 }
 
 fn add_objects(level: &mut Level, layer: &Json, source: &SourceFile) {
-    let (name, grid) = (Arc::from(layer.string("__identifier")), count(layer, "__gridSize").into());
+    let name = Arc::from(layer.string("__identifier"));
+    let grid = count(layer, "__gridSize").into();
     for entity in layer.list("entityInstances") {
         let mut object = entities::object(entity, &name, offset(layer), grid, source);
         entities::scale_points(&mut object.properties, grid / f64::from(level.tile_size.0));
@@ -100,9 +104,7 @@ fn cell_layer(
     findings: &mut Findings,
 ) -> Option<CellLayer> {
     let (is_int_grid, patches) = match layer.string("__type") {
-        "IntGrid" => {
-            (true, int_grid(layer, source).map(|patch| vec![patch]).map_err(|fault| findings.extend([*fault])).ok())
-        }
+        "IntGrid" => (true, findings.or_report(int_grid(layer, source)).map(|patch| vec![patch])),
         "Tiles" | "AutoLayer" => (false, Some(tile_stacks(layer, project))),
         _ => return None,
     };
@@ -153,7 +155,8 @@ fn int_grid(layer: &Json, source: &SourceFile) -> Result<Patch, Fatal> {
 /// A cell may hold several tiles: one patch for the lowest of each, one for the next, and so on.
 fn tile_stacks(layer: &Json, project: &Project) -> Vec<Patch> {
     const HIGHEST: usize = 8;
-    let (area, side) = (own_area(layer), f64::from(count(layer, "__gridSize").max(1)));
+    let area = own_area(layer);
+    let side = f64::from(count(layer, "__gridSize").max(1));
     let first = project.definitions.tileset(layer).map_or(1, |(first, _)| *first);
     let placed = tiles(layer).filter_map(|tile| {
         let (x, y) = pair(tile, "px")?;
@@ -164,7 +167,8 @@ fn tile_stacks(layer: &Json, project: &Project) -> Vec<Patch> {
             first.saturating_add(count(tile, "t") % MOST_TILES),
         ))
     });
-    let (mut heights, mut storeys) = (FxHashMap::<u64, usize>::default(), vec![Vec::new()]);
+    let mut heights = FxHashMap::<u64, usize>::default();
+    let mut storeys = vec![Vec::new()];
     for (cell, tile) in placed {
         let height = heights.entry(cell).and_modify(|height| *height = HIGHEST.min(*height + 1)).or_insert(1);
         storeys.resize(storeys.len().max(*height), Vec::new());
@@ -206,8 +210,11 @@ fn in_map_cells(patch: Patch, side: u32, offset: Point, level: &Level) -> Patch 
         return patch;
     }
     let mut values = Grid::new(patch.area, Vec::new(), 0);
-    patch.strips(|value| value.0 != 0).for_each(|(strip, value)| values.fill(strip, value.0));
-    let (own, map) = (Geometry { tile_size: (side, side), ..level.geometry() }, level.geometry());
+    for (strip, value) in patch.strips(|value| value.0 != 0) {
+        values.fill(strip, value.0);
+    }
+    let own = Geometry { tile_size: (side, side), ..level.geometry() };
+    let map = level.geometry();
     let under = |(x, y): Point| values.get(own.tile_at((x - offset.0, y - offset.1))).unwrap_or(0);
     let cells = level.bounds.tiles().map(|tile| under(map.centre(tile))).collect();
     Patch { area: level.bounds, cells }
@@ -215,9 +222,11 @@ fn in_map_cells(patch: Patch, side: u32, offset: Point, level: &Level) -> Patch 
 
 fn art(layer: &Json, project: &Project) -> Option<Layer> {
     let (_, tileset) = project.definitions.tileset(layer).filter(|_| layer.string("visible") != "false")?;
-    let (image, size) = (tileset.art.image.as_ref()?, tileset.art.tile_size);
+    let image = tileset.art.image.as_ref()?;
+    let size = tileset.art.tile_size;
     let stamp = |tile: &Json| {
-        let (corner, flips) = (pair(tile, "src")?, count(tile, "f"));
+        let corner = pair(tile, "src")?;
+        let flips = count(tile, "f");
         let picture =
             Picture { image: Arc::clone(image), corner: (corner.0 as u32, corner.1 as u32), size, transparent: None };
         let flips = Flips { horizontal: flips & 1 != 0, vertical: flips & 2 != 0, ..Flips::default() };
@@ -235,9 +244,11 @@ fn art(layer: &Json, project: &Project) -> Option<Layer> {
 fn background(level: &Json, source: &SourceFile, project: &Project, findings: &mut Findings) -> Option<Stamp> {
     let path = level.get("bgRelPath").filter(|path| !path.written.is_empty())?;
     let name = project.files.locate(project.source, path.text()?, path.head(source), findings)?;
-    let (image, place) = (project.files.image(&name)?, level.get("__bgPos")?);
+    let image = project.files.image(&name)?;
+    let place = level.get("__bgPos")?;
     let crop: Vec<f64> = place.get("cropRect")?.plain_items().filter_map(measure).collect();
-    let (&[x, y, width, height], scale) = (crop.first_chunk()?, pair(place, "scale")?);
+    let &[x, y, width, height] = crop.first_chunk()?;
+    let scale = pair(place, "scale")?;
     let picture =
         Picture { image, corner: (x as u32, y as u32), size: (width as u32, height as u32), transparent: None };
     Some(Stamp { size: (width * scale.0, height * scale.1), ..Stamp::new(picture, pair(place, "topLeftPx")?) })

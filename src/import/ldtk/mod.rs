@@ -26,7 +26,7 @@ pub fn levels(input: &Input, files: &Files, makes_walls: &dyn Fn(&str) -> bool, 
         return Levels { foreign: true, ..Levels::default() };
     }
     let levels = input.readable.then(|| project(source, files, makes_walls, findings));
-    let levels = levels.and_then(|levels| levels.map_err(|fault| findings.extend([*fault])).ok());
+    let levels = levels.and_then(|levels| findings.or_report(levels));
     Levels { gap: levels.is_none(), levels: levels.unwrap_or_default(), foreign: false }
 }
 
@@ -111,7 +111,7 @@ impl Project<'_> {
                 json::parse(&source).and_then(|json| layers::level(&json, &source, self, findings))
             }
         };
-        level.map_err(|fault| findings.extend([*fault])).ok()
+        findings.or_report(level)
     }
 }
 

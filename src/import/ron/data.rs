@@ -150,7 +150,8 @@ impl ActorRon {
 
 /// A formula with a fault counts as 1, so that the actor is at least alive.
 fn formula(written: &Written, attributes: &[(String, i32)], reader: &mut Reader) -> Formula {
-    let (span, faulty) = (reader.inside(written), Formula { base: 1, die: 0 });
+    let span = reader.inside(written);
+    let faulty = Formula { base: 1, die: 0 };
     let parts: Vec<&str> = written.value.split('|').map(str::trim).collect();
     let parsed = <[&str; 3]>::try_from(parts)
         .ok()

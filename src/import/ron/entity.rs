@@ -261,8 +261,8 @@ fn motion(
         });
     }
     let Spanned { value: follow, span } = follow?;
-    let (speed, turn) =
-        (rate(follow.speed, "speed", Motion::FOLLOW_SPEED), rate(follow.turn, "turn", Motion::FOLLOW_TURN));
+    let speed = rate(follow.speed, "speed", Motion::FOLLOW_SPEED);
+    let turn = rate(follow.turn, "turn", Motion::FOLLOW_TURN);
     let seeks =
         if follow.target.value == "player" { Seeks::Player } else { Seeks::Entity(reader.address(&follow.target)) };
     Some(Motion { span, speed, turn, seeks })

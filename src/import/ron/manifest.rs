@@ -231,17 +231,18 @@ impl MovementRon {
 
 impl ShopQualityRon {
     fn lower(self, reader: &mut Reader) -> ShopQuality {
-        let texts = self.texts.and_then(|Spanned { value, span }| {
-            let message = format!("`texts` needs five texts, not {}", value.len());
-            value
-                .try_into()
-                .map_err(|_| _ = reader.refuse(span, message).help("give one for each band of quality, worst first"))
-                .ok()
-        });
-        ShopQuality {
-            show: self.show.unwrap_or_default(),
-            texts: texts.unwrap_or_else(|| ShopQuality::default().texts),
+        let mut quality = ShopQuality { show: self.show.unwrap_or_default(), ..ShopQuality::default() };
+        if let Some(Spanned { value, span }) = self.texts {
+            match <[String; 5]>::try_from(value) {
+                Ok(texts) => quality.texts = texts,
+                Err(texts) => {
+                    reader
+                        .refuse(span, format!("`texts` needs five texts, not {}", texts.len()))
+                        .help("give one for each band of quality, worst first");
+                }
+            }
         }
+        quality
     }
 }
 
@@ -301,9 +302,9 @@ impl MessagesRon {
     fn lower(self, reader: &mut Reader) -> Messages {
         let default = Messages::default();
         let mut or = |written: Option<Written>, default| {
-            written
-                .inspect(|text| reader.check_placeholders(text, &["name", "count"]))
-                .map_or(default, |text| text.value)
+            let Some(text) = written else { return default };
+            reader.check_placeholders(&text, &["name", "count"]);
+            text.value
         };
         Messages {
             picked_up: or(self.picked_up, default.picked_up),

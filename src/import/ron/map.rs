@@ -110,7 +110,9 @@ impl MapRon {
     fn bounds(&self, reader: &mut Reader) -> Option<Area> {
         let rows = self.row_sets().next().map(|(_, rows)| rows).unwrap_or_default();
         let mut tally = indexmap::IndexMap::<usize, usize>::new();
-        rows.iter().for_each(|row| *tally.entry(row.0).or_default() += 1);
+        for row in rows.iter() {
+            *tally.entry(row.0).or_default() += 1;
+        }
         let width = tally.into_iter().rev().max_by_key(|&(_, rows)| rows).map_or(0, |(width, _)| width);
         let bounds = Area::new(Tile::default(), width as u32, rows.len() as u32);
         if bounds.cells() == 0 {
@@ -187,7 +189,8 @@ impl MapRon {
     /// The tilesets up to the first unreadable one, and the count of all tiles if it is known.
     /// With no tilesets, tile numbers only stand for terrain.
     fn tilesets(&self, tile_size: u32, files: &Files, reader: &mut Reader) -> (Vec<(u32, Arc<Tileset>)>, Option<u32>) {
-        let (mut tilesets, mut count) = (Vec::new(), Some(0_u32).filter(|_| !self.tilesets.is_empty()));
+        let mut tilesets = Vec::new();
+        let mut count = Some(0_u32).filter(|_| !self.tilesets.is_empty());
         for path in &self.tilesets {
             let image = files.needed_image(reader.source, &path.value, reader.inside(path), reader.findings);
             count = count.zip(image).map(|(before, image)| {

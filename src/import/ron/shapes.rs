@@ -50,7 +50,8 @@ impl<'de, V: Deserialize<'de>> de::Visitor<'de> for PairsVisitor<V> {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Pairs<V>, A::Error> {
-        let (mut pairs, mut seen) = (Vec::new(), FxHashMap::default());
+        let mut pairs = Vec::new();
+        let mut seen = FxHashMap::default();
         while let Some((key, value)) = entries.next_entry::<Written, V>()? {
             let key = key.map(|key| normalized(&key).into_owned());
             let first = *seen.entry(key.value.clone()).or_insert(key.span);

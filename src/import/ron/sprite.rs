@@ -116,9 +116,16 @@ fn border(edges: Spanned<(u32, u32, u32, u32)>, source: &SpriteSource, reader: &
 }
 
 fn frame_files(glob: &Written, files: &Files, reader: &mut Reader) -> Option<SpriteSource> {
-    let (span, folder) = (reader.inside(glob), reader.source.folder());
+    let span = reader.inside(glob);
+    let folder = reader.source.folder();
     let find = |any_case| images_matching(&glob.value, folder, any_case, files);
-    let mut names = find(false).map_err(|error| _ = reader.refuse(span, error.to_string())).ok()?;
+    let mut names = match find(false) {
+        Ok(names) => names,
+        Err(error) => {
+            reader.refuse(span, error.to_string());
+            return None;
+        }
+    };
     if names.is_empty() {
         names = find(true).unwrap_or_default();
         let (code, message, help) = match names.first() {
@@ -167,7 +174,8 @@ fn images_matching(glob: &str, folder: &str, any_case: bool, files: &Files) -> R
 /// A folder and everything in it, at any depth. Linked folders are not entered, as they may lead in circles.
 fn all_within(folder: &str, files: &Files) -> Vec<String> {
     let is_linked = |name: &str| files.root().join(name).is_symlink() && files.root().join(name).is_dir();
-    let (mut found, mut next) = (vec![folder.to_owned()], 0);
+    let mut found = vec![folder.to_owned()];
+    let mut next = 0;
     while let Some(folder) = found.get(next).cloned() {
         let listing = files.listing(&folder);
         let entries = listing.iter().filter(|entry| !entry.starts_with('.')).map(|entry| join(&folder, entry));

@@ -96,14 +96,17 @@ impl NodeRon {
             code.push(Instruction::Jump(reader.name(&branch.goto)));
         }
         // The choices' bodies follow the `Choose` and the instruction for when none is on offer.
-        let (mut choices, mut bodies) = (Vec::new(), Vec::new());
+        let mut choices = Vec::new();
+        let mut bodies = Vec::new();
         for choice in self.choices {
             let line = Line { speaker: None, text: reader.text(&choice.text), tags: None };
             choices.push(Choice { line, when: reader.condition(choice.when), body: code.len() + 2 + bodies.len() });
             bodies.extend(reader.effects(&choice.run).into_iter().map(Instruction::Run));
             bodies.push(leave(choice.goto, reader));
         }
-        code.extend((!choices.is_empty()).then_some(Instruction::Choose(choices)));
+        if !choices.is_empty() {
+            code.push(Instruction::Choose(choices));
+        }
         code.push(leave(self.next, reader));
         code.extend(bodies);
         code

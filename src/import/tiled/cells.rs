@@ -22,7 +22,7 @@ const RESAVE: &str = "restore the map from version control, or save it again fro
 pub struct Decoder {
     decompressed: u64,
     buffer: Vec<u8>,
-    /// Setting one up takes longer than a small layer does.
+    /// It is reused, as setting one up takes longer than decoding a small layer.
     inflater: Option<Decompress>,
 }
 
@@ -78,14 +78,17 @@ impl Decoder {
 
     fn unpack(&mut self, mut bytes: impl Read, expected: u64) -> io::Result<(Runs, u64)> {
         const STEP: u64 = 64 << 10;
-        let (mut runs, mut length) = (Runs::default(), 0);
+        let mut runs = Runs::default();
+        let mut length = 0;
         loop {
             self.buffer.clear();
             self.buffer.reserve(STEP as usize);
             let read = bytes.by_ref().take(STEP).read_to_end(&mut self.buffer)? as u64;
             if length < 4 * expected {
                 let cells = self.buffer.as_chunks().0.chunk_by(|a: &[u8; 4], b| a == b);
-                cells.for_each(|run| runs.push(Gid(u32::from_le_bytes(run[0])), run.len() as u32));
+                for run in cells {
+                    runs.push(Gid(u32::from_le_bytes(run[0])), run.len() as u32);
+                }
             }
             length += read;
             self.decompressed += read;
@@ -107,7 +110,8 @@ struct Inflating<'a> {
 
 impl Read for Inflating<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let (taken, given) = (self.inflater.total_in(), self.inflater.total_out());
+        let taken = self.inflater.total_in();
+        let given = self.inflater.total_out();
         let status = self.inflater.decompress(self.rest, out, FlushDecompress::None)?;
         self.rest = &self.rest[(self.inflater.total_in() - taken) as usize..];
         match self.inflater.total_out() - given {

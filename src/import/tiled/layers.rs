@@ -160,7 +160,7 @@ impl<'a, 'r> Layers<'a, 'r> {
 
     fn chunk_area(&mut self, chunk: &Element) -> Result<Area, Fatal> {
         let ((x, y), (width, height)) = (chunk.point("x", "y")?, chunk.size("width", "height")?);
-        // Storage comes in squares, so a sliver of a chunk counts for more than its cells.
+        // Terrain is stored in square blocks, so a very thin chunk counts for more than its cells.
         self.budget.spend(u64::from(width.max(4)) * u64::from(height.max(4)), chunk.span)?;
         let area = Area::between((x as i64, y as i64), ((x + f64::from(width)) as i64, (y + f64::from(height)) as i64));
         if (area.width, area.height) == (width, height) {
@@ -195,11 +195,13 @@ impl<'a, 'r> Layers<'a, 'r> {
     }
 
     fn object_layer(&mut self, layer: &Element, setting: Setting) -> Result<Vec<Stamp>, Fatal> {
-        let (geometry, name) = (self.level.geometry(), Arc::<str>::from(layer.string("name")));
+        let geometry = self.level.geometry();
+        let name = Arc::<str>::from(layer.string("name"));
         let offset = geometry.to_map(setting.offset);
         let mut stamps = Vec::new();
         for element in layer.all("object") {
-            let (draft, at) = (self.draft(element)?, element.point("x", "y")?);
+            let draft = self.draft(element)?;
+            let at = element.point("x", "y")?;
             stamps.extend(draft.stamp(at, geometry));
             self.level.allowed.extend(draft.properties.allowed(element.extent));
             let at = (at.0 + offset.0, at.1 + offset.1);

@@ -44,7 +44,8 @@ fn tile_layers(parent: &Element) -> u64 {
 }
 
 fn orientation(map: &Element) -> Result<Orientation, Fatal> {
-    let (columns, even) = (map.string("staggeraxis") == "x", map.string("staggerindex") == "even");
+    let columns = map.string("staggeraxis") == "x";
+    let even = map.string("staggerindex") == "even";
     Ok(match map.string("orientation") {
         "orthogonal" | "" => Orientation::Orthogonal,
         "isometric" => Orientation::Isometric,

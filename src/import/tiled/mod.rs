@@ -76,7 +76,7 @@ impl Reader<'_> {
         } else {
             xml_root(&source, root).and_then(|element| read(&element, &mut reader))
         };
-        let value = value.map_err(|fault| findings.extend([*fault])).ok();
+        let value = findings.or_report(value);
         self.files.report(findings);
         value
     }
@@ -118,7 +118,8 @@ pub fn levels(input: &Input, files: &Files, shared: &SharedFiles, findings: &mut
         Level { broken: true, ..Level::default() }
     });
     let tile_size = (level.tile_size.0.max(1), level.tile_size.1.max(1));
-    let (name, folder) = (input.id.clone(), source.folder().to_owned());
+    let name = input.id.clone();
+    let folder = source.folder().to_owned();
     let placement = shared.worlds.placement(&source.path, files);
     let level = Level { name, folder, span: Span::whole_file(source.id), tile_size, placement, ..level };
     Levels { levels: vec![level], ..Levels::default() }

@@ -50,7 +50,8 @@ impl Draft {
         self.name = self.name.take().or_else(|| template.name.clone());
         self.inherit_meaning(&template.class, &template.properties);
         if self.gid.is_none() {
-            (self.gid, self.tile) = (template.gid, template.tile.clone());
+            self.gid = template.gid;
+            self.tile = template.tile.clone();
         }
         self.visible = self.visible.or(template.visible);
         self.width = self.width.or(template.width);
@@ -112,7 +113,9 @@ impl Draft {
     pub fn tile_shapes(&self, at: Point, geometry: Geometry) -> Vec<Shape> {
         let (Some((table, tile)), Some(gid)) = (&self.tile, self.gid) else { return Vec::new() };
         let Some(info) = table.tiles.get(tile).filter(|info| !info.shapes.is_empty()) else { return Vec::new() };
-        let ((size, anchor), flips, offset) = (self.frame(geometry), gid.flips(), table.art.offset);
+        let (size, anchor) = self.frame(geometry);
+        let flips = gid.flips();
+        let offset = table.art.offset;
         let natural = Some(table.size_of(*tile)).filter(|size| size.0 > 0.0 && size.1 > 0.0).unwrap_or(size);
         let stretched = |(x, y): Point| {
             let (across, down) = (x / natural.0, y / natural.1);
@@ -131,7 +134,9 @@ impl Draft {
     /// How a visible tile object looks.
     pub fn stamp(&self, at: Point, geometry: Geometry) -> Option<Stamp> {
         let (table, tile) = self.tile.as_ref().filter(|_| self.visible != Some(false))?;
-        let ((size, anchor), at, offset) = (self.frame(geometry), geometry.to_picture(at), table.art.offset);
+        let (size, anchor) = self.frame(geometry);
+        let at = geometry.to_picture(at);
+        let offset = table.art.offset;
         let stamp = Stamp::new(table.art.picture(*tile)?, (at.0 + offset.0, at.1 + offset.1));
         Some(Stamp { size, anchor, rotation: self.rotation.unwrap_or(0.0), flips: self.gid?.flips(), ..stamp })
     }

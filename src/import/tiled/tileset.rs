@@ -73,7 +73,8 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
         None if is_sheet || tiles.is_empty() => Extent::Unknown,
         None => Extent::Collection,
     };
-    let (name, anchor) = (element.string("name").to_owned(), anchor(element.string("objectalignment")));
+    let name = element.string("name").to_owned();
+    let anchor = anchor(element.string("objectalignment"));
     let table = TileTable { name, art: Arc::new(art), extent, tiles, anchor, allowed, ..TileTable::default() };
     check_animations(element, &table, reader)?;
     Ok(table)
@@ -81,7 +82,8 @@ fn read(element: &Element, reader: &mut Reader) -> Result<TileTable, Fatal> {
 
 /// A tile of a collection may show only a part of its image.
 fn own_picture(tile: &Element, reader: &mut Reader) -> Result<Option<Picture>, Fatal> {
-    let (corner, size) = (tile.size("x", "y")?, tile.size("width", "height")?);
+    let corner = tile.size("x", "y")?;
+    let size = tile.size("width", "height")?;
     Ok(picture(tile, reader)?
         .map(|whole| if size.0.min(size.1) > 0 { Picture { corner, size, ..whole } } else { whole }))
 }

@@ -58,7 +58,9 @@ pub fn check(reader: &mut Reader) -> bool {
         }
         Err(fault) => {
             let is_tileds = text.is_empty() || text.starts_with('{');
-            reader.findings.extend(is_tileds.then_some(*fault));
+            if is_tileds {
+                reader.findings.push(*fault);
+            }
             is_tileds
         }
     }

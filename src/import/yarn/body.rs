@@ -86,7 +86,7 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    /// After one fault in the nesting, the rest would only be its echoes.
+    /// Only the first fault in the nesting is reported, as any later ones follow from it.
     fn misplaced(&mut self, span: Span, message: String, help: &str) {
         if !self.reader.broken {
             self.reader.fault_at(span, message, help);
@@ -200,7 +200,8 @@ impl<'a> Lowering<'a, '_> {
         let mut exits = Vec::new();
         let mut next = Some(first);
         while let Some(said) = next {
-            // For the first item this is where play goes with nothing to pick; later, where the last body ends.
+            // A jump to the end. Before the first item, it is taken when there is nothing to pick. Before the others,
+            // it ends the previous item's body.
             exits.push(self.slot());
             begin_item(self, said);
             if self.tokens.next_if(|token| matches!(token, Token::Indent)).is_some() {
@@ -222,7 +223,8 @@ impl<'a> Lowering<'a, '_> {
         self.deeds += 1;
         let mut choices = Vec::new();
         let picker = self.group(Arrow::Option, first, |this, said| {
-            let (condition, body) = (this.condition(said.guard, said.id), this.code.len());
+            let condition = this.condition(said.guard, said.id);
+            let body = this.code.len();
             this.raise_once(&condition);
             choices.push(Choice { line: said.line, when: condition.test, body });
         });
@@ -233,7 +235,8 @@ impl<'a> Lowering<'a, '_> {
         let deeds_before = self.deeds;
         let mut members = Vec::new();
         let picker = self.group(Arrow::LineGroup, first, |this, said| {
-            let (condition, body) = (this.condition(said.guard, said.id), this.slot());
+            let condition = this.condition(said.guard, said.id);
+            let body = this.slot();
             this.raise_once(&condition);
             let name = this.record_name(Record::Views, said.id);
             members.push(Member { name, span: said.line.text.span, condition, body });
@@ -260,7 +263,9 @@ impl<'a> Lowering<'a, '_> {
                 let slot = self.slot();
                 self.returns.push(slot);
             }
-            "stop" if command.rest.is_empty() => _ = self.emit(Instruction::Stop),
+            "stop" if command.rest.is_empty() => {
+                self.emit(Instruction::Stop);
+            }
             "case" => self.misplaced(
                 self.reader.span(command.whole),
                 "`<<case>>` stands outside an enum".to_owned(),

@@ -59,7 +59,8 @@ pub fn read_enum<'a>(opener: Command<'a>, written: Vec<WrittenCase>, reader: &mu
     }
     let has_values = written.iter().any(|case| case.value.is_some());
     let mut cases: Vec<(String, Value)> = Vec::new();
-    let (mut names, mut values) = (FxHashMap::default(), FxHashMap::default());
+    let mut names = FxHashMap::default();
+    let mut values = FxHashMap::default();
     for (index, case) in written.iter().enumerate() {
         let Spanned { value: name, span } = &case.name;
         if let Some(first) = names.insert(name, *span) {

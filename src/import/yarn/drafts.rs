@@ -40,7 +40,7 @@ pub fn set_aside(among: &[usize], files: &[&Input], scripts: &mut [YarnFile], fi
     }
 }
 
-/// The one that is read sorts first: its name does not call it a draft, and is the shortest.
+/// Sorts the likely original first: a script whose path has no word such as `draft`, and then the shortest path.
 fn draft_rank(path: &str) -> impl Ord + use<> {
     let lower = path.to_lowercase();
     let is_named = |word: &str| ["draft", "drafts", "old", "copy", "bak", "backup", "wip"].contains(&word);

@@ -37,7 +37,7 @@ pub struct Expander<'a> {
     pub declarations: Vec<Declaration>,
     /// The formulas that are being copied, outermost first.
     open: Vec<String>,
-    /// Whether the expression in hand holds a loop, or is too large.
+    /// Whether the current expression holds a loop, or is too large.
     failed: bool,
     depth: usize,
     budget: usize,
@@ -151,7 +151,9 @@ impl<'a> Expander<'a> {
                 self.expand(right, beyond(left));
             }
             ExprKind::Call(call) => {
-                call.arguments.iter_mut().for_each(|argument| self.expand(argument, f32::INFINITY));
+                for argument in &mut call.arguments {
+                    self.expand(argument, f32::INFINITY);
+                }
                 if matches!(call.name.as_str(), "visited" | "visited_count" | "has_any_content")
                     && self.host.function(&call.name).is_none()
                 {
@@ -165,7 +167,7 @@ impl<'a> Expander<'a> {
 
     fn copy(&mut self, name: String, mut formula: Expr, used_at: Span) -> ExprKind {
         if let Some(start) = self.open.iter().position(|open| *open == name) {
-            // Named from the same end wherever it is met, so that the report keeps one finding.
+            // A loop is worded the same wherever it is met, so that its findings are merged into one.
             let mut circle = self.open[start..].to_vec();
             let first = (0..circle.len()).min_by_key(|&index| &circle[index]).unwrap_or_default();
             circle.rotate_left(first);

@@ -72,7 +72,7 @@ pub struct Reader<'a> {
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
     pub tags: Vec<LineTag<'a>>,
-    /// Whether the node in hand has a fault that leaves its flow unknown.
+    /// Whether the current node has a fault that leaves its flow unknown.
     pub broken: bool,
 }
 
@@ -139,10 +139,18 @@ pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (YarnFile<'a>,
     if let Some(fault) = everyday_fault(source) {
         return (YarnFile::unreadable(), Findings::from_iter([fault]));
     }
-    let (declarations, enums, tags) = Default::default();
-    let mut reader = Reader { source, host, findings: Findings::default(), declarations, enums, tags, broken: false };
+    let mut reader = Reader {
+        source,
+        host,
+        findings: Findings::default(),
+        declarations: Default::default(),
+        enums: Default::default(),
+        tags: Default::default(),
+        broken: false,
+    };
     let mut lines = lines(&source.text);
-    let (mut nodes, mut incomplete) = (Vec::<Passage>::new(), false);
+    let mut nodes = Vec::<Passage>::new();
+    let mut incomplete = false;
     let mut members = FxHashMap::default();
     while let Some(headers) = read_headers(&mut lines, &mut reader) {
         nodes.extend(read_node(headers, &mut lines, &mut members, &mut reader));

@@ -28,7 +28,8 @@ impl Hidden {
 
     pub fn set(&self, operator: Option<BinaryOp>, value: ExprKind) -> Effect {
         let span = self.0.span;
-        let (variable, value) = (Ref::new(&self.0.value, span), Expr::new(value, span));
+        let variable = Ref::new(&self.0.value, span);
+        let value = Expr::new(value, span);
         Effect { kind: EffectKind::Set { variable, operator, value }, span }
     }
 
@@ -45,7 +46,7 @@ impl Hidden {
 #[derive(Clone)]
 pub struct Condition {
     pub test: Option<Expr>,
-    /// To be raised as it runs.
+    /// The hidden flag of its `once`, which is set when it runs.
     pub once: Option<Hidden>,
     /// What saliency ranks it by: 1 for each `once`, each condition, and each `and`, `or` and `xor` in one.
     pub complexity: u32,
@@ -57,7 +58,9 @@ impl Condition {
         name: impl FnOnce() -> String,
         declarations: &mut Vec<Declaration>,
     ) -> Condition {
-        let (mut tests, mut once, mut complexity) = (Vec::new(), None, 0);
+        let mut tests = Vec::new();
+        let mut once = None;
+        let mut complexity = 0;
         for guard in guards {
             complexity += u32::from(guard.once.is_some()) + guard.condition.as_ref().map_or(0, count_terms);
             once = once.or(guard.once);

@@ -50,7 +50,9 @@ impl<'a> Command<'a> {
 /// The first `>>` outside quoted text, which only an expression can hold.
 fn closing_sign(text: &str, is_expression: bool) -> Option<usize> {
     let bytes = text.as_bytes();
-    let (mut at, mut braced, mut quoted) = (0, false, false);
+    let mut at = 0;
+    let mut braced = false;
+    let mut quoted = false;
     loop {
         match *bytes.get(at)? {
             b'\\' if quoted => at += 1,

@@ -66,7 +66,8 @@ struct Words<'a> {
 impl<'a> Words<'a> {
     /// Reads up to the line's condition, hashtags or comment, and gives that offset.
     fn read(&mut self, reader: &mut Reader<'a>) -> usize {
-        let (text, mut at) = (self.source, 0);
+        let text = self.source;
+        let mut at = 0;
         loop {
             let is_sign = |byte| matches!(byte, b'\\' | b'{' | b'#' | b'<' | b'/' | b':' | b'[' | b']');
             let plain = text[at..].bytes().position(is_sign).map_or(text.len(), |found| at + found);
@@ -133,7 +134,8 @@ impl<'a> Words<'a> {
 
 /// Reads the condition, hashtags and comment that follow the words.
 fn read_ending<'a>(mut rest: &'a str, written: &'a str, said: &mut Said<'a>, reader: &mut Reader<'a>) {
-    let (mut guarded, mut named) = (false, false);
+    let mut guarded = false;
+    let mut named = false;
     while !rest.is_empty() && !rest.starts_with("//") {
         if rest.starts_with("<<") {
             let Some((command, after)) = reader.command(rest) else { return };

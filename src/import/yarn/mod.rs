@@ -35,7 +35,9 @@ type Members = (Namespace, Vec<usize>);
 /// `asked` is the file or folder that the report is about, if not the whole project.
 pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: &mut Findings) -> Content {
     let of_kind = |kind| inputs.iter().filter(|input| input.kind == kind).collect::<Vec<_>>();
-    let (mut files, plans, host) = (of_kind(FileKind::Yarn), of_kind(FileKind::TestPlan), &context.settings.host);
+    let mut files = of_kind(FileKind::Yarn);
+    let plans = of_kind(FileKind::TestPlan);
+    let host = &context.settings.host;
     let declares = |input: &&Input| is_old_project(input) && input.source.text.contains("<<declare");
     files.extend(of_kind(FileKind::YarnProject).into_iter().filter(declares));
     let unread = || (YarnFile::unreadable(), Findings::default());
@@ -47,7 +49,7 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
     let has_plan = |index: usize| plans.iter().any(|plan| stem(plan) == stem(files[index]));
     let may_hold_cases = host.owns_everything && (files.len() == 1 || !plans.is_empty() || asked.is_some());
     let clashing = if may_hold_cases { clashing_scripts(&loose, &scripts) } else { FxHashSet::default() };
-    // So it is in a folder of test cases, each with its own `Start`.
+    // A script stands alone in a folder of test cases, where each has its own `Start`.
     let stands_alone = |index: usize| {
         may_hold_cases && (files.len() == 1 || clashing.contains(&index) && scripts[index].is_self_contained())
     };
@@ -70,7 +72,9 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
     let test_plans = plans.iter().map(|plan| test_plan(plan, &files, &mut namespaces, findings)).collect();
     let mut content = Content { test_plans, ..Content::default() };
     let mut uses = vec![0; files.len()];
-    namespaces.iter().flat_map(|(_, members)| members).for_each(|&member| uses[member] += 1);
+    for &member in namespaces.iter().flat_map(|(_, members)| members) {
+        uses[member] += 1;
+    }
     for (mut namespace, members) in namespaces {
         let take = |member: usize| {
             findings.extend(std::mem::take(&mut faults[member]));
@@ -125,7 +129,8 @@ fn projects(inputs: &[&Input], files: &[&Input], disk: &Files, findings: &mut Fi
         }
         // Projects that differ only in their translations are one story.
         if namespaces.iter().all(|(_, others)| *others != members) {
-            let (name, incomplete) = (stem(input).to_owned(), project.reaches_outside && !is_all);
+            let name = stem(input).to_owned();
+            let incomplete = project.reaches_outside && !is_all;
             namespaces.push((
                 Namespace { name, incomplete, lacks_titles: incomplete, is_guessed, ..Namespace::default() },
                 members,
@@ -135,7 +140,7 @@ fn projects(inputs: &[&Input], files: &[&Input], disk: &Files, findings: &mut Fi
     (namespaces, (0..files.len()).filter(|&index| !claimed[index]).collect())
 }
 
-/// Those that have a title which another of them has too, other than as members of a node group.
+/// The scripts that share a title with another script. The members of a node group may share one, and do not count.
 fn clashing_scripts(among: &[usize], scripts: &[YarnFile]) -> FxHashSet<usize> {
     let mut owners: FxHashMap<&str, Vec<(usize, bool)>> = FxHashMap::default();
     for &index in among {
@@ -155,7 +160,9 @@ fn qualify_shared_titles(content: &mut Content) {
         return;
     }
     let mut owners: FxHashMap<String, usize> = FxHashMap::default();
-    content.conversations.iter().for_each(|(conversation, _)| *owners.entry(conversation.id.clone()).or_default() += 1);
+    for (conversation, _) in &content.conversations {
+        *owners.entry(conversation.id.clone()).or_default() += 1;
+    }
     for (conversation, _) in &mut content.conversations {
         if let Some(namespace) = conversation.namespace.filter(|_| owners[&conversation.id] > 1) {
             conversation.id = content.namespaces[namespace.index()].qualified(&conversation.id);
@@ -181,7 +188,9 @@ fn test_plan(input: &Input, files: &[&Input], namespaces: &mut [Members], findin
             (plan.namespace, plan.steps, plan.is_yarn2) = (Some(NamespaceId::new(home)), steps, is_yarn2);
             namespaces[home].0.standalone.extend(plan.entries().map(str::to_owned));
         }
-        Some(Err(fault)) => _ = findings.push(*fault),
+        Some(Err(fault)) => {
+            findings.push(*fault);
+        }
         None => {}
     }
     plan

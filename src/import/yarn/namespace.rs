@@ -26,11 +26,15 @@ pub fn join(
         namespace.declarations.extend(script.declarations);
         namespace.enums.extend(script.enums);
         tags.extend(script.tags);
-        script.nodes.into_iter().for_each(|node| groups.entry(node.title.value.clone()).or_default().push(node));
+        for node in script.nodes {
+            groups.entry(node.title.value.clone()).or_default().push(node);
+        }
     }
     let mut clashes = Findings::default();
     check_tags(&tags, namespace.incomplete, &mut clashes);
-    groups.values_mut().for_each(|members| check_group(members, &mut clashes));
+    for members in groups.values_mut() {
+        check_group(members, &mut clashes);
+    }
     clashes
         .retain(|clash| !namespace.is_guessed || clash.related.iter().all(|(other, _)| other.file == clash.span.file));
     findings.extend(clashes);
@@ -39,11 +43,15 @@ pub fn join(
     namespace.standalone.extend(libraries.map(|(title, _)| title.clone()));
 
     let mut expander = Expander::new(&groups, &namespace.declarations, namespace.incomplete, host, findings);
-    namespace.declarations.iter_mut().filter(|found| found.smart).for_each(|smart| expander.declaration(smart));
+    for smart in namespace.declarations.iter_mut().filter(|found| found.smart) {
+        expander.declaration(smart);
+    }
     let mut conversations: Vec<_> =
         groups.into_values().map(|members| conversation(members, id, &mut namespace.declarations)).collect();
     for node in conversations.iter_mut().flat_map(|(_, nodes)| nodes) {
-        node.code.iter_mut().for_each(|instruction| expander.instruction(instruction));
+        for instruction in &mut node.code {
+            expander.instruction(instruction);
+        }
     }
     for node in conversations.iter_mut().flat_map(|(_, nodes)| nodes) {
         node.leave = expander.on_leaving(&node.id);
@@ -110,7 +118,9 @@ fn conversation(
 /// The code of the node that a group's title opens: it picks a member and makes a detour to it.
 fn hub(passages: &mut [Passage], declarations: &mut Vec<Declaration>) -> Vec<Instruction> {
     let mut code = vec![Instruction::Stop];
-    let (mut members, mut exits, mut only_wording) = (Vec::new(), Vec::new(), true);
+    let mut members = Vec::new();
+    let mut exits = Vec::new();
+    let mut only_wording = true;
     for passage in passages {
         let Some(condition) = passage.when.take() else { continue };
         // Scripts can ask whether a member with a subtitle was visited.

@@ -81,7 +81,9 @@ fn from_root(folder: &str, pattern: &str) -> Option<String> {
     for part in pattern.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
+            ".." => {
+                parts.pop()?;
+            }
             "**" => parts.push(part.to_owned()),
             "*.*" => parts.push("*".to_owned()),
             _ if part.starts_with("**.") => parts.extend(["**".to_owned(), escaped(&part[1..])]),
@@ -109,7 +111,9 @@ fn with_lower_case_keys(mut json: Vec<u8>) -> Vec<u8> {
 /// Blanks the comments and trailing commas that Yarn Spinner allows, keeping every position.
 fn plain_json(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut quoted, mut comma) = (0, false, None);
+    let mut at = 0;
+    let mut quoted = false;
+    let mut comma = None;
     while let Some(&byte) = bytes.get(at) {
         match (byte, bytes.get(at + 1)) {
             (b'\\', _) if quoted => at += 1,
@@ -118,7 +122,9 @@ fn plain_json(text: &str) -> Vec<u8> {
             (b'/', Some(&kind @ (b'/' | b'*'))) => {
                 let closer = if kind == b'/' { "\n" } else { "*/" };
                 let end = text[at + 2..].find(closer).map_or(text.len(), |end| at + 2 + end + closer.len());
-                bytes[at..end].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+                for byte in bytes[at..end].iter_mut().filter(|byte| **byte != b'\n') {
+                    *byte = b' ';
+                }
             }
             (b']' | b'}', _) => comma.take().into_iter().for_each(|comma: usize| bytes[comma] = b' '),
             _ => comma = (byte == b',').then_some(at),

@@ -13,7 +13,8 @@ pub fn track(world: &mut World) {
         let nodes = world.nodes.iter().filter(|(_, node)| node.id == title);
         let found: Vec<_> = nodes.filter_map(|(id, node)| Some((id, namespace_of(node)?))).collect();
         let [(node, namespace)] = found[..] else { continue };
-        let (node, declarations) = (&mut world.nodes[node], &mut world.namespaces[namespace].declarations);
+        let node = &mut world.nodes[node];
+        let declarations = &mut world.namespaces[namespace].declarations;
         // Yarn's own count may stop at the highest number that Yarn asks about.
         let name = question.variable(&title);
         declarations.retain(|declaration| declaration.name.value != name);

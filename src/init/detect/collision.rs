@@ -19,7 +19,7 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
     conventions.collision.clear();
     let mut chooser = Chooser { probes: Probes::new(survey, conventions), conventions, notes };
     chooser.add_plain(plain);
-    // Other layers of such a name are mostly what the story puts in its place.
+    // Only the widest "walkable" layer is taken. Others are mostly variants that the story swaps in.
     if let Some(widest) = chooser.widest(sources::walkable(survey, chooser.conventions)) {
         chooser.add_floor_or_wall(widest);
     }
@@ -85,10 +85,11 @@ impl Chooser<'_> {
             let written = manifest::source(&rule.source);
             // Beside the game's own way, a name that a few maps use is more likely that of some scenery.
             let is_stray = 10 * measure.maps < widest && !is_collision(&rule);
-            // So are blocks, which are as often things to see, push or break.
+            // "Block" is doubtful too: blocks are as often things to see, push or break.
             let is_sure = is_collision(&rule) || mentions(&written, &["solid", "blocking", "blocked", "blocker"]);
             let is_stray = is_stray || has_collision && !is_sure && mentions(&written, &["block"]);
-            // Where such a name is borne out by the look of the map, it is the landings that were misread.
+            // A clear name is doubted only if it also makes most of the map a wall. Otherwise it is more likely the
+            // landings that were misread.
             let is_doubted = match is_sure {
                 true => 2 * measure.blocked > total && 2 * measure.walls > measure.tiles,
                 false => 4 * measure.blocked > total,
@@ -135,7 +136,7 @@ impl Chooser<'_> {
         }
     }
 
-    /// With nothing to tell the two apart, such a layer is taken at its word.
+    /// Adds a layer that may mark either the floor or the walls. If the landings do not tell which, its name decides.
     fn add_floor_or_wall(&mut self, source: CollisionSource) {
         let wall = self.best_form(TerrainRule::wall(source.clone()));
         let floor = TerrainRule { marks: Terrain::Floor, ..TerrainRule::wall(source) };

@@ -12,7 +12,7 @@ use crate::import::editor::Level;
 
 /// A folder with one of these words in its name is not the game.
 const DEAD: &[&str] = &["old", "backup", "backups", "bak", "unused", "deprecated", "obsolete", "trash"];
-/// Nor is one with just such a name.
+/// A folder with exactly one of these names is not the game either.
 const FOREIGN: &[&str] = &[
     "node_modules",
     "bower_components",
@@ -25,7 +25,7 @@ const FOREIGN: &[&str] = &[
     "fixtures",
     "site-packages",
 ];
-/// One of these is not, if its maps are copies or lack their art.
+/// A folder with one of these names is not the game if its maps are copies, or lack their art.
 const SUSPECT: &[&str] = &[
     "example",
     "examples",
@@ -73,7 +73,8 @@ fn is_named_dead(folder: &str) -> bool {
     FOREIGN.contains(&name.to_lowercase().as_str()) || words.iter().any(is_dead) && !is_place
 }
 
-/// Each such folder, and the reason. One that the rest of the game leads into is never among them.
+/// The folders that are not the game, each with the reason. A folder that the rest of the game leads into is never
+/// among them.
 pub fn dead(files: &[File], survey: &Survey) -> Vec<(String, &'static str)> {
     let mut folders = BTreeMap::<&str, Vec<&File>>::new();
     for file in files {
@@ -82,7 +83,7 @@ pub fn dead(files: &[File], survey: &Survey) -> Vec<(String, &'static str)> {
         }
     }
     let mut dead: Vec<(String, &str)> = Vec::new();
-    // Those that their names give away go first, so that the others are held against the game alone.
+    // Folders that are dead by their names are found first, so that the others are compared with the real game alone.
     for by_name in [true, false] {
         for (folder, inside) in &folders {
             let is_live = |file: &&File| dead.iter().all(|(known, _)| !is_in(file.name, known));

@@ -18,10 +18,12 @@ use crate::world::{Instruction, Site, World};
 pub(super) fn guess(root: &Path, guess: &mut Guess) -> Result<(), Error> {
     let request = Request { path: Some(root.to_owned()), folder_alone: true, ..Request::default() };
     let project = Project::open_with(&request, |settings| {
-        (settings.include, settings.exclude) = (unplaced(&guess.include), unplaced(&guess.exclude));
+        settings.include = unplaced(&guess.include);
+        settings.exclude = unplaced(&guess.exclude);
     })?;
     let world = project.world();
-    // Quests or items in questwright's own files show that Yarn means its `give` and `has`, which a host name would hide.
+    // If the game has quests or items in questwright's files, its `give` and `has` are the built-in ones. Listing them
+    // as the host's would hide those.
     let uses_built_ins = !world.quests.is_empty() || !world.items.is_empty();
     let variables = world.namespaces.values().flat_map(|namespace| namespace.variables.keys());
     let variables = game_code::named(root, &variables.filter(|name| name.starts_with('$')).cloned().collect());
@@ -68,7 +70,8 @@ fn functions(world: &World, uses_built_ins: bool) -> String {
     if entries.is_empty() { entries } else { format!("        functions: {{\n{entries}        }},\n") }
 }
 
-/// The conversations that nothing in the content leads to; or any, if the content opens none at all.
+/// The conversations that nothing in the content leads to, so the game's code must open them. If the content opens none
+/// at all, a glob for every one.
 fn opened_by_the_game(world: &World) -> Vec<String> {
     let npcs = world.entities.values().filter_map(|entity| entity.npc());
     let mut opened: Vec<ConversationId> = npcs.flat_map(|npc| &npc.talk).filter_map(|talk| talk.id()).collect();
@@ -91,10 +94,13 @@ fn opened_by_the_game(world: &World) -> Vec<String> {
             }
         }
     }
-    leads_to.iter().flatten().for_each(|id| is_led_to[id.index()] = true);
+    for id in leads_to.iter().flatten() {
+        is_led_to[id.index()] = true;
+    }
     let mut candidates: Vec<_> = world.conversations.iter().collect();
     candidates.sort_by_key(|(id, _)| is_led_to[id.index()]);
-    let (mut is_live, mut listed) = (vec![false; world.conversations.len()], Vec::new());
+    let mut is_live = vec![false; world.conversations.len()];
+    let mut listed = Vec::new();
     for (id, conversation) in candidates {
         while let Some(next) = opened.pop() {
             if !std::mem::replace(&mut is_live[next.index()], true) {

@@ -10,9 +10,10 @@ pub fn is_separator(character: char) -> bool {
     character.is_ascii_whitespace() || ",:;|/\\()[]@#='\"".contains(character)
 }
 
-/// If `text` starts with two numbers: their pattern, and the rest.
+/// If `text` starts with two numbers, gives a pattern that reads them as `{x}` and `{y}`, and the rest of the text.
 pub fn coordinates(text: &str) -> Option<(String, &str)> {
-    let (mut pattern, mut rest) = (String::new(), text);
+    let mut pattern = String::new();
+    let mut rest = text;
     for capture in ["{x}", "{y}"] {
         let start = rest.find(|c| !is_separator(c))?;
         let end = rest[start..].find(is_separator).map_or(rest.len(), |length| start + length);
@@ -37,7 +38,7 @@ pub fn partner<'a>(object: &'a Object, x: &Property) -> Option<&'a Property> {
     partners.next().filter(|_| is_number(x))
 }
 
-/// `bare` with each landing that the object's other properties could be.
+/// Proposals that add a landing to `bare`: one for each way that the object's other properties could hold one.
 pub fn of(
     bare: &Proposal,
     survey: &Survey,
@@ -96,7 +97,7 @@ pub fn find_spot(
         object.properties.iter().find(|back| back.name == map.name && back.value == survey.ids[home])?;
         Some(selector(object).reading(&spot.name, "{spot}").reading(&map.name, "{from}"))
     };
-    // The warp's own property for the spot, on an object that leads nowhere.
+    // The spot may have the same property and value as the warp, but lack the property for the map.
     let counterpart = |object: &Object| {
         let (spot, map) = written.filter(|(_, map)| !map.name.starts_with('@'))?;
         let is_spot = object.properties.iter().any(|own| own.name == spot.name && own.value == name)

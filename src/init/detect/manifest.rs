@@ -26,7 +26,9 @@ pub(super) fn write(name: &str, guess: &Guess) -> String {
             text += &format!("        map_id: Property({}),\n", quoted(name.value.pattern()));
         }
         for (field, is_set) in [("any_case", conventions.any_case), ("neighbours", conventions.neighbours.value)] {
-            text.extend(is_set.then(|| format!("        {field}: true,\n")));
+            if is_set {
+                text += &format!("        {field}: true,\n");
+            }
         }
         text += &texts("        ", "external", conventions.external.patterns());
         text += &terrain("floor", Terrain::Floor, conventions);

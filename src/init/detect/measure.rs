@@ -1,4 +1,4 @@
-//! Holds one guess at the walls against the places where the player must be able to stand.
+//! Tests a guess at the walls against the places where the player must be able to stand.
 
 use std::collections::BTreeSet;
 
@@ -24,10 +24,10 @@ pub struct Probes<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub struct Measure {
-    /// How many maps have a wall from it.
+    /// How many maps get a wall from this guess.
     pub maps: usize,
     pub walls: usize,
-    /// Of those maps.
+    /// How many tiles those maps have.
     pub tiles: usize,
     /// How many warps would land in those walls.
     pub blocked: usize,
@@ -37,7 +37,9 @@ pub struct Measure {
 impl<'a> Probes<'a> {
     pub fn new(survey: &'a Survey<'a>, conventions: &Conventions) -> Probes<'a> {
         let none = vec![Vec::new(); survey.levels.len()];
-        let (mut landings, mut doors, mut actors) = (none.clone(), none.clone(), none);
+        let mut landings = none.clone();
+        let mut doors = none.clone();
+        let mut actors = none;
         for trial in survey.all_trials(&conventions.warps) {
             if let Some((level, area)) = survey.landing(&trial, conventions) {
                 landings[level].push(area);
@@ -110,7 +112,8 @@ impl<'a> Probes<'a> {
 fn are_connected(grid: &Grid<Terrain>, places: &[Area]) -> bool {
     let mut places = places.iter().filter(|&&area| grid.tiles_in(area).next().is_some());
     let Some(&first) = places.next() else { return true };
-    let (mut seen, mut pending) = (FixedBitSet::with_capacity(grid.len()), grid.tiles_in(first).collect::<Vec<_>>());
+    let mut seen = FixedBitSet::with_capacity(grid.len());
+    let mut pending = grid.tiles_in(first).collect::<Vec<_>>();
     while let Some(tile) = pending.pop() {
         if grid.get(tile).is_some_and(Terrain::is_open) && grid.index(tile).is_some_and(|index| !seen.put(index)) {
             pending.extend(Direction::ALL.map(|side| side.from(tile)));

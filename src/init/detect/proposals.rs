@@ -78,7 +78,7 @@ fn find_map(survey: &Survey, home: usize, object: &Object, property: &Property) 
     whole_word(0..value.len()).or_else(framed).or_else(|| words(value).find_map(whole_word))
 }
 
-/// What tells such objects from others. A map's name alone is no mark of a warp, so it needs a class or a layer.
+/// The class or layer that picks out objects like this one. A map's name in `key` is not enough to mark a warp.
 fn selector(object: &Object, key: &str) -> Draft {
     let in_layer = || Draft { layer: object.layer.to_lowercase(), ..Draft::default() };
     match key {
@@ -106,7 +106,8 @@ fn by_name(survey: &Survey, home: usize, object: &Object, property: &Property) -
     }
     let (before, after) = (&value[..name.start], &value[name.end..]);
     let (ending, after) = after.split_at(after.find(is_separator).unwrap_or(after.len()));
-    let (key, is_own_name) = (numbered(&property.name), property.name.starts_with('@'));
+    let key = numbered(&property.name);
+    let is_own_name = property.name.starts_with('@');
     let others = [object.class.as_str(), &object.layer, &object.name].into_iter().filter(|other| *other != value);
     let names: Vec<&str> = others.chain([property.name.as_str()]).collect();
     let is_going =
@@ -154,7 +155,9 @@ fn by_name(survey: &Survey, home: usize, object: &Object, property: &Property) -
         return None;
     }
     proposals.push(bare);
-    proposals.iter_mut().for_each(|proposal| proposal.is_weak = !is_meant);
+    for proposal in proposals.iter_mut() {
+        proposal.is_weak = !is_meant;
+    }
     Some(proposals)
 }
 

@@ -74,7 +74,8 @@ pub fn warps(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
     let judge = Judge::new(survey, conventions);
     let is_open = |level: usize, tile: Tile| judge.grids[level].get(tile) == Some(Terrain::Floor);
     for rule in &mut conventions.warps {
-        // Only now, or a later rule would take up the objects that an earlier one exempts.
+        // `unless` is set only after all rules are chosen. Before that, a new rule would be proposed for the objects
+        // that it exempts.
         rule.unless = any_case(switches(&survey.trials(rule, &[])));
         notes.extend(rule.unless.patterns().map(|name| format!("a warp with the property `{name}` is switched off")));
         let trials = survey.trials(rule, &[]);

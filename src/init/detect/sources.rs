@@ -9,7 +9,7 @@ use crate::import::editor::{CellLayer, Object, Outline, reading};
 use crate::script::Globs;
 use crate::world::{CollisionSource, Conventions, ObjectRule};
 
-/// Such a layer makes walls with no manifest too.
+/// Whether a layer of this name makes walls under the default conventions.
 fn is_default(layer: &str) -> bool {
     layer.to_lowercase().starts_with("collision")
 }
@@ -83,7 +83,8 @@ pub fn drawn(survey: &Survey) -> Vec<CollisionSource> {
     tile_layers(survey, |layer| sounds_like(&layer.name, MAYBE_SOLID) && !sounds_like(&layer.name, SOLID))
 }
 
-/// What has no telling name, but could hardly serve for anything else: bare shapes, and IntGrid values.
+/// Sources whose names say nothing, but which could hardly be anything but walls: layers of bare shapes, and IntGrid
+/// values.
 pub fn nameless(survey: &Survey, conventions: &Conventions) -> Vec<CollisionSource> {
     let mut sources: Vec<_> = bare_layers(survey)
         .into_iter()
@@ -153,7 +154,8 @@ fn bare_layers(survey: &Survey) -> BTreeSet<String> {
         .collect()
 }
 
-/// All of a layer's objects; or only those with no class, if others are warps or are named after open ground.
+/// A source for all the objects of a layer. If some are warps or are named after open ground, it takes only those with
+/// no class.
 fn object_layer(survey: &Survey, layer: &str, conventions: &Conventions) -> CollisionSource {
     let mut rule = Draft { layer: layer.to_owned(), ..Draft::default() }.rule();
     let is_other = |(level, object): (usize, &Object)| {
@@ -202,7 +204,8 @@ fn int_grids<'a>(survey: &Survey<'a>) -> BTreeMap<&'a str, &'a [(u32, String)]> 
     layers.map(|layer| (layer.name.as_str(), &layer.value_names[..])).collect()
 }
 
-/// Of a layer that is named for walls, every value but those named after open ground; of another, the obstacles.
+/// The values of an IntGrid that are walls. If the layer is named after walls, all are, but for those named after open
+/// ground. Otherwise only those named after obstacles are.
 fn int_grid(layer: &str, names: &[(u32, String)]) -> Option<CollisionSource> {
     if marks_walls(layer) {
         return closed_values(layer, names);
@@ -227,7 +230,9 @@ fn tile_properties(survey: &Survey) -> Vec<CollisionSource> {
     let mut written = BTreeSet::new();
     for tile in survey.tilesets().flat_map(|tileset| tileset.tiles.values()) {
         written.extend(tile.all_properties().map(|property| (property.name.as_str(), property.value.as_str())));
-        written.extend((!tile.class.is_empty()).then_some(("@class", tile.class.as_str())));
+        if !tile.class.is_empty() {
+            written.insert(("@class", tile.class.as_str()));
+        }
     }
     let marks = written.into_iter().filter(|(name, value)| means_wall(name, value));
     let marks: BTreeSet<_> = marks.map(|(name, value)| (name.to_lowercase(), value.to_lowercase())).collect();

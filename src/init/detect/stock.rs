@@ -15,14 +15,14 @@ use crate::import::{FileKind, Files, ldtk, tiled};
 use crate::project::{Request, copies, discover, read};
 use crate::world::Settings;
 
-/// Tiles that a map has in more places than this are no doors.
+/// If more places than this on one map are painted with door-like tiles, those tiles are not taken for doors.
 const MOST_PAINTED_DOORS: usize = 500;
 
 pub struct Stock {
     pub root: PathBuf,
     /// The names of the content files and images.
     pub found: Vec<String>,
-    /// Those of them that are content.
+    /// The names of the content files alone.
     pub content: Vec<String>,
     pub levels: Vec<Level>,
     /// Each file of maps or of Yarn, with how many of `levels` are its own, and whether it is faulty.
@@ -70,7 +70,8 @@ impl Stock {
     }
 
     pub(super) fn leave_out_dead_folders(&mut self, guess: &mut Guess) {
-        let (mut files, mut start) = (Vec::new(), 0);
+        let mut files = Vec::new();
+        let mut start = 0;
         for (name, count, is_faulty) in &self.files {
             files.push(File { name, levels: start..start + count, is_faulty: *is_faulty });
             start += count;

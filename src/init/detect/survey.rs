@@ -30,11 +30,12 @@ pub struct Trial<'a> {
     pub address: Address,
 }
 
-/// A place in [`Survey::levels`], and tiles of which one at least must be open.
+/// A map, by its index in [`Survey::levels`], and an area of it in which at least one tile must be open.
 pub type Landing = (usize, Area);
 
 impl<'a> Survey<'a> {
-    /// Maps go by whichever name objects use most for other maps.
+    /// A map's id may be its file's name or one of its properties. This picks the one that objects use most to name
+    /// other maps.
     pub fn new(levels: &'a [Level]) -> Survey<'a> {
         let mut values = BTreeMap::<&str, BTreeSet<&str>>::new();
         for property in levels.iter().flat_map(|level| level.properties.iter()) {
@@ -50,8 +51,8 @@ impl<'a> Survey<'a> {
     fn by(levels: &'a [Level], id_property: Option<Glob>) -> Survey<'a> {
         let id_property = id_property.map(|value| Spanned { value, span: Default::default() });
         let ids: Vec<_> = levels.iter().map(|level| map_id(level, id_property.as_ref())).collect();
-        let (mut by_folded_id, mut by_reference) =
-            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let mut by_folded_id = FxHashMap::<_, Vec<_>>::default();
+        let mut by_reference = FxHashMap::<_, Vec<_>>::default();
         for (place, (level, id)) in levels.iter().zip(&ids).enumerate() {
             by_folded_id.entry(folded(id).collect()).or_default().push(place);
             for object in &level.objects {
@@ -86,7 +87,8 @@ impl<'a> Survey<'a> {
     }
 
     fn distance(&self, level: usize, home: usize) -> impl Ord {
-        let (folder, home) = (&self.levels[level].folder, &self.levels[home].folder);
+        let folder = &self.levels[level].folder;
+        let home = &self.levels[home].folder;
         let shared = folder.split('/').zip(home.split('/')).take_while(|(a, b)| a == b).count();
         (folder != home, std::cmp::Reverse(shared))
     }
@@ -114,12 +116,14 @@ impl<'a> Survey<'a> {
                     add(Some(object), reading, object.span);
                 }
             }
-            reading::read_map(rule, level).into_iter().for_each(|(span, reading)| add(None, reading, span));
+            for (span, reading) in reading::read_map(rule, level) {
+                add(None, reading, span);
+            }
         }
         trials
     }
 
-    /// Those of all the rules.
+    /// The trials of every rule. Each object goes to the first rule that fits it.
     pub fn all_trials(&self, rules: &[ObjectRule]) -> Vec<Trial<'a>> {
         rules.iter().enumerate().flat_map(|(index, rule)| self.trials(rule, &rules[..index])).collect()
     }
@@ -140,7 +144,8 @@ impl<'a> Survey<'a> {
     /// `None` if the warp names no landing, or one that does not exist.
     pub fn landing(&self, trial: &Trial, conventions: &Conventions) -> Option<Landing> {
         let place = trial.to.filter(|&level| !self.levels[level].broken)?;
-        let (level, geometry) = (&self.levels[place], self.levels[place].geometry());
+        let level = &self.levels[place];
+        let geometry = self.levels[place].geometry();
         let area = match trial.address.target {
             Target::Tile(tile) => Area::of(tile),
             Target::Pixel(x, y) => Area::of(geometry.tile_at((x, y))),

@@ -1,4 +1,4 @@
-//! Chooses the warp and spot rules that a game's objects bear out.
+//! Chooses the warp and spot rules that a game's objects support.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,11 +13,11 @@ use crate::diagnostic::counted;
 use crate::script::Target;
 use crate::world::{Conventions, ObjectRule};
 
-/// What the objects that propose one rule say of it.
+/// The evidence for one rule, from all the objects that propose it.
 #[derive(Default)]
 struct Votes {
     count: usize,
-    /// Those of them that have a name which speaks of going somewhere.
+    /// How many of those objects have a name that suggests going somewhere.
     strong: usize,
     spots: BTreeMap<Draft, usize>,
 }
@@ -50,10 +50,14 @@ fn votes(survey: &Survey) -> Vec<(Draft, Votes)> {
         let entry = votes.entry(proposal.warp).or_default();
         entry.count += 1;
         entry.strong += usize::from(!proposal.is_weak);
-        proposal.spot.into_iter().for_each(|spot| *entry.spots.entry(spot).or_default() += 1);
+        if let Some(spot) = proposal.spot {
+            *entry.spots.entry(spot).or_default() += 1;
+        }
     }
     let mut uses = BTreeMap::<String, usize>::new();
-    votes.iter().for_each(|(draft, votes)| *uses.entry(draft.read[0].0.clone()).or_default() += votes.count);
+    for (draft, votes) in votes.iter() {
+        *uses.entry(draft.read[0].0.clone()).or_default() += votes.count;
+    }
     let mut votes: Vec<_> = votes.into_iter().collect();
     // The first rule that fits an object reads it, so one that knows no landing goes last, and `{map}` after `*/{map}`.
     votes.sort_by_cached_key(|(draft, votes)| {
@@ -73,7 +77,9 @@ fn votes(survey: &Survey) -> Vec<(Draft, Votes)> {
 }
 
 pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
-    let (mut links, mut links_of_objects, mut spot_keys) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut links = BTreeSet::new();
+    let mut links_of_objects = BTreeSet::new();
+    let mut spot_keys = BTreeSet::new();
     let mut has_signposts = false;
     for (draft, votes) in votes(survey).into_iter().take(MOST_TRIED) {
         let warp = in_its_unit(survey, draft.rule());
@@ -94,7 +100,8 @@ pub fn guess(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<Str
         }
         let is_borne_out = match votes.is_weak() {
             true => 5 * sound.len() >= 4 * trials.len() && joins_anew(&own_links, &links),
-            // What is named after a map that is joined already is more often where the player arrives from it.
+            // If the maps are joined already, an object that is named after the other map is more likely a spot than a
+            // warp.
             false if reads_own_name(&draft) => 3 * sound.len() >= 2 * trials.len() && !own_links.is_subset(&links),
             false => 2 * sound.len() >= trials.len(),
         };
@@ -139,7 +146,8 @@ fn with_needed_spots(survey: &Survey, trials: &[Trial], votes: &Votes, known: &C
         for wider in [[&spots[..], &rule].concat(), [&rule, &spots[..]].concat()] {
             let count = landed(&wider);
             if count > most {
-                (most, spots) = (count, wider);
+                most = count;
+                spots = wider;
             }
         }
     }
@@ -158,7 +166,7 @@ fn guess_any_case(survey: &Survey, trials: &[&Trial], conventions: &mut Conventi
     }
 }
 
-/// Objects that are marked as this tool's own defaults have it count even if none of them is sound.
+/// Keeps each default rule that some object fits, even if none of those objects is a sound warp or spot.
 fn add_defaults(survey: &Survey, conventions: &mut Conventions, notes: &mut Vec<String>) {
     let defaults = Conventions::default();
     for (kind, rules, known) in
@@ -194,10 +202,9 @@ fn in_its_unit(survey: &Survey, tiles: ObjectRule) -> ObjectRule {
         return tiles;
     }
     let mut pixels = tiles.clone();
-    pixels
-        .read
-        .iter_mut()
-        .for_each(|(_, pattern)| pattern.value = pattern.value.replace("{x}", "{px}").replace("{y}", "{py}"));
+    for (_, pattern) in &mut pixels.read {
+        pattern.value = pattern.value.replace("{x}", "{px}").replace("{y}", "{py}");
+    }
     let on_map = |rule: &ObjectRule| survey.trials(rule, &[]).iter().filter(|trial| is_on_map(survey, trial)).count();
     if on_map(&pixels) > 2 * on_map(&tiles) { pixels } else { tiles }
 }

@@ -78,7 +78,8 @@ pub fn mentions(name: &str, words: &[&str]) -> bool {
 
 /// Where each word of `toTestCave` or `to_test_cave` starts and ends.
 pub fn word_ranges(name: &str) -> Vec<std::ops::Range<usize>> {
-    let (mut words, mut previous) = (Vec::<std::ops::Range<usize>>::new(), ' ');
+    let mut words = Vec::<std::ops::Range<usize>>::new();
+    let mut previous = ' ';
     for (at, letter) in name.char_indices() {
         let end = at + letter.len_utf8();
         let goes_on = previous.is_alphanumeric() && (previous.is_uppercase() || !letter.is_uppercase());

@@ -23,7 +23,8 @@ struct Compiler<'w> {
 
 /// The world must be whole, with all its names bound. `art` gives the name of each map's art file.
 pub fn game(world: &World, art: &List<MapId, Option<String>>) -> form::Game {
-    let (compiler, settings) = (Compiler { world }, &world.settings);
+    let compiler = Compiler { world };
+    let settings = &world.settings;
     let Messages { picked_up, found, locked, you_see } = settings.messages.clone();
     form::Game {
         format: FORMAT,

@@ -65,7 +65,8 @@ impl Compiler<'_> {
     }
 
     fn call(&self, call: &Call) -> form::Expr {
-        let (name, arguments) = (call.name.clone(), call.arguments.iter().map(|argument| self.expression(argument)));
+        let name = call.name.clone();
+        let arguments = call.arguments.iter().map(|argument| self.expression(argument));
         // Only a question about a place outside the project stays unbound in a sound game.
         let outside =
             call.arguments.first().and_then(Expr::as_literal).map(|address| form::Place::Outside(address.to_string()));

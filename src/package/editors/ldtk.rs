@@ -41,7 +41,8 @@ pub fn project() -> Value {
         "levelFields": [],
     });
     let header = json!({"fileType": "LDtk Project JSON", "app": "LDtk", "appVersion": VERSION});
-    let (level, pixels) = (level(&layers, uids.next()), SIDE * GRID);
+    let level = level(&layers, uids.next());
+    let pixels = SIDE * GRID;
     merged([
         // Any other style would capitalise the fields' names.
         json!({

@@ -49,7 +49,8 @@ pub fn definitions() -> Value {
 
 fn action(form: &str, documentation: &str) -> Value {
     let mut words = form.split(' ');
-    let (name, parameters) = (words.next(), words.map(parameter).collect::<Value>());
+    let name = words.next();
+    let parameters = words.map(parameter).collect::<Value>();
     json!({"YarnName": name, "Language": "text", "Documentation": documentation, "Parameters": parameters})
 }
 

@@ -1,4 +1,4 @@
-//! The library's door to the engine. It speaks in names and plain values, so that the engine stays free to change.
+//! The library's `Game`. It wraps the engine in names and plain values, so that the engine stays free to change.
 
 mod values;
 
@@ -33,7 +33,8 @@ fn find<I: Id, T>(table: &Table<I, T>, noun: &str, name: &str) -> Result<I, Erro
 impl Package {
     /// Starts a new game. The same seed and actions always give the same game.
     pub fn start(&self, seed: u64) -> Result<Game<'_>, Error> {
-        let (engine, setup) = (Engine::new(&self.world), Setup { seed, ..Setup::default() });
+        let engine = Engine::new(&self.world);
+        let setup = Setup { seed, ..Setup::default() };
         engine::Game::start(&engine, &setup).map(|inner| Game { package: self, inner }).map_err(halted)
     }
 
@@ -48,7 +49,8 @@ impl Package {
 /// Actions.
 impl<'p> Game<'p> {
     fn attempt(&mut self, action: impl FnOnce(&mut engine::Game<'p>) -> Result<(), Halt>) -> Result<(), Error> {
-        let (state, events) = (self.inner.state.clone(), self.inner.events.len());
+        let state = self.inner.state.clone();
+        let events = self.inner.events.len();
         action(&mut self.inner).map_err(|halt| {
             self.inner.state = state;
             self.inner.events.truncate(events);
@@ -113,7 +115,8 @@ impl<'p> Game<'p> {
 
     /// Sets a variable, named with its `$`, to a value of its own type.
     pub fn set_variable(&mut self, name: &str, value: Value) -> Result<(), Error> {
-        let (id, value) = (find(&self.inner.world().variables, "variable", name)?, value.lower());
+        let id = find(&self.inner.world().variables, "variable", name)?;
+        let value = value.lower();
         let kind = self.inner.world().variables[id].kind;
         if !value.kind().fits(kind) {
             return Err(Error::Play(format!("`{name}` is {kind}, not {}", value.kind())));
@@ -127,7 +130,8 @@ impl<'p> Game<'p> {
     /// Sets what a call of the host's, written as in a condition (`is_night()`, `owns('boat')`), gives from now on.
     /// The manifest must list several values for its function, and this must be one of them.
     pub fn set_call(&mut self, call: &str, value: Value) -> Result<(), Error> {
-        let (call, value) = (script::normalized(call), value.lower());
+        let call = script::normalized(call);
+        let value = value.lower();
         let unknown = || Error::Play(format!("no script makes the call `{call}`, or its function has only one value"));
         let (cell, _, input) = self.inner.engine.inputs().get_full(&*call).ok_or_else(unknown)?;
         let index = input.index_of(&call, &value).map_err(Error::Play)?;
@@ -252,7 +256,7 @@ impl<'p> Game<'p> {
         save::write(&self.inner.engine, &self.inner.state)
     }
 
-    /// The engine works conditions out on a game that it may borrow whole.
+    /// A copy to evaluate conditions on. The engine needs `&mut` for that, and the callers have only `&self`.
     fn asked(&self) -> engine::Game<'p> {
         engine::Game::resume(&self.inner.engine, self.inner.state.clone())
     }

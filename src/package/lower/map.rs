@@ -105,7 +105,8 @@ impl Lowering<'_> {
             form::Seeks::Follow(target) => Seeks::Entity(self.entity_address(target)?),
             form::Seeks::Player {} => Seeks::Player,
         };
-        let (speed, turn) = (at_least_zero(motion.speed, "speed")?, at_least_zero(motion.turn, "turn")?);
+        let speed = at_least_zero(motion.speed, "speed")?;
+        let turn = at_least_zero(motion.turn, "turn")?;
         Ok(Motion { span: self.span, speed, turn, seeks })
     }
 }

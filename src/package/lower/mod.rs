@@ -118,7 +118,8 @@ impl Lowering<'_> {
     }
 
     fn content(&self) -> Lowered<Content> {
-        let (game, span) = (self.game, self.span);
+        let game = self.game;
+        let span = self.span;
         let item = |form::Item { id, name, plural, max, data }: &form::Item| Item {
             id: id.clone(),
             span,

@@ -6,7 +6,7 @@ use crate::script::{Address, AddressRole, MapId, Place, Target};
 use crate::world::NoPlace;
 
 impl Linker<'_> {
-    /// The address that a bare name stands for in the quest in hand.
+    /// The address that a bare name stands for in the current quest.
     pub fn named_in_quest(&self, address: &Address) -> Option<&Address> {
         let (None, Target::Name(wanted)) = (&address.map, &address.target) else { return None };
         self.world.quests[self.quest?].names.iter().find(|(name, _)| name.value == *wanted).map(|(_, address)| address)
@@ -29,14 +29,15 @@ impl Linker<'_> {
         address.place().is_some()
     }
 
-    /// Where the player begins. It is a landing, but no warp's.
+    /// Binds the place where the player begins. It is checked as a warp's landing is, but its faults are
+    /// `ref::unknown`.
     pub fn start(&self, address: &Address, findings: &mut Findings) {
         let mut faults = Findings::default();
         self.link_address(address, AddressRole::Landing, &mut faults);
         findings.extend(faults.into_iter().map(|fault| Finding { code: Code::RefUnknown, ..fault }));
     }
 
-    /// An entity of the map in hand.
+    /// Binds an address that must name an entity of the current map.
     pub fn neighbour(&self, address: &Address, findings: &mut Findings) {
         self.link_address(address, AddressRole::Entity, findings);
         if address.place().is_some_and(|place| Some(self.world.map_of(place)) != self.home) {

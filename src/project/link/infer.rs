@@ -29,7 +29,7 @@ pub struct Inference<'w, 'f> {
     pub world: &'w World,
     pub findings: &'f mut Findings,
     pub types: Types<'w>,
-    /// That of the script in hand.
+    /// The Yarn project of the script that is being read.
     pub namespace: Option<NamespaceId>,
     pub variables: IndexMap<Key<'w>, Slot<'w>, FxBuildHasher>,
     pub functions: IndexMap<Key<'w>, Signature<'w>, FxBuildHasher>,
@@ -52,9 +52,12 @@ impl<'w> Inference<'w, '_> {
     fn effect(&mut self, effect: &'w Effect) {
         match &effect.kind {
             EffectKind::Set { variable, operator, value } => {
-                let (held, given) = (self.variable(&variable.name, variable.span).term, self.expression(value));
+                let held = self.variable(&variable.name, variable.span).term;
+                let given = self.expression(value);
                 self.unify(held, given, value.span);
-                operator.iter().for_each(|&operator| self.operand(operator, held, variable.span));
+                if let Some(operator) = *operator {
+                    self.operand(operator, held, variable.span);
+                }
             }
             EffectKind::If { condition, .. } => self.expect(condition, Type::Bool),
             EffectKind::Say(text) | EffectKind::Host { command: text, .. } => self.script(Script::Text(text)),
@@ -169,7 +172,8 @@ impl<'w> Inference<'w, '_> {
             });
         let help = "call it in one way; if the game's own function takes both, list it in a manifest's `host`";
         if is_alone && parameters.len() != arguments.len() {
-            let (name, count) = (&call.name, counted(parameters.len(), "argument"));
+            let name = &call.name;
+            let count = counted(parameters.len(), "argument");
             self.findings
                 .add(Code::ExprType, span, format!("`{name}` takes {count}, not {}", arguments.len()))
                 .help(help);
@@ -182,7 +186,9 @@ impl<'w> Inference<'w, '_> {
                     self.findings.add(Code::ExprType, argument.span, message).help(help);
                 }
                 (Some(wanted), _) if wanted.stored() == Type::Any => {}
-                _ => _ = types.unify(wanted, found),
+                _ => {
+                    types.unify(wanted, found);
+                }
             }
         }
         *result
@@ -211,7 +217,8 @@ impl<'w> Inference<'w, '_> {
             return;
         }
         let is_here = |key: &Key<'w>| (key.0 == self.namespace).then_some(key.1);
-        let (name, advice) = (case.name.as_str(), "declare it with `<<enum Name>>` and `<<case Name>>`");
+        let name = case.name.as_str();
+        let advice = "declare it with `<<enum Name>>` and `<<case Name>>`";
         let (message, help) = match case.owner.as_deref().map(|owner| (owner, self.enums.get(&(self.namespace, owner))))
         {
             None => (

@@ -22,12 +22,15 @@ use crate::world::{Entity, EntityKind, ItemCount, Script, Seeks, Site, World};
 pub fn link(mut world: World, findings: &mut Findings) -> World {
     let Some(data) = &world.rpgmaker else { return link_native(world, findings) };
     rpgmaker::link(&world, data, findings);
-    // These speak of the RPG Maker game, so they are kept from whatever other content lies beside it.
+    // The playthroughs, the player and the goal are about the RPG Maker game. They are set aside while any other
+    // content beside it is linked.
     let playthroughs = std::mem::take(&mut world.playthroughs);
     let player = std::mem::take(&mut world.settings.player);
     let goal = world.settings.goal.take();
     let mut world = link_native(world, findings);
-    (world.playthroughs, world.settings.player, world.settings.goal) = (playthroughs, player, goal);
+    world.playthroughs = playthroughs;
+    world.settings.player = player;
+    world.settings.goal = goal;
     world
 }
 
@@ -37,7 +40,9 @@ fn link_native(mut world: World, findings: &mut Findings) -> World {
     let top = Linker::at(&world, Site::Goal);
     link_player(&top, findings);
     for faction in world.factions.values() {
-        faction.allies.iter().chain(&faction.enemies).for_each(|other| top.faction(other, findings));
+        for other in faction.allies.iter().chain(&faction.enemies) {
+            top.faction(other, findings);
+        }
     }
     for table in world.sprites.values().filter_map(|sprite| sprite.table.as_ref()) {
         top.data_name(&world.animation_tables, table, "animation table", "animations", findings);
@@ -50,8 +55,12 @@ fn link_native(mut world: World, findings: &mut Findings) -> World {
         link_entity(&Linker::at(&world, Site::Entity(id)), entity, findings);
     }
     check_scripts(&world, findings);
-    world.conversations.values().for_each(|conversation| nodes::link(&world, conversation, findings));
-    world.playthroughs.iter().for_each(|playthrough| playthroughs::link(&world, playthrough, findings));
+    for conversation in world.conversations.values() {
+        nodes::link(&world, conversation, findings);
+    }
+    for playthrough in &world.playthroughs {
+        playthroughs::link(&world, playthrough, findings);
+    }
     world
 }
 
@@ -79,18 +88,28 @@ fn check_scripts(world: &World, findings: &mut Findings) {
 
 fn link_player(linker: &Linker, findings: &mut Findings) {
     let player = &linker.world.settings.player;
-    player.start.iter().for_each(|start| linker.start(start, findings));
-    player.actor.iter().for_each(|actor| linker.actor(actor, findings));
-    player.sprite.iter().for_each(|sprite| linker.sprite(sprite, findings));
+    if let Some(start) = &player.start {
+        linker.start(start, findings);
+    }
+    if let Some(actor) = &player.actor {
+        linker.actor(actor, findings);
+    }
+    if let Some(sprite) = &player.sprite {
+        linker.sprite(sprite, findings);
+    }
     link_items(linker, &player.items, findings);
 }
 
 fn link_items(linker: &Linker, items: &[ItemCount], findings: &mut Findings) {
-    items.iter().for_each(|entry| linker.item(&entry.item, findings));
+    for entry in items.iter() {
+        linker.item(&entry.item, findings);
+    }
 }
 
 fn link_entity(linker: &Linker, entity: &Entity, findings: &mut Findings) {
-    entity.sprite.iter().for_each(|sprite| linker.sprite(sprite, findings));
+    if let Some(sprite) = &entity.sprite {
+        linker.sprite(sprite, findings);
+    }
     if let Some(destination) = entity.destination() {
         linker.address(destination, AddressRole::Landing, findings);
     }
@@ -98,16 +117,26 @@ fn link_entity(linker: &Linker, entity: &Entity, findings: &mut Findings) {
         EntityKind::Pickup { item, .. } => linker.item(item, findings),
         EntityKind::Chest(lock) | EntityKind::Door(lock) => {
             link_items(linker, &lock.items, findings);
-            lock.key.iter().for_each(|key| linker.item(key, findings));
+            if let Some(key) = &lock.key {
+                linker.item(key, findings);
+            }
         }
         EntityKind::Npc(npc) => {
-            npc.talk.iter().for_each(|conversation| linker.conversation(conversation, findings));
-            npc.quests.iter().for_each(|quest| linker.quest(quest, findings));
-            npc.actor.iter().for_each(|actor| linker.actor(actor, findings));
-            npc.faction.iter().for_each(|faction| linker.faction(faction, findings));
-            npc.names
-                .iter()
-                .for_each(|bank| linker.data_name(&linker.world.name_banks, bank, "name bank", "names", findings));
+            for conversation in &npc.talk {
+                linker.conversation(conversation, findings);
+            }
+            for quest in &npc.quests {
+                linker.quest(quest, findings);
+            }
+            if let Some(actor) = &npc.actor {
+                linker.actor(actor, findings);
+            }
+            if let Some(faction) = &npc.faction {
+                linker.faction(faction, findings);
+            }
+            if let Some(bank) = &npc.names {
+                linker.data_name(&linker.world.name_banks, bank, "name bank", "names", findings);
+            }
             if let Some(Seeks::Entity(target)) = entity.motion().map(|motion| &motion.seeks) {
                 linker.neighbour(target, findings);
             }

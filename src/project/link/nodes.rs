@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
 use crate::script::{NodeId, Ref, Type};
 use crate::world::{Conversation, Instruction, World};
 
-/// Its scripts must have been checked.
+/// The conversation's scripts must have been checked first.
 pub fn link(world: &World, conversation: &Conversation, findings: &mut Findings) {
     let nodes: FxHashMap<&str, NodeId> =
         conversation.nodes.iter().map(|id| (world.nodes[id].id.as_str(), id)).collect();

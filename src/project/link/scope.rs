@@ -1,4 +1,4 @@
-//! The names that are in reach at one site.
+//! Binds names, as they are seen from one site: an entity, a quest, a Yarn project or the manifest.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -14,7 +14,7 @@ pub struct Linker<'w> {
     /// The map that an address with none refers to.
     pub home: Option<MapId>,
     pub quest: Option<QuestId>,
-    /// Set in Yarn.
+    /// The Yarn project, for a site in Yarn.
     pub namespace: Option<NamespaceId>,
     /// In a playthrough, an address with no map refers to the one that the player is on by then.
     pub follows_player: bool,
@@ -206,7 +206,8 @@ impl Scope for Linker<'_> {
     }
 
     fn attribute(&self, name: &str, span: Span, findings: &mut Findings) -> bool {
-        let (named, actor) = (&self.world.settings.player.actor, self.world.player_actor());
+        let named = &self.world.settings.player.actor;
+        let actor = self.world.player_actor();
         let known = || actor.into_iter().flat_map(Actor::attribute_names);
         let found = known().any(|attribute| attribute == name);
         if !found && !self.world.gaps.settings && named.is_some() == actor.is_some() {
@@ -228,7 +229,9 @@ impl Scope for Linker<'_> {
 
     fn quest_name(&self, name: &Address, findings: &mut Findings) -> bool {
         if let Some(address) = self.named_in_quest(name) {
-            return address.place().inspect(|&place| name.bind(place)).is_some();
+            let Some(place) = address.place() else { return false };
+            name.bind(place);
+            return true;
         }
         let word = name.to_string();
         match self.quest {

@@ -51,7 +51,7 @@ impl std::fmt::Display for Known<'_> {
 pub enum Term<'w> {
     Known(Known<'w>),
     Open(usize),
-    /// Has a fault that is reported elsewhere. Whatever hangs on it is excused from having a type.
+    /// Has a fault that is reported elsewhere. Whatever depends on it needs no type, and draws no further finding.
     Faulty,
 }
 
@@ -61,7 +61,7 @@ impl Term<'_> {
     }
 }
 
-/// For each open type, what it was found to be; itself if nothing yet.
+/// The union-find: for each unknown type, the term that it was unified with, or itself.
 #[derive(Default)]
 pub struct Types<'w>(Vec<Term<'w>>);
 

@@ -18,45 +18,65 @@ pub fn define(world: &mut World, findings: &mut Findings) {
     }
     let mut owners: FxHashMap<String, usize> = FxHashMap::default();
     if world.namespaces.len() > 1 {
-        variables.iter().for_each(|variable| *owners.entry(variable.id.clone()).or_default() += 1);
+        for variable in variables.iter() {
+            *owners.entry(variable.id.clone()).or_default() += 1;
+        }
     }
     for mut variable in variables {
-        let (name, used_in) = (variable.id.clone(), variable.namespace);
+        let name = variable.id.clone();
+        let used_in = variable.namespace;
         let shared = world.variables.find(&name).filter(|&id| world.variables[id].namespace.is_none());
         let id = shared.unwrap_or_else(|| {
             if world.settings.host.has_variable(&name) {
-                (variable.role, variable.namespace) = (VariableRole::Host, None);
+                variable.role = VariableRole::Host;
+                variable.namespace = None;
             } else if let Some(namespace) = used_in.filter(|_| owners.get(&name) > Some(&1)) {
                 variable.id = world.namespaces[namespace].qualified(&name);
             }
             world.variables.insert(variable.id.clone(), variable)
         });
-        used_in.into_iter().for_each(|namespace| _ = world.namespaces[namespace].variables.insert(name.clone(), id));
+        for namespace in used_in {
+            world.namespaces[namespace].variables.insert(name.clone(), id);
+        }
     }
 }
 
-/// One variable for each name in each namespace, declared ones first; and what each unlisted function returns.
+/// Gives one variable for each name in each namespace, declared ones first. Also gives the return type of each function
+/// that the manifest does not list.
 fn infer(world: &World, findings: &mut Findings) -> (Vec<Variable>, Vec<(NamespaceId, String, Type)>) {
-    let (types, variables, functions, enums, owners, open_cases) = Default::default();
-    let mut inference =
-        Inference { world, findings, types, namespace: None, variables, functions, enums, owners, open_cases };
+    let mut inference = Inference {
+        world,
+        findings,
+        types: Default::default(),
+        namespace: None,
+        variables: Default::default(),
+        functions: Default::default(),
+        enums: Default::default(),
+        owners: Default::default(),
+        open_cases: Default::default(),
+    };
     let mut declared = Declared::default();
     for (id, namespace) in world.namespaces.iter() {
         inference.namespace = Some(id);
         inference.define_enums(id);
         let (smart, stored): (Vec<_>, Vec<_>) = namespace.declarations.iter().partition(|each| each.smart);
-        stored.into_iter().chain(smart).for_each(|declaration| inference.declare(declaration, &mut declared));
+        for declaration in stored.into_iter().chain(smart) {
+            inference.declare(declaration, &mut declared);
+        }
     }
     inference.visit_uses();
     inference.settle_cases();
 
     let slots = std::mem::take(&mut inference.variables);
     let results: Vec<_> = inference.functions.iter().map(|(key, signature)| (*key, signature.result)).collect();
-    let (mut functions, mut from_functions) = (Vec::new(), FxHashSet::default());
+    let mut functions = Vec::new();
+    let mut from_functions = FxHashSet::default();
     for ((namespace, name), result) in results {
         match inference.types.resolve(result) {
             Term::Known(known) => functions.extend(namespace.map(|id| (id, name.to_owned(), known.stored()))),
-            Term::Open(open) => _ = from_functions.insert(open),
+            Term::Open(open) => {
+                from_functions.insert(open);
+            }
             Term::Faulty => {}
         }
     }
@@ -92,7 +112,8 @@ impl<'w> Inference<'w, '_> {
         let first = *declared.entry((self.namespace, &name.value)).or_insert(declaration);
         let given = self.expression(value);
         if !std::ptr::eq(first, declaration) {
-            // Hidden names only repeat where a title or a line id does, which is reported.
+            // Two hidden variables share a name only where two nodes share a title or two lines an id, and that has
+            // been reported.
             if *role == VariableRole::Story && value.kind != ExprKind::Invalid {
                 self.report_repeat("variable", name, first.name.span);
             }
@@ -152,7 +173,9 @@ impl<'w> Inference<'w, '_> {
             }
         });
         self.namespace = None;
-        world.expectations().for_each(|condition| self.script(Script::Condition(condition)));
+        for condition in world.expectations() {
+            self.script(Script::Condition(condition));
+        }
     }
 
     /// `from_functions` holds the open types that an unlisted function returns, which only the game knows.
@@ -169,7 +192,8 @@ impl<'w> Inference<'w, '_> {
         }
         let term = self.types.resolve(slot.term);
         if let (Term::Open(open), Some(id), false) = (term, namespace, is_hosts) {
-            let (namespace, gaps) = (&self.world.namespaces[id], self.world.gaps);
+            let namespace = &self.world.namespaces[id];
+            let gaps = self.world.gaps;
             let left_to_game =
                 from_functions.contains(&open) && (slot.is_read || namespace.kind == NamespaceKind::Game);
             if !(left_to_game || namespace.incomplete || gaps.data || gaps.settings) {

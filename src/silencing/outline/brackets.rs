@@ -23,7 +23,9 @@ struct Frame<'a> {
 }
 
 pub fn outline(text: &str, syntax: Syntax) -> Outline {
-    let (mut outline, mut frames, mut comments) = (Outline::default(), vec![Frame::default()], Vec::new());
+    let mut outline = Outline::default();
+    let mut frames = vec![Frame::default()];
+    let mut comments = Vec::new();
     let mut at_top = true;
     for range in tokens(text) {
         let token = &text[range.clone()];
@@ -40,7 +42,8 @@ pub fn outline(text: &str, syntax: Syntax) -> Outline {
             }
             _ => {
                 if frame.items.is_empty() || !comments.is_empty() {
-                    let (start, comments) = (range.start, take(&mut comments));
+                    let start = range.start;
+                    let comments = take(&mut comments);
                     frame.items.push(OpenItem { start, comments, leads_file: at_top, name: None });
                 }
                 at_top &= !is_nested;
@@ -51,7 +54,9 @@ pub fn outline(text: &str, syntax: Syntax) -> Outline {
             }
         }
     }
-    frames.iter_mut().for_each(|frame| frame.close(&mut outline, text.len()));
+    for frame in frames.iter_mut() {
+        frame.close(&mut outline, text.len());
+    }
     outline
 }
 
@@ -72,7 +77,9 @@ impl<'a> Frame<'a> {
     }
 
     fn close(&mut self, outline: &mut Outline, end: usize) {
-        self.items.drain(..).for_each(|item| outline.close(item, end));
+        for item in self.items.drain(..) {
+            outline.close(item, end);
+        }
         self.tokens = 0;
     }
 }
@@ -117,7 +124,8 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
 
 /// Block comments nest.
 fn block_comment_length(bytes: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 {
         (at, depth) = match bytes.get(at..at + 2)? {
             b"/*" => (at + 2, depth + 1),

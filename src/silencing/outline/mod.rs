@@ -29,7 +29,8 @@ pub struct Comment {
 
 impl Outline {
     pub fn of(source: &SourceFile) -> Outline {
-        let (text, path) = (source.text.as_str(), source.path.to_ascii_lowercase());
+        let text = source.text.as_str();
+        let path = source.path.to_ascii_lowercase();
         let mut outline = match text.trim_start().as_bytes().first() {
             _ if path.ends_with(".yarn") => yarn::outline(source),
             Some(b'<') => xml::outline(text),

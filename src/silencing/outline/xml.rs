@@ -5,8 +5,11 @@ use std::mem::take;
 use super::{OpenItem, Outline};
 
 pub fn outline(text: &str) -> Outline {
-    let (mut outline, mut open, mut comments) = (Outline::default(), Vec::new(), Vec::new());
-    let (mut end, mut elements) = (0, 0);
+    let mut outline = Outline::default();
+    let mut open = Vec::new();
+    let mut comments = Vec::new();
+    let mut end = 0;
+    let mut elements = 0;
     while let Some(start) = text[end..].find('<').map(|at| end + at) {
         end = markup_length(&text[start..]).map_or(text.len(), |length| start + length);
         let markup = &text[start..end];
@@ -14,15 +17,21 @@ pub fn outline(text: &str) -> Outline {
             comments.push(start..end);
         } else if markup.starts_with("</") {
             comments.clear();
-            open.pop().into_iter().for_each(|element| outline.close(element, end));
+            if let Some(element) = open.pop() {
+                outline.close(element, end);
+            }
         } else if !markup.starts_with("<!") && !markup.starts_with("<?") {
             elements += 1;
             let mut element = OpenItem { start, comments: take(&mut comments), leads_file: elements <= 2, name: None };
-            attributes(markup).for_each(|(name, value)| element.offer_name(name, value));
+            for (name, value) in attributes(markup) {
+                element.offer_name(name, value);
+            }
             if markup.ends_with("/>") { outline.close(element, end) } else { open.push(element) }
         }
     }
-    open.into_iter().for_each(|element| outline.close(element, text.len()));
+    for element in open {
+        outline.close(element, text.len());
+    }
     outline
 }
 

@@ -88,7 +88,9 @@ impl Line<'_> {
 
 /// `//` starts no comment after a `\`, or inside a command or an expression.
 fn comment_start(line: &[u8]) -> Option<usize> {
-    let (mut at, mut depth, mut in_string) = (0, 0, false);
+    let mut at = 0;
+    let mut depth = 0;
+    let mut in_string = false;
     loop {
         match line.get(at..)? {
             [b'\\', ..] => at += 1,
