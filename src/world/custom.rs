@@ -22,8 +22,13 @@ pub struct MapExtras {
 }
 
 impl MapExtras {
+    /// Whether there is nothing here but the layers that the terrain was made from.
     pub fn is_empty(&self) -> bool {
-        self.properties.is_empty() && self.layers.is_empty() && self.tiles.is_empty() && self.objects.is_empty()
+        let is_only_terrain = |layer: &DataLayer| layer.makes_terrain && layer.properties.is_empty();
+        self.properties.is_empty()
+            && self.layers.iter().all(is_only_terrain)
+            && self.tiles.is_empty()
+            && self.objects.is_empty()
     }
 }
 
@@ -35,6 +40,8 @@ pub struct DataLayer {
     pub tiles: Arc<[Patch]>,
     /// Those of an IntGrid.
     pub values: Arc<[Patch]>,
+    /// A convention looks for walls in it.
+    pub makes_terrain: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -5,18 +5,22 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{ALLOW, Level, Object, Outline, Property, ValueKind};
-use crate::world::{CustomData, Entity, MapExtras, PlainObject, TileExtras};
+use super::{ALLOW, Level, Object, Outline, Property, ValueKind, makes_walls};
+use crate::world::{Conventions, CustomData, Entity, MapExtras, PlainObject, TileExtras};
 
 /// Takes the level's data layers out of it.
-pub fn extras(level: &mut Level, entities: &[Entity]) -> MapExtras {
+pub fn extras(level: &mut Level, entities: &[Entity], conventions: &Conventions) -> MapExtras {
+    let mut layers = std::mem::take(&mut level.data_layers);
+    for layer in &mut layers {
+        layer.makes_terrain = makes_walls(&conventions.collision, &layer.name);
+    }
     let of_entities: FxHashSet<_> = entities.iter().map(|entity| entity.span).collect();
     let others = level.objects.iter().filter(|object| !object.is_painted && !of_entities.contains(&object.span));
     MapExtras {
         properties: custom_data(&level.properties.0),
         tiles: tiles(level),
         objects: others.map(plain_object).collect(),
-        layers: std::mem::take(&mut level.data_layers),
+        layers,
     }
 }
 

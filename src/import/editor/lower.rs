@@ -22,7 +22,7 @@ pub fn lower(mut file: Levels, context: &Context, findings: &mut Findings) -> Co
         content.allowances.extend(allowances(&level));
         let extras = match context.settings.skips_custom_data {
             true => MapExtras::default(),
-            false => custom::extras(&mut level, &entities),
+            false => custom::extras(&mut level, &entities, conventions),
         };
         content.maps.push((map(level, &entities, extras, conventions), entities));
     }

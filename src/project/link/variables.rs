@@ -35,7 +35,7 @@ pub fn define(world: &mut World, findings: &mut Findings) {
             }
             world.variables.insert(variable.id.clone(), variable)
         });
-        for namespace in used_in {
+        if let Some(namespace) = used_in {
             world.namespaces[namespace].variables.insert(name.clone(), id);
         }
     }

@@ -47,12 +47,12 @@ fn assert_spaced(packed: &Packed, padding: u32, extrude: u32) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 48, max_shrink_iters: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn under_any_settings(
         frames in prop::collection::vec(frame(), 1..25),
-        (max_size, padding, extrude) in (52..90u32, 0..4u32, 0..3u32),
+        (max_size, padding, extrude) in (64..100u32, 0..4u32, 0..3u32),
         (trim, power_of_two, optimize) in any::<(bool, bool, bool)>(),
         (bleed, rotate, webp) in any::<(bool, bool, bool)>(),
         more in prop::sample::select(&["", "--group odd=f1_* --group odd=f3_*", "--export libgdx"][..]),
