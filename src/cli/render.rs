@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::Error;
 use crate::draw::map::render::{find, render};
+use crate::draw::rpgmaker;
 use crate::output::write_signed;
 use crate::project::{Project, Request};
 use crate::rules::Checks;
@@ -13,7 +14,7 @@ use crate::rules::Checks;
 #[derive(clap::Args)]
 #[command(after_help = "Walls are red, holes blue, hazards orange and ledges yellow. What the player cannot \
     reach is hatched, and a green ring is a landing. Entities go by their first letters (Spot, Warp, Pickup, Chest, \
-    Door, Npc, Building, Thing), and a Bridge by =.")]
+    Door, Npc, Building, Thing), and a Bridge by =. An RPG Maker game's events go by their numbers.")]
 pub struct Args {
     /// A map's file, or its id in the current project
     map: PathBuf,
@@ -46,20 +47,23 @@ pub fn run(args: Args) -> Outcome {
     // Warps in other files land on this map.
     let project =
         Project::open(&Request { path: path.clone(), config: args.config, whole: true, ..Request::default() })?;
-    project.refuse_rpgmaker("`render` cannot draw its maps: `simulate --interactive` shows them as text")?;
     let file = path.map(|path| project.name_of(&path)).transpose()?;
     let id = if file.is_some() { args.level } else { Some(args.map.to_string_lossy().into_owned()) };
-    let Some(map) = find(&project, file.as_deref(), id.as_deref())? else {
+    let rendering = if let Some(data) = project.rpgmaker() {
+        let map = rpgmaker::render::find(&project, data, file.as_deref(), id.as_deref())?;
+        rpgmaker::render::render(&project, data, map, args.scale, args.bare)?
+    } else if let Some(map) = find(&project, file.as_deref(), id.as_deref())? {
+        render(&project, map, args.scale, args.bare)?
+    } else {
         let report = project.report(project.findings_of(Checks::Validate));
         return print(|out| write!(out, "{report}")).map(|_| Status::Faults);
     };
-    let rendering = render(&project, map, args.scale, args.bare)?;
     let mut faults = rendering.report.diagnostics().iter().zip(1..);
     print(|out| faults.try_for_each(|(fault, number)| writeln!(out, "{number}. {fault}")))?;
     let Some(png) = rendering.png else { return Ok(Status::Faults) };
     write_signed(&args.output, &png)?;
-    let id = &project.world().maps[map].id;
-    let (width, height) = rendering.view.size;
+    let (id, (width, height)) = (&rendering.id, rendering.size);
+    rendering.remark.iter().for_each(|remark| note(remark));
     note(&format!("drew `{id}` to {} ({width}x{height})", args.output.display()));
     Ok(Status::Clean)
 }

@@ -47,6 +47,7 @@ pub fn run(args: Args) -> Outcome {
         simulation: &simulation,
         coverage: &coverage,
         proof: proof.as_ref(),
+        witnesses: &[],
     };
     write_folder(&args.output, "report", &report::files(&subject)?)?;
     print(|out| args.report.write(&project, &report, &results, out))?;

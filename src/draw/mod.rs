@@ -5,3 +5,5 @@ pub mod gif;
 pub mod graph;
 pub mod map;
 pub mod png;
+pub mod rpgmaker;
+pub mod studio;

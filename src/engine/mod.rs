@@ -18,6 +18,7 @@ mod pixel;
 mod quests;
 pub mod rpgmaker;
 pub mod save;
+mod staging;
 mod state;
 mod talk;
 mod time;

@@ -17,6 +17,8 @@ pub enum Part {
     /// The choice at this index of the `Choose` at this label.
     Choice(NodeId, Label, usize),
     Stage(QuestId, StageId),
+    /// A map of an RPG Maker game that the player stood on.
+    Map(u32),
     /// An event of an RPG Maker game, by its map's number and its own.
     Event(u32, u32),
     /// A page or a common event.

@@ -10,6 +10,7 @@ mod expect;
 pub mod explore;
 mod failure;
 pub mod interactive;
+mod jump;
 mod obstacle;
 mod playable;
 pub mod route;

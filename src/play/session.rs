@@ -69,6 +69,9 @@ impl<'a, 'w> Session<'a, 'w> {
                 Ok(())
             }
             Step::Host(name, value) => self.host_action(&name.value, value).and_then(|action| self.act(action)),
+            Step::Give(item, count) => self.give(&item.value, *count),
+            Step::Set(setting) => self.set(&setting.value),
+            Step::Warp(address) => self.warp(address),
             Step::Save(slot) => {
                 self.slots.insert(slot.clone(), save::write(&self.game.engine, &self.game.state));
                 Ok(())
@@ -230,7 +233,7 @@ impl<'a, 'w> Session<'a, 'w> {
         }
     }
 
-    fn host_action(&self, name: &str, value: &Value) -> Result<Action, Failure> {
+    pub(super) fn host_action(&self, name: &str, value: &Value) -> Result<Action, Failure> {
         let (world, inputs) = (self.game.world(), self.game.engine.inputs());
         let variable = world
             .variables

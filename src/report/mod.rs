@@ -1,23 +1,27 @@
 //! The HTML report: one page and its pictures, which need no network and run no script.
 
 mod faults;
+mod films;
 mod graphs;
 mod html;
 mod layout;
+mod map_card;
 mod maps;
 mod play;
+mod rpgmaker;
 mod sprites;
 mod svg;
 
 use image::RgbaImage;
 
-use crate::diagnostic::{Error, Report, Severity, counted};
+use crate::diagnostic::{Error, Finding, Report, Severity, counted};
 use crate::output::OutputFile;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
 use crate::project::Project;
 use crate::prove::Proof;
-use html::{Html, html};
+use crate::world::Playthrough;
+use html::{Html, html, prose};
 
 pub const PAGE: &str = "index.html";
 /// Even markup that slipped through could neither run nor fetch anything.
@@ -31,6 +35,8 @@ pub struct Subject<'a> {
     pub coverage: &'a Coverage,
     /// `None` if the game has no start, or nothing to prove.
     pub proof: Option<&'a Proof>,
+    /// Faults that a search found, each with the playthrough that shows it.
+    pub witnesses: &'a [(Finding, Playthrough)],
 }
 
 /// A part of the page, and the files that it refers to. One with no body is left out.
@@ -47,9 +53,12 @@ struct Section {
 /// The page comes last.
 pub fn files(subject: &Subject) -> Result<Vec<OutputFile>, Error> {
     let mut sections = vec![
-        faults::section(subject.report),
+        faults::section(subject)?,
         play::verdicts(subject),
-        maps::section(subject)?,
+        match subject.project.rpgmaker() {
+            Some(data) => rpgmaker::maps(subject, data)?,
+            None => maps::section(subject)?,
+        },
         graphs::section(subject),
         sprites::section(subject.project.world())?,
         play::coverage(subject),
@@ -62,10 +71,13 @@ pub fn files(subject: &Subject) -> Result<Vec<OutputFile>, Error> {
 fn page(subject: &Subject, sections: &[Section]) -> Html {
     let (project, world) = (subject.project, subject.project.world());
     let folder = project.files.root().file_name().unwrap_or_default().to_string_lossy();
-    let name: &str = if world.settings.name.is_empty() { &folder } else { &world.settings.name };
+    let title = project.rpgmaker().map_or("", |data| &data.system.title);
+    let name = [&world.settings.name, title].into_iter().find(|name| !name.is_empty()).unwrap_or(&folder);
+    let rpgmaker_maps = || project.rpgmaker().into_iter().flat_map(|data| data.maps.values());
     let contents = [
         (subject.report.files, "file"),
-        (world.maps.len(), "map"),
+        (world.maps.len() + rpgmaker_maps().count(), "map"),
+        (rpgmaker_maps().map(|map| map.events.len()).sum(), "event"),
         (world.conversations.len(), "conversation"),
         (world.quests.len(), "quest"),
         (world.sprites.len(), "sprite"),
@@ -84,7 +96,7 @@ fn page(subject: &Subject, sections: &[Section]) -> Html {
 <link rel="icon" href="data:,">
 <title>{1}: questwright report</title>
 <style>{2}</style>
-<header><h1>{1}</h1><p class="note">{3}</p><div class="totals">{4}</div></header>
+<header><h1>{1}</h1><p class="note">{3}</p>{8}<div class="totals">{4}</div></header>
 <nav><div>{5}</div></nav>
 <main>{6}</main>
 <footer>Written by questwright {7}.</footer>
@@ -98,6 +110,7 @@ fn page(subject: &Subject, sections: &[Section]) -> Html {
         sections.iter().map(link).collect::<Html>(),
         sections.iter().map(part).collect::<Html>(),
         env!("CARGO_PKG_VERSION"),
+        project.extent().lines.iter().map(|line| html!(r#"<p class="note">{}</p>"#, prose(line))).collect::<Html>(),
     )
 }
 

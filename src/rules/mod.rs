@@ -20,7 +20,7 @@ macro_rules! rule {
 
 mod checks;
 pub mod map;
-mod rpgmaker;
+pub mod rpgmaker;
 mod running;
 pub mod sprite;
 pub mod story;

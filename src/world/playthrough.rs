@@ -56,6 +56,11 @@ pub enum Step {
     Roll(f32),
     /// The game's own code sets a boolean variable, or what one of its calls gives from now on.
     Host(Spanned<String>, Value),
+    /// These three jump ahead, as no player could. A negative count takes away.
+    Give(Spanned<String>, i32),
+    /// `NAME=VALUE`.
+    Set(Spanned<String>),
+    Warp(Address),
     Save(String),
     Load(String),
     Expect(Expr),

@@ -108,3 +108,29 @@ fn one_ron_conversation_plays_alone() {
     assert_in_order(&run.stdout, &["Well?", "never comes to rest", "guard.talk.ron:2", "is over"]);
     assert_eq!(run.status, 1);
 }
+
+#[test]
+fn jumps_are_recorded_and_settle_the_quests() {
+    let game = starter();
+    let input =
+        "warp gardener\nok\n1\ngive sedes\nset seeds 0\ngive seeds\nwarp chest\nwarp 99,99\nset $nothing 1\njournal\n";
+    let run = game.run_with_input("simulate --interactive --record jumps", input);
+    let shown = [
+        "Gardener: Would you fetch",
+        "did you mean `seeds`?",
+        "[Sowing Time] Bring",
+        "99,99",
+        "no variable, item or quest `$nothing`",
+    ];
+    assert_in_order(&run.stdout, &shown);
+    let steps = [
+        r#"Warp("gardener")"#,
+        "Talk(",
+        r#"Set("seeds=0")"#,
+        r#"Give("seeds", 1)"#,
+        "stage('seeds') == 'return'",
+        r#"Warp("chest")"#,
+    ];
+    assert_in_order(&game.read("jumps.play.ron"), &steps);
+    assert_eq!(game.findings("simulate"), NOTHING);
+}

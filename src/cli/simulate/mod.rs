@@ -1,5 +1,6 @@
 //! `questwright simulate`.
 
+mod keyboard;
 mod terminal;
 mod trace;
 
@@ -11,7 +12,8 @@ use super::options::{ProjectArgs, ReportArgs, note_unread_manifest};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
 use crate::diagnostic::{Error, Findings, counted};
-use crate::draw::gif;
+use crate::draw::gif::{Extent, Gif};
+use crate::draw::studio::Studio;
 use crate::engine::{Engine, Halt};
 use crate::output::write_signed;
 use crate::package;
@@ -101,8 +103,13 @@ pub fn run(args: Args) -> Outcome {
     args.check_against_package()?;
     let mut project = package::open_or_load(&testplan::with_scripts(request))?;
     note_unread_manifest(&project);
-    if args.gif.is_some() || args.explore.is_some() || args.talk.is_some() {
-        project.refuse_rpgmaker("`--gif`, `--explore` and `--talk` do not work on one: use `--interactive`")?;
+    if args.explore.is_some() {
+        project.refuse_rpgmaker("`--explore` does not work on one: use `--interactive`")?;
+    }
+    if args.talk.is_some() {
+        project.refuse_rpgmaker(
+            "`--talk` does not apply to it, as its events need their map: use `--interactive`, then `warp` and `talk`",
+        )?;
     }
     if args.trace {
         return trace::run(&project, &args);
@@ -135,7 +142,7 @@ fn play(project: &Project, args: &Args) -> Result<(Findings, Results, bool), Err
     let mut met_broken = simulation.met_broken();
 
     if let Some(path) = &args.gif {
-        results.lines.push(film(&engine, &simulation, path, args.zoom)?);
+        results.lines.extend(film(project, &simulation, path, args.zoom)?);
     }
     match args.explore.map(|actions| explore(&engine, actions, args.seed)) {
         Some(Ok(exploration)) => {
@@ -154,16 +161,19 @@ fn play(project: &Project, args: &Args) -> Result<(Findings, Results, bool), Err
 }
 
 /// Says what was written.
-fn film(engine: &Engine, simulation: &Simulation, path: &Path, zoom: u16) -> Result<String, Error> {
+fn film(project: &Project, simulation: &Simulation, path: &Path, zoom: u16) -> Result<Vec<String>, Error> {
     let refusal = "`--gif` needs a playthrough: name one with `--script`, or record one with `--interactive`";
     let playthrough = simulation.longest().ok_or_else(|| Error::Usage(refusal.into()))?;
-    let Some(gif::Gif { bytes, size: (width, height), speed }) = gif::film(engine, playthrough, zoom)? else {
-        return Ok(format!("Wrote no GIF: {} cannot start.", playthrough.path));
+    let studio = Studio::of(project);
+    let Some(Gif { bytes, size: (width, height), speed }) = studio.film(playthrough, Extent::Whole, zoom)? else {
+        return Ok(vec![format!("Wrote no GIF: {} cannot start.", playthrough.path)]);
     };
     write_signed(path, &bytes)?;
     let hurry = if speed > 1 { format!(", at {speed} times its speed") } else { String::new() };
     let kilobytes = bytes.len().div_ceil(1000);
-    Ok(format!("Wrote `{}`: {}{hurry} ({width}x{height}, {kilobytes} kB).", path.display(), playthrough.path))
+    let summary =
+        format!("Wrote `{}`: {}{hurry} ({width}x{height}, {kilobytes} kB).", path.display(), playthrough.path);
+    Ok([summary].into_iter().chain(studio.remark()).collect())
 }
 
 fn report_exploration(

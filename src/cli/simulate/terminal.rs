@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use super::keyboard::Keyboard;
 use super::{Args, report_no_start};
 use crate::cli::options::wants_colour;
 use crate::cli::{Outcome, Status, note, print};
@@ -51,12 +52,30 @@ fn hold_session(
     let Some(mut prompt) = prompt.transpose()? else { return Ok(Status::Faults) };
 
     prompt.recording.clone_from(&recording);
-    let outcome = converse(&mut prompt);
+    let is_at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    let outcome = if is_at_terminal { converse_by_keys(&mut prompt) } else { converse(&mut prompt) };
     if let Some(path) = recording {
         prompt.save(&path)?;
         note(&format!("Wrote `{}`.", path.display()));
     }
     outcome.map(|()| if prompt.met_fault { Status::Faults } else { status })
+}
+
+/// Until `quit`, Ctrl-C or Ctrl-D.
+fn converse_by_keys(prompt: &mut Prompt<impl Interactive>) -> Result<(), Error> {
+    let unreadable = || Error::io("read", Path::new("the terminal"));
+    let mut keyboard = Keyboard::open().map_err(unreadable())?;
+    while show(&prompt.output())? && !prompt.has_quit {
+        let Some(line) = keyboard.read("> ", prompt.keys()).map_err(unreadable())? else { break };
+        prompt.enter(&line);
+        keep_recording(prompt)?;
+    }
+    Ok(())
+}
+
+/// A closed window or a kill must not lose what was played.
+fn keep_recording(prompt: &mut Prompt<impl Interactive>) -> Result<(), Error> {
+    prompt.recording.clone().map_or(Ok(()), |path| prompt.save(&path))
 }
 
 /// Until `quit`, the end of the input, or the end of its reader.
@@ -74,9 +93,8 @@ fn converse(prompt: &mut Prompt<impl Interactive>) -> Result<(), Error> {
             show(&format!("{}\n", printable(text.trim_end())))?;
         }
         prompt.enter(&text);
-        // Ctrl-C must not lose what was played.
-        if let Some(path) = prompt.recording.clone().filter(|_| is_typed) {
-            prompt.save(&path)?;
+        if is_typed {
+            keep_recording(prompt)?;
         }
     }
     Ok(())

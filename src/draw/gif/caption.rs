@@ -9,6 +9,8 @@ use embedded_graphics::primitives::{PrimitiveStyleBuilder, Rectangle, RoundedRec
 use embedded_graphics::text::{Baseline, Text};
 use image::{Rgba, RgbaImage};
 
+use crate::engine::TICKS_A_SECOND;
+
 /// One typeface in several code pages, which together cover Latin, Cyrillic and Greek.
 const FONTS: [&MonoFont; 7] = [
     &fonts::iso_8859_1::FONT_6X13,
@@ -94,6 +96,11 @@ impl Caption {
         }
         rows
     }
+}
+
+/// In ticks.
+pub fn reading_time(letters: usize) -> u32 {
+    (letters * 2).min(8 * TICKS_A_SECOND as usize) as u32
 }
 
 /// Breaks at spaces, and inside a word only if it is wider than a row.

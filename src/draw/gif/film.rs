@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::camera::LARGEST;
-use super::caption::{Caption, Ink};
+use super::caption::{Caption, Ink, reading_time};
 use crate::draw::figures::{Figure, Pose};
 use crate::engine::{Engine, Event, Game, Line, Mark, QuestStatus, TICKS_A_SECOND};
 use crate::play::{Session, Watcher};
@@ -60,10 +60,6 @@ pub fn shoot(engine: &Engine, playthrough: &Playthrough) -> Option<(Vec<Shot>, u
     };
     film.rest(&mut game, 4 * BEAT + reading_time(last_words.letters()), last_words);
     Some((film.shots, film.speed))
-}
-
-fn reading_time(letters: usize) -> u32 {
-    (letters * 2).min(8 * TICKS_A_SECOND as usize) as u32
 }
 
 struct Film<'a> {

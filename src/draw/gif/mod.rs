@@ -3,7 +3,7 @@
 //! It is played first, into a bounded list of small shots, and painted afterwards, one picture at a time.
 
 mod camera;
-mod caption;
+pub(super) mod caption;
 mod encode;
 mod film;
 
@@ -12,7 +12,7 @@ use image::{RgbaImage, imageops};
 use super::figures::Cast;
 use super::map::{Painter, View};
 use crate::diagnostic::Error;
-use crate::engine::Engine;
+use crate::engine::{Engine, TICKS_A_SECOND};
 use crate::script::MapId;
 use crate::world::{Playthrough, World};
 use camera::Camera;
@@ -21,7 +21,17 @@ use encode::Animation;
 use film::Shot;
 
 /// What shows around a small map, and through its empty cells.
-const VOID: [u8; 4] = [28, 26, 43, 255];
+pub(super) const VOID: [u8; 4] = [28, 26, 43, 255];
+
+/// How long an [`Extent::Ending`] lasts, in ticks.
+pub(super) const ENDING: u32 = 12 * TICKS_A_SECOND;
+
+/// How much of a playthrough a film shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    Ending,
+}
 
 pub struct Gif {
     pub bytes: Vec<u8>,
@@ -30,11 +40,33 @@ pub struct Gif {
     pub speed: usize,
 }
 
+impl Gif {
+    /// Each picture is opaque, has the `size`, and comes with the ticks that it lasts.
+    pub(super) fn encode(
+        (width, height): (u32, u32),
+        zoom: u16,
+        speed: usize,
+        mut pictures: impl Iterator<Item = (RgbaImage, u32)>,
+    ) -> Result<Gif, Error> {
+        let encoded = Animation::new((width as u16, height as u16), zoom).and_then(|mut animation| {
+            pictures.try_for_each(|(picture, ticks)| animation.show(picture, ticks))?;
+            animation.finish()
+        });
+        let bytes = encoded.map_err(|error| Error::Usage(format!("cannot encode the GIF: {error}")))?;
+        Ok(Gif { bytes, size: (width * u32::from(zoom), height * u32::from(zoom)), speed })
+    }
+}
+
 /// `None` if the game cannot start. A step that fails ends the film, with its message.
-pub fn film(engine: &Engine, playthrough: &Playthrough, zoom: u16) -> Result<Option<Gif>, Error> {
-    let Some((shots, speed)) = film::shoot(engine, playthrough) else { return Ok(None) };
+pub fn film(engine: &Engine, playthrough: &Playthrough, extent: Extent, zoom: u16) -> Result<Option<Gif>, Error> {
+    let Some((mut shots, speed)) = film::shoot(engine, playthrough) else { return Ok(None) };
+    let mut ticks_left: u32 = shots.iter().map(|shot| shot.ticks).sum();
+    shots.retain(|shot| {
+        ticks_left -= shot.ticks;
+        extent == Extent::Whole || ticks_left < ENDING
+    });
     let camera = Camera::for_maps(shots.iter().map(|shot| &engine.world.maps[shot.map]));
-    let (width, height) = camera.size;
+    let size = camera.size;
     let mut stage = Stage {
         world: engine.world,
         camera,
@@ -43,12 +75,7 @@ pub fn film(engine: &Engine, playthrough: &Playthrough, zoom: u16) -> Result<Opt
         last_view: None,
         backdrop: None,
     };
-    let encoded = Animation::new((width as u16, height as u16), zoom).and_then(|mut animation| {
-        shots.iter().try_for_each(|shot| animation.show(stage.picture(shot), shot.ticks))?;
-        animation.finish()
-    });
-    let bytes = encoded.map_err(|error| Error::Usage(format!("cannot encode the GIF: {error}")))?;
-    Ok(Some(Gif { bytes, size: (width * u32::from(zoom), height * u32::from(zoom)), speed }))
+    Gif::encode(size, zoom, speed, shots.iter().map(|shot| (stage.picture(shot), shot.ticks))).map(Some)
 }
 
 struct Stage<'w> {

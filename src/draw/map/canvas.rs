@@ -41,6 +41,11 @@ fn shade(image: &mut RgbaImage, low: Point, high: Point, colour: impl Fn(Point) 
     }
 }
 
+/// A rectangle between two corners.
+pub fn fill(image: &mut RgbaImage, low: Point, high: Point, colour: Colour) {
+    shade(image, low, high, |_| Some(colour));
+}
+
 /// A faintly filled shape with a border, whose corners run clockwise.
 pub fn frame(image: &mut RgbaImage, corners: [Point; 4], border: f64, colour: Colour) {
     let depth = |(x, y): Point| {

@@ -9,10 +9,10 @@ use super::painter::has_art;
 use super::view::outline;
 use crate::rules::map::{Ground, Reach};
 use crate::script::{MapId, Tile};
-use crate::world::{EntityKind, Map, Terrain, World};
+use crate::world::{EntityKind, Map, Point, Terrain, World};
 
 const WHITE: Colour = [255; 4];
-const BLACK: Colour = [0, 0, 0, 255];
+pub const BLACK: Colour = [0, 0, 0, 255];
 const LANDING: Colour = [40, 230, 90, 255];
 const FAULT: Colour = [220, 0, 0, 255];
 
@@ -40,11 +40,32 @@ pub fn annotate(
         label(image, view.centre(geometry, entity.area.at), sign, dot, BLACK, colour);
     }
     for (_, (_, tile)) in world.landings().filter(|(_, (to, _))| *to == id) {
-        let (centre, radius) = (view.centre(geometry, tile), (cell * 0.42).max(3.0));
-        ring(image, centre, radius - dot - 1.5..radius + 1.0, BLACK);
-        ring(image, centre, radius - dot - 0.5..radius, LANDING);
+        landing(image, view.centre(geometry, tile), cell, dot);
     }
-    number(image, view, map, faults, cell);
+    number(image, faults, cell, |tile| view.centre(geometry, tile));
+}
+
+/// `cell` is the side of a tile in the image, and `dot` the width of a line.
+pub fn landing(image: &mut RgbaImage, centre: Point, cell: f64, dot: f64) {
+    let radius = (cell * 0.42).max(3.0);
+    ring(image, centre, radius - dot - 1.5..radius + 1.0, BLACK);
+    ring(image, centre, radius - dot - 0.5..radius, LANDING);
+}
+
+/// The tint that shows a terrain over a map's art.
+pub fn wash(terrain: Terrain) -> Colour {
+    match terrain {
+        Terrain::Floor => [0; 4],
+        Terrain::Wall => [200, 20, 40, 90],
+        Terrain::Hole => [20, 70, 220, 110],
+        Terrain::Hazard => [255, 140, 0, 120],
+        Terrain::Ledge(_) => [255, 240, 120, 130],
+    }
+}
+
+/// The shade of one pixel of an area that is cut off.
+pub fn hatching(x: u32, y: u32) -> Colour {
+    [10, 0, 30, if (x + y) % 8 < 2 { 190 } else { 80 }]
 }
 
 /// The sign and colour that stand for a kind of entity.
@@ -65,16 +86,8 @@ pub fn badge(kind: &EntityKind) -> (&'static str, Colour) {
 /// A map with no art already shows its terrain. Cut-off areas are hatched, so that they need no colour to be seen.
 fn terrain(image: &mut RgbaImage, view: View, map: &Map, is_cut_off: impl Fn(Tile) -> bool) {
     let (geometry, has_art) = (map.geometry(), has_art(map));
-    let describe = |tile: Tile| {
-        let wash = match map.terrain.get(tile).filter(|_| has_art) {
-            None | Some(Terrain::Floor) => [0; 4],
-            Some(Terrain::Wall) => [200, 20, 40, 90],
-            Some(Terrain::Hole) => [20, 70, 220, 110],
-            Some(Terrain::Hazard) => [255, 140, 0, 120],
-            Some(Terrain::Ledge(_)) => [255, 240, 120, 130],
-        };
-        (tile, wash, is_cut_off(tile))
-    };
+    let describe =
+        |tile: Tile| (tile, map.terrain.get(tile).filter(|_| has_art).map_or([0; 4], wash), is_cut_off(tile));
     let mut last = describe(Tile::default());
     for (x, y, pixel) in image.enumerate_pixels_mut() {
         let tile = geometry.tile_at(geometry.to_map(view.under(x, y)));
@@ -83,22 +96,23 @@ fn terrain(image: &mut RgbaImage, view: View, map: &Map, is_cut_off: impl Fn(Til
         }
         blend(pixel, last.1);
         if last.2 {
-            blend(pixel, [10, 0, 30, if (x + y) % 8 < 2 { 190 } else { 80 }]);
+            blend(pixel, hatching(x, y));
         }
     }
 }
 
 /// Faults of one tile share a label. One off the map is marked at the nearest edge.
-fn number(image: &mut RgbaImage, view: View, map: &Map, faults: &[(usize, Tile)], cell: f64) {
+pub fn number(image: &mut RgbaImage, faults: &[(usize, Tile)], cell: f64, centre_of: impl Fn(Tile) -> Point) {
+    let size = image.dimensions();
     let mut numbers = IndexMap::<Tile, Vec<String>>::new();
     faults.iter().for_each(|(number, tile)| numbers.entry(*tile).or_default().push(number.to_string()));
-    let dot = (cell / 8.0).max(f64::from(view.size.0.max(view.size.1)) / 500.0).floor().max(2.0);
+    let dot = (cell / 8.0).max(f64::from(size.0.max(size.1)) / 500.0).floor().max(2.0);
     let within = |(x, y): (f64, f64), margin: (f64, f64)| {
-        (x.min(f64::from(view.size.0) - margin.0).max(margin.0), y.min(f64::from(view.size.1) - margin.1).max(margin.1))
+        (x.min(f64::from(size.0) - margin.0).max(margin.0), y.min(f64::from(size.1) - margin.1).max(margin.1))
     };
     for (tile, numbers) in numbers {
         let (text, radius) = (numbers.join(","), (cell * 0.7).max(2.0 * dot));
-        let (centre, reach) = (within(view.centre(map.geometry(), tile), (0.0, 0.0)), label_reach(&text, dot));
+        let (centre, reach) = (within(centre_of(tile), (0.0, 0.0)), label_reach(&text, dot));
         ring(image, centre, radius - 1.0..radius + dot + 1.0, WHITE);
         ring(image, centre, radius..radius + dot, FAULT);
         let side = if centre.1 > radius + 2.0 * reach.1 { -1.0 } else { 1.0 };

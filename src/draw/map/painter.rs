@@ -174,14 +174,20 @@ fn paint_terrain(image: &mut RgbaImage, map: &Map, view: View) {
     let geometry = map.geometry();
     for (x, y, pixel) in image.enumerate_pixels_mut() {
         let tile = geometry.tile_at(geometry.to_map(view.under(x, y)));
-        pixel.0 = match map.terrain.get(tile) {
-            None => continue,
-            Some(Terrain::Floor) if (tile.x ^ tile.y) & 1 == 0 => [226, 220, 200, 255],
-            Some(Terrain::Floor) => [218, 211, 190, 255],
-            Some(Terrain::Wall) => [72, 70, 84, 255],
-            Some(Terrain::Hole) => [84, 132, 196, 255],
-            Some(Terrain::Hazard) => [226, 136, 72, 255],
-            Some(Terrain::Ledge(_)) => [176, 168, 128, 255],
-        };
+        if let Some(terrain) = map.terrain.get(tile) {
+            pixel.0 = plain_colour(terrain, tile);
+        }
+    }
+}
+
+/// Floors are chequered, so that tiles can be counted.
+pub fn plain_colour(terrain: Terrain, tile: Tile) -> Colour {
+    match terrain {
+        Terrain::Floor if (tile.x ^ tile.y) & 1 == 0 => [226, 220, 200, 255],
+        Terrain::Floor => [218, 211, 190, 255],
+        Terrain::Wall => [72, 70, 84, 255],
+        Terrain::Hole => [84, 132, 196, 255],
+        Terrain::Hazard => [226, 136, 72, 255],
+        Terrain::Ledge(_) => [176, 168, 128, 255],
     }
 }

@@ -10,12 +10,16 @@ use crate::script::{MapId, normalized};
 use crate::world::Map;
 
 /// A larger map is scaled down to this many pixels a side.
-const LONGEST_SIDE: u32 = 8192;
+pub const LONGEST_SIDE: u32 = 8192;
 
 pub struct Rendering {
+    /// The map's id.
+    pub id: String,
     /// `None` if the map's file is broken.
     pub png: Option<Vec<u8>>,
-    pub view: View,
+    pub size: (u32, u32),
+    /// What the picture lacks, if anything.
+    pub remark: Option<String>,
     /// The picture numbers its diagnostics from 1.
     pub report: Report,
 }
@@ -51,13 +55,14 @@ pub fn render(project: &Project, id: MapId, scale: f64, bare: bool) -> Result<Re
     findings.retain(|finding| map.broken && finding.code.family() == "file" || marks.concerns(finding, id));
     findings.extend(painter.findings);
     let report = project.report(findings);
-    let Some(mut image) = image else { return Ok(Rendering { png: None, view, report }) };
+    let rendering = Rendering { id: map.id.clone(), png: None, size: view.size, remark: None, report };
+    let Some(mut image) = image else { return Ok(rendering) };
     if !bare {
-        let numbered = report.diagnostics().iter().zip(1..);
+        let numbered = rendering.report.diagnostics().iter().zip(1..);
         let faults: Vec<_> =
             numbered.filter_map(|(fault, number)| Some((number, marks.tile(&fault.finding, id)?))).collect();
         let reach = Reach::from_start(world).or_else(|| Reach::from_landings(world, id));
         annotate(&mut image, view, world, id, reach.as_ref(), &faults);
     }
-    Ok(Rendering { png: Some(png::encode(&image)?), view, report })
+    Ok(Rendering { png: Some(png::encode(&image)?), ..rendering })
 }

@@ -4,9 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use fixedbitset::FixedBitSet;
 
-use super::{Blocker, Machine, Who};
+use super::{Blocker, Machine, Scene, Who};
 use crate::script::Tile;
-use crate::world::rpgmaker::{Cell, MapTile, Owner, Site};
+use crate::world::rpgmaker::{Cell, Look, MapTile, Owner, Site};
 
 /// Holds the cells, and hears what happens.
 pub trait Medium {
@@ -15,6 +15,12 @@ pub trait Medium {
     fn set(&mut self, cell: Cell, value: f64);
 
     fn notice(&mut self, _notice: Notice) {}
+
+    /// For a film of the game: a step of a route changed how a character is drawn, which no state keeps.
+    fn look_changed(&mut self, _who: Who, _look: &Look) {}
+
+    /// For a film of the game.
+    fn frame_ended(&mut self, _scene: &Scene) {}
 }
 
 #[derive(Clone, Debug, PartialEq)]

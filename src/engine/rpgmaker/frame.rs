@@ -10,6 +10,7 @@ impl Machine<'_> {
         if let Err(crash) = self.try_frame() {
             self.scene.status = Status::Crash(crash);
         }
+        self.medium.frame_ended(self.scene);
     }
 
     fn try_frame(&mut self) -> Played {

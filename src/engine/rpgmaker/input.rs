@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::party::MOST_OF_A_KIND;
-use super::{Machine, Question, Status};
+use super::{Jump, Machine, Question, Status};
 use crate::world::rpgmaker::*;
 
 /// How long `wait` lasts, and how long a key is held while the game is busy.
@@ -28,6 +28,7 @@ pub enum Input {
     /// One of a shop's wares, from 0.
     Buy(usize),
     Leave,
+    Jump(Jump),
     /// A key that no event can ask about.
     Other,
 }
@@ -46,6 +47,7 @@ impl Input {
             "battle" => BattleOutcome::ALL.into_iter().find(|outcome| outcome.name() == argument).map(Input::Battle),
             "buy" => number.map(|index| Input::Buy(index as usize)),
             "leave" => Some(Input::Leave),
+            "give" | "set" | "warp" => Jump::parse(line).map(Input::Jump),
             _ => Button::from_name(word).map(Input::Press),
         };
         parsed.unwrap_or(Input::Other)
@@ -64,6 +66,7 @@ impl fmt::Display for Input {
             Input::Battle(outcome) => write!(f, "battle {}", outcome.name()),
             Input::Buy(index) => write!(f, "buy {index}"),
             Input::Leave => f.write_str("leave"),
+            Input::Jump(jump) => jump.fmt(f),
             Input::Other => f.write_str("other"),
         }
     }
@@ -79,6 +82,7 @@ impl Machine<'_> {
         match input {
             _ if self.scene.status.asks() => self.answer(input),
             Input::Use(item) => self.use_item(item),
+            Input::Jump(jump) => self.jump_ahead(jump),
             Input::Press(button) => self.hold(Some(button), self.scene.status == Status::Busy),
             _ => self.hold(None, input == Input::Wait || self.scene.status == Status::Busy),
         }

@@ -11,7 +11,7 @@ pub const MESSAGE_FRAMES: u8 = 60;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Message {
-    lines: Vec<Arc<str>>,
+    pub(super) lines: Vec<Arc<str>>,
     question: Option<Question>,
     pub frames_shown: u8,
 }

@@ -3,7 +3,7 @@
 use super::movement::Stopped;
 use super::{Machine, Notice, Who};
 use crate::world::Direction;
-use crate::world::rpgmaker::{Edition, Op, Route, RouteStep, Site};
+use crate::world::rpgmaker::{Edition, Look, Op, Route, RouteStep, Site};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Routes {
@@ -154,9 +154,13 @@ impl<'a> Machine<'a> {
             RouteStep::Frequency(frequency) => self.scene.character_mut(who).frequency = frequency,
             RouteStep::DirectionFix(on) => self.scene.character_mut(who).direction_fix = on,
             RouteStep::Through(on) => self.scene.character_mut(who).through = on,
-            RouteStep::Image { is_object } => {
-                let character = self.scene.character_mut(who);
-                (character.tile_image, character.is_object) = (0, is_object);
+            RouteStep::Look(ref look) => {
+                if let Look::Image(image) = look {
+                    let character = self.scene.character_mut(who);
+                    character.tile_image = 0;
+                    character.is_object = image.as_ref().is_some_and(|image| image.sheet.is_object());
+                }
+                self.medium.look_changed(who, look);
             }
             RouteStep::End | RouteStep::Cosmetic | RouteStep::Opaque(_) => {}
         }

@@ -16,9 +16,9 @@ const WALKING_SPEED: i8 = 4;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Vehicle {
     pub body: Character,
-    map: u32,
-    altitude: u8,
-    is_driven: bool,
+    pub(super) map: u32,
+    pub(super) altitude: u8,
+    pub(super) is_driven: bool,
 }
 
 /// The vehicle that the player is in, from the start of getting on to the end of getting off.

@@ -48,6 +48,12 @@ enum StepRon {
     Roll(f32),
     /// The game's own code sets a boolean variable (`"$night"`), or what a call (`"weather()"`) gives from now on.
     Host(Written, Value),
+    /// Jumps ahead: gives so many of an item, or takes them if the count is negative.
+    Give(Spanned<Value>, i32),
+    /// Jumps ahead: `"$met=true"` or `"bell=done"`; in an RPG Maker game, `"S12"` or `"V3=2"`.
+    Set(Written),
+    /// Jumps ahead: puts the player on a tile, beside an entity, or at the entrance of a map.
+    Warp(Written),
     Save(String),
     Load(String),
     Expect(Written),
@@ -124,6 +130,9 @@ impl StepRon {
             StepRon::ChooseNumber(number) => Step::ChooseNumber(number),
             StepRon::Roll(value) => Step::Roll(value),
             StepRon::Host(name, value) => Step::Host(name, value),
+            StepRon::Give(item, count) => Step::Give(item.map(|item| item.to_string()), count),
+            StepRon::Set(setting) => Step::Set(setting),
+            StepRon::Warp(address) => Step::Warp(reader.address(&address)),
             StepRon::Save(slot) => Step::Save(slot),
             StepRon::Load(slot) => Step::Load(slot),
             StepRon::Expect(condition) => Step::Expect(reader.expression(&condition)),

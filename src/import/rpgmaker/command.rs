@@ -31,6 +31,7 @@ pub fn list(owner: Fields, noun: &str) -> Result<Vec<Command>, Fatal> {
             span: fields.span(),
             op: op.unwrap_or_else(|misfit| Op::Malformed(misfit.0.into())),
             assets: assets.into(),
+            look: look(code, fields).map(Box::new),
         });
     }
     Ok(commands)
@@ -142,6 +143,16 @@ fn add_assets(code: u16, p: &Parameters, assets: &mut Vec<Asset>) -> Result<(), 
     };
     assets.extend(named.into_iter().flatten());
     Ok(())
+}
+
+fn look(code: u16, command: Fields) -> Option<(Wearer, Look)> {
+    let p = matches!(code, 211 | 322 | 323).then(|| Parameters::of(command))?;
+    let image = Look::Image(CharacterImage::new(p.image(1, "img/characters"), p.optional(2)));
+    Some(match code {
+        211 => (Wearer::Player, Look::Transparent(p.optional(0) == 0)),
+        322 => (Wearer::Actor(p.whole(0).ok()?), image),
+        _ => (Wearer::Vehicle(p.one_of(0, &VEHICLES).ok()?), image),
+    })
 }
 
 fn choices(p: &Parameters) -> Result<Op, Misfit> {

@@ -23,6 +23,7 @@ pub fn actor(row: Fields) -> Result<Actor, Fatal> {
         equipment: row.wholes("equips"),
         traits: traits(row),
         character_image: row.image("characterName", "img/characters"),
+        character_index: row.number("characterIndex") as i32,
         face: row.image("faceName", "img/faces"),
     })
 }
@@ -104,8 +105,8 @@ pub fn animation(row: Fields) -> Result<Animation, Fatal> {
 }
 
 pub fn tileset(row: Fields) -> Result<Tileset, Fatal> {
-    let images = row.list("tilesetNames").filter_map(|name| asset("img/tilesets", name.json.text()?));
-    Ok(Tileset { flags: row.tiles("flags"), images: images.collect() })
+    let sheets = row.list("tilesetNames").map(|name| asset("img/tilesets", name.json.text()?));
+    Ok(Tileset { flags: row.tiles("flags"), sheets: sheets.collect() })
 }
 
 pub fn common_event(row: Fields) -> Result<CommonEvent, Fatal> {

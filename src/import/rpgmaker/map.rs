@@ -107,6 +107,9 @@ fn page(map: u32, event: u32, fields: Fields) -> Result<Page, Fatal> {
         direction: direction_of_key(image.number("direction") as i32).unwrap_or(Direction::Down),
         tile_image,
         character_image: image.image("characterName", "img/characters").filter(|_| tile_image == 0),
+        character_index: image.number("characterIndex") as i32,
+        pattern: image.whole("pattern").min(2) as u8,
+        has_walking_animation: fields.flag("walkAnime"),
         movement: match fields.whole("moveType") {
             1 => AutonomousMovement::Random,
             2 => AutonomousMovement::Approach,

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::parameters::{Misfit, Parameters};
 use crate::world::Direction::{Down, Left, Right, Up};
-use crate::world::rpgmaker::{Asset, Route, RouteStep};
+use crate::world::rpgmaker::{Asset, CharacterImage, Look, Route, RouteStep};
 
 /// Adds the images and sounds that it names to `assets`.
 pub fn read(fields: Fields, assets: &mut Vec<Asset>) -> Result<Route, Misfit> {
@@ -49,12 +49,13 @@ fn step(written: Fields, assets: &mut Vec<Asset>) -> Result<RouteStep, Misfit> {
         30 => RouteStep::Frequency(parameters.number(0)? as i8),
         35 | 36 => RouteStep::DirectionFix(code == 35),
         37 | 38 => RouteStep::Through(code == 37),
+        39 | 40 => RouteStep::Look(Look::Transparent(code == 39)),
         41 => {
             let image = parameters.image(0, "img/characters");
-            let is_object = image.as_ref().is_some_and(Asset::is_object);
-            assets.extend(image);
-            RouteStep::Image { is_object }
+            assets.extend(image.clone());
+            RouteStep::Look(Look::Image(CharacterImage::new(image, parameters.optional(1))))
         }
+        42 => RouteStep::Look(Look::Opacity(parameters.optional(0).clamp(0, 255) as u8)),
         44 => {
             assets.extend(parameters.sound(0, "audio/se")?);
             RouteStep::Cosmetic

@@ -4,7 +4,7 @@ use super::fields::Fields;
 use crate::diagnostic::{Findings, Span};
 use crate::import::editor::Fatal;
 use crate::script::Tile;
-use crate::world::rpgmaker::{Edition, MapTile, System};
+use crate::world::rpgmaker::{CharacterImage, Edition, MapTile, System};
 
 const VEHICLES: [&str; 3] = ["boat", "ship", "airship"];
 /// The cursor, OK, cancel and buzzer sounds, which the engine loads as it starts.
@@ -31,6 +31,8 @@ pub fn read(fields: Fields, _: &mut Findings) -> Result<(System, Edition), Fatal
         switches: names("switches")?,
         variables: names("variables")?,
         vehicles: VEHICLES.map(|key| fields.member(key).map(start_of).unwrap_or_default()),
+        vehicle_images: VEHICLES.map(|key| fields.member(key).and_then(image_of)),
+        starts_transparent: fields.flag("optTransparent"),
         shows_followers: fields.flag("optFollowers"),
         floors_can_kill: fields.flag("optFloorDeath"),
         poison_can_kill: fields.flag("optSlipDeath"),
@@ -54,6 +56,10 @@ fn own_text(value: Fields) -> String {
 fn start_of(fields: Fields) -> MapTile {
     let tile = Tile::new(fields.number("startX") as i32, fields.number("startY") as i32);
     MapTile { map: fields.whole("startMapId"), tile }
+}
+
+fn image_of(vehicle: Fields) -> Option<CharacterImage> {
+    CharacterImage::new(vehicle.image("characterName", "img/characters"), vehicle.number("characterIndex") as i32)
 }
 
 fn add_assets(fields: Fields, system: &mut System) {

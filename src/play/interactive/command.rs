@@ -15,7 +15,11 @@ pub enum Command<'a> {
     /// A number, or the start of a choice's text.
     Choose(&'a str),
     Expect(&'a str),
-    Set(&'a str, &'a str),
+    /// An item, and perhaps a count.
+    Give(&'a str),
+    /// A name and a value.
+    Set(&'a str),
+    Warp(&'a str),
     Save(&'a str),
     Again,
     Undo,
@@ -40,7 +44,8 @@ const NATIVE: &[Scope] = &[Scope::Game, Scope::Conversation];
 const WITH_MAP: &[Scope] = &[Scope::Game, Scope::RpgMaker];
 
 const HELP: &[(&[Scope], &str, &str)] = &[
-    (WITH_MAP, "w a s d", "step up, left, down or right; `ddw` or the arrow keys take several steps"),
+    (WITH_MAP, "arrows, Space", "step; talk or act. On a terminal, these and a choice's number need no Enter"),
+    (WITH_MAP, "w a s d", "step up, left, down or right; `ddw` takes several steps"),
     (WITH_MAP, "right 5", "so many steps; also `up`, `down` and `left`"),
     (&[Scope::Game], "go PLACE", "walk to an entity, a tile (`4,7`), a map, or `map:entity`"),
     (&[Scope::Game], "talk [WHO]", "also `grab` and `steal`; walks there first if need be"),
@@ -56,20 +61,26 @@ const HELP: &[(&[Scope], &str, &str)] = &[
     (&[Scope::RpgMaker], "items, journal", "show the party and its things; show the switches and variables"),
     (ALL, "1, 2, ...", "take that choice; so does `choose TEXT`"),
     (&[Scope::Conversation], "again", "open the conversation anew, keeping all that it changed"),
-    (&[Scope::Conversation], "set NAME VALUE", "change a $variable, an item's count, or a quest's stage (or `done`)"),
     (&[Scope::Game], "wait [TICKS]", "let time pass; `hold down right 30` does so with keys held"),
     (WITH_MAP, "map, near", "show the map; list all that is on it"),
     (NATIVE, "journal, items", "show the quests; show health, items and variables"),
     (ALL, "expect CONDITION", "check something, such as `has('key')`"),
     (NATIVE, "roll N", "fix what the next chance call gives"),
-    (&[Scope::Game], "set NAME VALUE", "change an input that the game's own code provides"),
+    (WITH_MAP, "give ITEM [N]", "jump ahead: get an item, or lose it if N is negative"),
+    (NATIVE, "set NAME VALUE", "jump ahead: change a $variable, a quest's stage (or `done`), or a host's input"),
+    (
+        &[Scope::RpgMaker],
+        "set NAME [VALUE]",
+        "jump ahead: change a switch or a variable, as in `set S12` or `set V3 2`",
+    ),
+    (WITH_MAP, "warp PLACE", "jump ahead: be there at once"),
     (ALL, "undo", "take the last command back"),
     (WITH_MAP, "save NAME", "write what was played to NAME.play.ron, as a test"),
     (ALL, "help, quit", "show this; leave"),
 ];
 
 const WORDS: &str = "up down left right go talk grab steal look choose again set wait hold map near journal items \
-                     expect roll undo save help quit cancel press number item escape lose leave";
+                     expect roll undo save help quit cancel press number item escape lose leave give warp";
 
 pub fn help(scope: Scope) -> impl Iterator<Item = String> {
     let entries = HELP.iter().filter(move |entry| entry.0.contains(&scope));
@@ -102,11 +113,9 @@ pub fn parse(line: &str) -> Result<Command<'_>, String> {
         "map" | "m" | "look" | "l" | "info" => Command::Map,
         "choose" | "choosenumber" => Command::Choose(needing("a choice's number or text")?),
         "expect" => Command::Expect(needing("a condition")?),
-        "set" => {
-            let (name, value) =
-                rest.rsplit_once('=').or(rest.split_once(' ')).ok_or("`set` needs a name and a value")?;
-            Command::Set(name.trim(), value.trim())
-        }
+        "give" => Command::Give(needing("an item")?),
+        "set" => Command::Set(needing("a name and a value")?),
+        "warp" => Command::Warp(needing("a place")?),
         "ok" | "confirm" => step(Step::Confirm),
         "idle" => step(Step::Idle),
         "cancel" => step(Step::Cancel),
@@ -159,6 +168,15 @@ fn keys(line: &str) -> Option<Vec<Direction>> {
         rest = after.trim_start();
     }
     Some(pressed)
+}
+
+/// `plank`, `plank 3`, `3 plank` or `"plank", 3`. A name may itself end in a number, so `exists` is asked first.
+pub fn name_and_count(text: &str, exists: impl Fn(&str) -> bool) -> (&str, i32) {
+    let counted = |(name, count): (_, &str)| Some((name, count.parse().ok()?));
+    let last = text.rsplit_once([' ', ',']).and_then(counted);
+    let first = || text.split_once(' ').map(|(count, name)| (name, count)).and_then(counted);
+    let (name, count): (&str, i32) = last.or_else(first).filter(|_| !exists(text)).unwrap_or((text, 1));
+    (name.trim_matches([' ', ',', '"']), count)
 }
 
 pub fn unplaced(name: &str) -> Spanned<String> {
@@ -220,6 +238,16 @@ mod tests {
     fn the_rest_of_the_line_is_kept_whole() {
         assert_eq!(parsed(r#"Talk("old man")"#), r#"Use(Talk, "old man")"#);
         assert_eq!(parsed("expect (1 < 2) and has('a')"), r#"Expect("(1 < 2) and has('a')")"#);
+    }
+
+    #[test]
+    fn a_count_may_stand_before_or_after_a_name() {
+        let split = |text| name_and_count(text, |name| name == "weapon 3");
+        assert_eq!(["Lamp oil", "Lamp oil -2", "5 gold"].map(split), [("Lamp oil", 1), ("Lamp oil", -2), ("gold", 5)]);
+        assert_eq!(
+            ["weapon 3", "weapon 3 4", r#""key", 2"#].map(split),
+            [("weapon 3", 1), ("weapon 3", 4), ("key", 2)]
+        );
     }
 
     #[test]

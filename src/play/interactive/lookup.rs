@@ -1,12 +1,12 @@
 //! Turns the names that were typed into steps, conditions and values.
 
-use crate::diagnostic::{Findings, Span, Spanned, listed};
-use crate::engine::{self, Game, QuestStatus};
+use crate::diagnostic::{Findings, Span, listed};
+use crate::engine::Game;
 use crate::play::route::{Destination, plan};
 use crate::play::{Failure, choices, compose};
 use crate::project::link_step;
-use crate::script::{Address, Dialect, EntityId, Place, Snippet, Value, parse_expr};
-use crate::world::{EntityKind, Step, Verb, World, goes_by};
+use crate::script::{Address, Dialect, EntityId, Place, Snippet, parse_expr};
+use crate::world::{EntityKind, Step, Verb, World};
 
 /// Binds a step's names, as loading does for a playthrough's.
 fn linked(world: &World, step: Step, mut findings: Findings) -> Result<Step, Failure> {
@@ -45,6 +45,16 @@ pub fn walk(game: &mut Game, text: &str) -> Result<Vec<Step>, Failure> {
     Ok(vec![Step::WalkTo(address(game, text)?)])
 }
 
+pub fn warp(game: &mut Game, text: &str) -> Result<Vec<Step>, Failure> {
+    Ok(vec![Step::Warp(address(game, text)?)])
+}
+
+/// What the action key does: it talks to whoever is within reach, or else grabs.
+pub fn action(game: &mut Game) -> Result<Vec<Step>, Failure> {
+    let can_talk = !in_reach(game, Verb::Talk).is_empty();
+    use_of(game, if can_talk { Verb::Talk } else { Verb::Grab }, "")
+}
+
 /// With a walk before it, if the entity is out of reach.
 pub fn use_of(game: &mut Game, verb: Verb, text: &str) -> Result<Vec<Step>, Failure> {
     let address = if text.is_empty() { only_one_in_reach(game, verb)? } else { address(game, text)? };
@@ -75,10 +85,15 @@ fn approach(game: &mut Game, entity: EntityId, address: &Address) -> Step {
     }
 }
 
-fn only_one_in_reach(game: &mut Game, verb: Verb) -> Result<Address, Failure> {
+fn in_reach(game: &mut Game, verb: Verb) -> Vec<EntityId> {
     let mut found: Vec<_> = game.map().entities.iter().collect();
     found.retain(|&id| game.world().entities[id].answers_to(verb) && game.reaches(verb, id) && game.is_present(id));
-    let mut addresses: Vec<_> = found.into_iter().map(|id| compose::address(game, Place::Entity(id))).collect();
+    found
+}
+
+fn only_one_in_reach(game: &mut Game, verb: Verb) -> Result<Address, Failure> {
+    let mut addresses: Vec<_> =
+        in_reach(game, verb).into_iter().map(|id| compose::address(game, Place::Entity(id))).collect();
     match addresses.len() {
         0 => Err(Failure::with_help("nothing like that is within reach".into(), "name it, and the player walks there")),
         1 => Ok(addresses.remove(0)),
@@ -91,43 +106,4 @@ pub fn choice(game: &Game, text: &str) -> Step {
         Ok(number) => choices::step(&game.state.choices, number.wrapping_sub(1)),
         Err(_) => Step::Choose(text.to_owned()),
     }
-}
-
-pub fn host_input(name: &str, text: &str) -> Step {
-    Step::Host(Spanned { value: name.to_owned(), span: Span::NOWHERE }, value(text))
-}
-
-fn value(text: &str) -> Value {
-    let number = text.parse().ok().filter(|number: &f32| number.is_finite()).map(Value::Number);
-    number.or(text.parse().ok().map(Value::Bool)).unwrap_or_else(|| Value::Text(text.trim_matches(['"', '\'']).into()))
-}
-
-/// Changes a variable, an item's count or a quest's stage outright. `false` if the name is none of them.
-pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure> {
-    let (world, facts, wanted) = (game.world(), &mut game.state.facts, value(text));
-    let refusal =
-        |takes: String| Failure::with_help(format!("`{name}` cannot be `{text}`"), format!("it takes {takes}"));
-    let variables: Vec<_> = world.variables.iter().filter(|(_, variable)| goes_by(&variable.id, name)).collect();
-    if let Some((_, first)) = variables.first() {
-        let fitting: Vec<_> = variables.iter().filter(|(_, variable)| variable.kind == wanted.kind()).collect();
-        if fitting.is_empty() {
-            return Err(refusal(format!("a value such as {}", first.initial.literal())));
-        }
-        fitting.iter().for_each(|(id, _)| facts.variables[*id] = wanted.clone());
-    } else if let Some((item, count)) = world.items.find(name).zip(text.parse::<u32>().ok()) {
-        facts.items[item] = engine::count(count.min(world.items[item].max));
-    } else if let Some(id) = world.quests.find(name) {
-        let stages = world.quests[id].stages.values().map(|stage| stage.id.as_str());
-        facts.quests[id] = match (world.quests[id].find_stage(text), text) {
-            (Some(stage), _) => QuestStatus::Active(stage),
-            (None, "done") => QuestStatus::Done,
-            (None, "failed") => QuestStatus::Failed,
-            _ => return Err(refusal(listed(stages.chain(["done", "failed"]), "or"))),
-        };
-    } else if world.items.find(name).is_some() {
-        return Err(refusal("a count".into()));
-    } else {
-        return Ok(false);
-    }
-    Ok(true)
 }

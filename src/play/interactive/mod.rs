@@ -4,6 +4,7 @@
 //! that are kept replay to the very same game, which is what makes a recording a passing test.
 
 pub(super) mod command;
+mod keys;
 mod lookup;
 mod native;
 mod record;
@@ -21,6 +22,7 @@ use crate::world::{Playthrough, Setup, Step};
 use command::{Command, Scope};
 use screen::{Screen, Tone};
 
+pub use keys::Key;
 pub use record::destination;
 
 const MOST_UNDONE: usize = 200;
@@ -31,6 +33,9 @@ pub trait Interactive: Clone {
     type Log: Default;
 
     fn scope(&self) -> Scope;
+
+    /// How many answers can be picked by their numbers now.
+    fn numbered_answers(&mut self) -> usize;
 
     /// Carries out a command that the prompt has no part in. Gives the steps that it came to, or `None` if it only showed something.
     fn obey(

@@ -1,11 +1,11 @@
 //! A native game at the prompt, or one of its conversations with no map.
 
-use super::command::{Command, Scope};
+use super::command::{Command, Scope, name_and_count, unplaced};
 use super::screen::{Screen, Tone};
 use super::{Interactive, Prompt, lookup, record};
 use crate::diagnostic::Error;
 use crate::engine::{Action, Engine, Event, Game, Halt};
-use crate::play::{Failure, Session, Watcher};
+use crate::play::{Failure, Session, Watcher, jump};
 use crate::project::Project;
 use crate::script::ConversationId;
 use crate::world::{Playthrough, Setup, Step};
@@ -61,6 +61,10 @@ impl Interactive for Native<'_> {
         if self.alone.is_some() { Scope::Conversation } else { Scope::Game }
     }
 
+    fn numbered_answers(&mut self) -> usize {
+        self.game.state.choices.len()
+    }
+
     fn obey(&mut self, command: Command, log: &mut Log, screen: &mut Screen) -> Result<Option<Vec<Step>>, Failure> {
         let mut session = Session::new(self.game.clone(), log);
         let game = &mut self.game;
@@ -74,13 +78,22 @@ impl Interactive for Native<'_> {
                 return Ok(None);
             }
             (Command::Choose(text), _) => play(&mut session, vec![lookup::choice(game, text)])?,
-            // In a whole game only the host's inputs can be set, as a playthrough can set nothing else.
-            (Command::Set(name, value), alone) => {
-                let input = lookup::host_input(name, value);
-                if !(alone.is_some() && lookup::set_fact(&mut session.game, name, value)?) {
-                    session.perform(&input)?;
+            (Command::Set(text), alone) => {
+                let parts = text.rsplit_once('=').or(text.split_once(' '));
+                let (name, value) = parts.ok_or_else(|| Failure::new("`set` needs a name and a value".into()))?;
+                let (name, value) = (name.trim(), value.trim());
+                // With no map nothing is recorded, and a fact may be changed while a choice waits.
+                if alone.is_some() && jump::set_fact(&mut session.game, name, value)? {
+                    Vec::new()
+                } else if game.engine.inputs().contains_key(name)
+                    || session.host_action(name, &jump::value(value)).is_ok()
+                {
+                    play(&mut session, vec![Step::Host(unplaced(name), jump::value(value))])?
+                } else if alone.is_some() {
+                    return Err(jump::unknown_fact(game.world(), name));
+                } else {
+                    play(&mut session, vec![Step::Set(unplaced(&format!("{name}={value}")))])?
                 }
-                vec![input]
             }
             (Command::Steps(steps), _) if matches!(steps[..], [Step::Roll(_)]) => play(&mut session, steps)?,
             (Command::Again, Some(conversation)) => {
@@ -97,6 +110,15 @@ impl Interactive for Native<'_> {
                 self.show(None, &[], &Log::default(), screen);
                 return Ok(None);
             }
+            (Command::Steps(steps), None) if matches!(steps[..], [Step::Confirm]) => {
+                session.require_freedom()?;
+                play(&mut session, lookup::action(game)?)?
+            }
+            (Command::Give(text), None) => {
+                let (name, count) = name_and_count(text, |name| game.world().items.find(name).is_some());
+                play(&mut session, vec![Step::Give(unplaced(name), count)])?
+            }
+            (Command::Warp(place), None) => play(&mut session, lookup::warp(game, place)?)?,
             (Command::Steps(steps), None) => play(&mut session, steps)?,
             (Command::Go(place), None) => play(&mut session, lookup::walk(game, place)?)?,
             (Command::Use(verb, name), None) => play(&mut session, lookup::use_of(game, verb, name)?)?,
@@ -145,6 +167,9 @@ impl Interactive for Native<'_> {
         let has_talked = events.iter().any(|event| matches!(event, Event::Entered(_) | Event::Chose(..)));
         if self.alone.is_some() && has_talked && game.can_move() {
             screen.line(Tone::Faint, "The conversation is over. `again` opens it anew.");
+        }
+        if let [Step::Set(setting)] = steps {
+            screen.line(Tone::Faint, &format!("({})", setting.value.replacen('=', " is ", 1)));
         }
         if matches!(steps.last(), Some(Step::Use(..)))
             && events.iter().all(|event| event.describe(game.world()).is_none())

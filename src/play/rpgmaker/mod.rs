@@ -3,14 +3,17 @@
 //! Every step comes down to the inputs of a trace, so any playthrough can be checked against the real engine.
 
 mod expect;
+mod jump;
 pub mod parts;
 mod prompt;
+mod replay;
 mod session;
 mod steps;
 mod trace;
-mod view;
+pub mod view;
 mod walk;
 
+pub use replay::Replay;
 pub use trace::Trace;
 
 use rayon::prelude::*;

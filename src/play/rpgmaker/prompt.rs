@@ -4,7 +4,7 @@ use super::session::Session;
 use super::view::{choice_texts, sign_of, text_map};
 use crate::diagnostic::{Findings, Span, listed};
 use crate::engine::rpgmaker::{Engine, Game, IDLE_FRAMES, Input, Medium, Question, Status};
-use crate::play::interactive::command::{Command, Scope, unplaced};
+use crate::play::interactive::command::{Command, Scope, name_and_count, unplaced};
 use crate::play::interactive::screen::{SIGHT, Screen, Tone};
 use crate::play::interactive::{Interactive, Prompt};
 use crate::play::{Failure, choices};
@@ -36,6 +36,14 @@ impl Interactive for Game<'_> {
         Scope::RpgMaker
     }
 
+    fn numbered_answers(&mut self) -> usize {
+        match self.status() {
+            Status::Item => offered_items(self).len(),
+            Status::Shop(_) => self.machine().wares().len(),
+            _ => choice_texts(self).len(),
+        }
+    }
+
     fn obey(
         &mut self,
         command: Command,
@@ -48,6 +56,12 @@ impl Interactive for Game<'_> {
                 _ => steps,
             },
             Command::Choose(text) => vec![answer(self, text)],
+            Command::Give(text) => {
+                let (name, count) = name_and_count(text, |name| self.engine.data.find_count(name).is_ok());
+                vec![Step::Give(unplaced(name), count)]
+            }
+            Command::Set(text) => vec![Step::Set(unplaced(&setting(self.engine.data, text)))],
+            Command::Warp(place) => vec![Step::Warp(Address::parse(place, Span::NOWHERE))],
             Command::Go(place) => vec![Step::WalkTo(Address::parse(place, Span::NOWHERE))],
             Command::Use(Verb::Talk | Verb::Grab, "") => vec![Step::Confirm],
             Command::Use(Verb::Talk | Verb::Grab, name) => approach(self, Address::parse(name, Span::NOWHERE))?,
@@ -117,7 +131,7 @@ impl Interactive for Game<'_> {
         format!("at('{}')", self.state.scene.place())
     }
 
-    fn show(&mut self, before: Option<&Self>, _: &[Step], messages: &Vec<String>, screen: &mut Screen) {
+    fn show(&mut self, before: Option<&Self>, steps: &[Step], messages: &Vec<String>, screen: &mut Screen) {
         let (data, place) = (self.engine.data, self.state.scene.place());
         let has_moved = before.is_none_or(|before| before.state.scene.place() != place);
         if has_moved
@@ -129,11 +143,23 @@ impl Interactive for Game<'_> {
         }
         messages.iter().flat_map(|message| message.lines()).for_each(|line| screen.line(Tone::Bright, line));
         for cell in before.map(|before| changed_cells(before, self)).unwrap_or_default() {
-            if !matches!(cell, Cell::Variable(_) | Cell::SelfSwitch { .. }) {
+            if matches!(steps, [Step::Set(_)]) || !matches!(cell, Cell::Variable(_) | Cell::SelfSwitch { .. }) {
                 screen.line(Tone::Faint, &format!("({})", fact(data, cell, self.facts.get(cell))));
             }
         }
         show_status(self, screen);
+    }
+}
+
+/// As a playthrough writes it. The value may also follow a space, unless all of the text is a name.
+fn setting(data: &Data, text: &str) -> String {
+    let is_value =
+        |word: &str| word.parse::<i64>().is_ok() || ["on", "off", "true", "false"].contains(&&*word.to_lowercase());
+    match text.rsplit_once(' ') {
+        Some((name, value)) if is_value(value) && !text.contains('=') && data.find_cell(text).is_err() => {
+            format!("{}={value}", name.trim())
+        }
+        _ => text.to_owned(),
     }
 }
 

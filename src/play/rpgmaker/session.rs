@@ -70,6 +70,7 @@ impl<'e> Session<'e> {
     pub(super) fn send(&mut self, input: Input) -> Result<(), Failure> {
         let (mut noticed, touched, mut last_list) = (Vec::new(), &mut self.touched, None);
         self.inputs.push(input);
+        touched.insert(Part::Map(self.game.state.scene.map));
         self.game.input(input, |notice| match notice {
             Notice::Command { site, .. } => {
                 touched.insert(Part::Command(site));
@@ -81,7 +82,11 @@ impl<'e> Session<'e> {
             Notice::Chose(site, index) => touched.insert(Part::Answer(site, index)),
             // An autorun may begin many thousand times in one input.
             Notice::Began(_) if noticed.len() > EVENTS_KEPT => {}
-            Notice::Began(_) | Notice::Message(_) | Notice::Transferred(_) => noticed.push(notice),
+            Notice::Transferred(to) => {
+                touched.insert(Part::Map(to.map));
+                noticed.push(notice);
+            }
+            Notice::Began(_) | Notice::Message(_) => noticed.push(notice),
             Notice::Blocked { .. } => {}
         });
         for notice in noticed {

@@ -56,6 +56,9 @@ impl Session<'_> {
             Step::WalkTo(address) => self.walk_to(address),
             Step::Use(Verb::Talk | Verb::Grab, address) => self.talk_to(address),
             Step::UseItem(name) => self.use_item(self.data().find_goods(&name.value)?),
+            Step::Give(item, count) => self.give(&item.value, *count),
+            Step::Set(setting) => self.set(&setting.value),
+            Step::Warp(address) => self.warp(address),
             Step::Choose(text) => {
                 self.await_question("a choice", |status| *status == Status::Choice)?;
                 let index = choices::by_text(&choice_texts(&self.game), &plain_text(&self.game, text))?;

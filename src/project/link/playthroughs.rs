@@ -20,7 +20,9 @@ pub fn link_step(world: &World, step: &Step, findings: &mut Findings) {
     let linker = Linker { follows_player: true, ..Linker::at(world, Site::Goal) };
     match step {
         // For a verb, a tile stands for the entity on it, which is how an entity with no id is named.
-        Step::WalkTo(address) | Step::Use(_, address) => _ = linker.address(address, AddressRole::AnyPlace, findings),
+        Step::WalkTo(address) | Step::Warp(address) | Step::Use(_, address) => {
+            _ = linker.address(address, AddressRole::AnyPlace, findings)
+        }
         Step::ExpectPixel(Some(address), ..) | Step::ExpectWaypoint(address, _) => {
             _ = linker.address(address, AddressRole::Entity, findings)
         }

@@ -54,7 +54,7 @@ impl Linker<'_> {
 
     fn step(&mut self, step: &Step) {
         match step {
-            Step::WalkTo(address) | Step::Use(_, address)
+            Step::WalkTo(address) | Step::Warp(address) | Step::Use(_, address)
                 if address.map.is_some() && !self.is_in_broken_map(address) =>
             {
                 self.require(self.data.find_spot(address, None), address.span);
@@ -62,6 +62,8 @@ impl Linker<'_> {
             Step::ChooseItem(item) | Step::UseItem(item) | Step::Buy(item) => {
                 self.require(self.data.find_goods(&item.value), item.span);
             }
+            Step::Give(item, _) => self.require(self.data.find_count(&item.value), item.span),
+            Step::Set(setting) => self.require(self.data.find_setting(&setting.value), setting.span),
             Step::Expect(condition) => self.condition(condition),
             _ => {}
         }

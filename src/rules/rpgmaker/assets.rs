@@ -224,7 +224,7 @@ fn uses(survey: &Survey) -> BTreeMap<Asset, Vec<Use>> {
     let rows = [
         used_rows(&data.actors, "actor", actors, pictures),
         used_rows(&data.enemies, "enemy", enemies, battler),
-        used_rows(&data.tilesets, "tileset", tilesets, |tileset| tileset.images.clone()),
+        used_rows(&data.tilesets, "tileset", tilesets, |tileset| tileset.sheets.iter().flatten().cloned().collect()),
         used_rows(&data.animations, "animation", animations, |animation| animation.assets.clone()),
     ];
     for (assets, user, doubt) in rows.into_iter().flatten() {

@@ -6,6 +6,7 @@
 //! An error claims that a player who gets there is hurt. So a fault that no known way leads to is a warning, and
 //! one that opaque code could make untrue is a warning that says so, or is withheld.
 
+pub mod access;
 mod assets;
 mod blocked_route;
 mod endless_autorun;

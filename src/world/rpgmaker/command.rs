@@ -3,8 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::{Asset, Goods, Route, RouteStep};
+use super::{Asset, Goods, Look, MapTile, Route, RouteStep, Wearer};
 use crate::diagnostic::Span;
+use crate::script::Tile;
 use crate::world::Direction;
 
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Command {
     pub op: Op,
     /// The images and sounds that it names.
     pub assets: Box<[Asset]>,
+    /// What it changes about how a character is drawn.
+    pub look: Option<Box<(Wearer, Look)>>,
 }
 
 /// What a command does to play.
@@ -187,6 +190,14 @@ pub struct Location {
     pub map: Source,
     pub x: Source,
     pub y: Source,
+}
+
+impl Location {
+    /// `None` if variables hold it.
+    pub fn constant(self) -> Option<MapTile> {
+        let tile = Tile::new(self.x.constant()? as i32, self.y.constant()? as i32);
+        Some(MapTile { map: self.map.constant()? as u32, tile })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! The tables of the editor's database, as far as play outside battle needs them.
 
-use super::{Command, Data, Goods, GoodsKind, Trigger};
+use super::{CharacterImage, Command, Data, Goods, GoodsKind, Trigger};
 use crate::diagnostic::Span;
 use crate::script::Tile;
 
@@ -16,8 +16,17 @@ pub struct Asset {
 impl Asset {
     /// A character sheet whose name starts with `!` shows objects, which are not drawn raised.
     pub fn is_object(&self) -> bool {
+        self.starts_with_sign('!')
+    }
+
+    /// A character sheet whose name starts with `$` holds one character, not eight.
+    pub fn has_one_character(&self) -> bool {
+        self.starts_with_sign('$')
+    }
+
+    fn starts_with_sign(&self, wanted: char) -> bool {
         let file = self.name.rsplit('/').next().unwrap_or_default();
-        file.chars().take_while(|sign| matches!(sign, '!' | '$')).any(|sign| sign == '!')
+        file.chars().take_while(|sign| matches!(sign, '!' | '$')).any(|sign| sign == wanted)
     }
 }
 
@@ -41,6 +50,8 @@ pub struct System {
     pub variables: Vec<String>,
     /// The boat, the ship and the airship.
     pub vehicles: [MapTile; 3],
+    pub vehicle_images: [Option<CharacterImage>; 3],
+    pub starts_transparent: bool,
     pub shows_followers: bool,
     pub floors_can_kill: bool,
     pub poison_can_kill: bool,
@@ -74,6 +85,7 @@ pub struct Actor {
     pub equipment: Vec<u32>,
     pub traits: Vec<Trait>,
     pub character_image: Option<Asset>,
+    pub character_index: i32,
     pub face: Option<Asset>,
 }
 
@@ -166,7 +178,8 @@ pub struct Animation {
 pub struct Tileset {
     /// By tile: see [`super::flag`].
     pub flags: Vec<u16>,
-    pub images: Vec<Asset>,
+    /// A1 to A5, then B to E.
+    pub sheets: Vec<Option<Asset>>,
 }
 
 #[derive(Debug)]

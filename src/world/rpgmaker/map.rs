@@ -60,6 +60,10 @@ pub struct Page {
     /// The tile that is its picture, or 0.
     pub tile_image: u16,
     pub character_image: Option<Asset>,
+    pub character_index: i32,
+    /// Which of its three pictures it shows while it stands.
+    pub pattern: u8,
+    pub has_walking_animation: bool,
     pub movement: AutonomousMovement,
     pub speed: i8,
     pub frequency: i8,

@@ -1,5 +1,6 @@
 //! Move routes.
 
+use super::Look;
 use crate::world::Direction;
 
 #[derive(Debug, Default)]
@@ -38,9 +39,7 @@ pub enum RouteStep {
     Frequency(i8),
     DirectionFix(bool),
     Through(bool),
-    Image {
-        is_object: bool,
-    },
+    Look(Look),
     /// It only changes the picture or the sound, and takes a frame as every step does.
     Cosmetic,
     Opaque(Box<str>),
