@@ -1,4 +1,4 @@
-//! Finds the choice that a step means, and the step that means a choice.
+//! Finds the choice that a `Choose` step names, and makes the step that takes a given choice.
 
 use super::Failure;
 use crate::diagnostic::{counted, did_you_mean, listed};
@@ -9,9 +9,10 @@ fn on_offer(choices: &[String]) -> Result<&[String], Failure> {
     if choices.is_empty() { Err(Failure::new("no conversation is waiting for a choice".into())) } else { Ok(choices) }
 }
 
-/// The index of the one with this text, or of the only one that starts with it.
+/// The index of the choice with this text, or else of the only choice that starts with it.
 pub fn by_text(choices: &[String], wanted: &str) -> Result<usize, Failure> {
-    let (choices, wanted) = (on_offer(choices)?, normalized(wanted));
+    let choices = on_offer(choices)?;
+    let wanted = normalized(wanted);
     let fitting = |fits: &dyn Fn(&str) -> bool| {
         (0..choices.len()).filter(|&index| fits(&normalized(&choices[index]))).collect::<Vec<_>>()
     };
@@ -37,7 +38,7 @@ pub fn by_text(choices: &[String], wanted: &str) -> Result<usize, Failure> {
     }
 }
 
-/// The index of the one at this place, from 1.
+/// The index of the choice with this number. Numbers count from 1.
 pub fn by_number(choices: &[String], number: usize) -> Result<usize, Failure> {
     let choices = on_offer(choices)?;
     let help = || format!("they count from 1: {}", listed(choices, "and"));
@@ -49,7 +50,7 @@ pub fn by_number(choices: &[String], number: usize) -> Result<usize, Failure> {
     })
 }
 
-/// Takes the choice at this index: by its text, unless another has the same.
+/// The step that takes the choice at this index. It names the text, unless another choice has the same.
 pub fn step(choices: &[String], index: usize) -> Step {
     match choices.get(index) {
         Some(text) if choices.iter().filter(|other| *other == text).count() == 1 => Step::Choose(text.clone()),

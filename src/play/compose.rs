@@ -1,12 +1,15 @@
-//! Makes steps that mean the same once they are written to a playthrough and read back.
+//! Makes the addresses for a playthrough that is being written.
 
 use crate::diagnostic::Span;
 use crate::engine::Game;
 use crate::script::{Address, Place};
 
-/// The fullest address that leads back to a place on the player's map. Ids may repeat, and then a tile has to do.
+/// An address for a place on the player's map, which means the same place when it is read back.
+///
+/// It is `map:id` where possible. If that would name something else, because ids repeat, it is the bare tile.
 pub fn address(game: &Game, place: Place) -> Address {
-    let (world, here) = (game.world(), game.state.scene.map);
+    let world = game.world();
+    let here = game.state.scene.map;
     let tile = match place {
         Place::Entity(entity) => game.area_of(entity).at,
         Place::Tile(_, tile) => tile,

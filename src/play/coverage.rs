@@ -14,7 +14,7 @@ use crate::world::{Entity, EntityKind, Instruction, Label, World};
 pub enum Part {
     Entity(EntityId),
     Node(NodeId),
-    /// The choice at this index of the `Choose` at this label.
+    /// A choice, by its node, the label of its `Choose`, and its index in that menu.
     Choice(NodeId, Label, usize),
     Stage(QuestId, StageId),
     /// A map of an RPG Maker game that the player stood on.
@@ -24,7 +24,7 @@ pub enum Part {
     /// A page or a common event.
     List(Owner),
     Command(Site),
-    /// The choice at this index of this Show Choices.
+    /// A choice of an RPG Maker game, by its Show Choices command and its index there.
     Answer(Site, usize),
 }
 
@@ -102,7 +102,8 @@ pub struct Untouched {
 
 impl Coverage {
     pub fn of(project: &Project, touched: &Touched) -> Coverage {
-        let (world, sources) = (project.world(), project.files.sources());
+        let world = project.world();
+        let sources = project.files.sources();
         let tally = |parts: &mut dyn Iterator<Item = Listed>| Tally::of(parts, sources, touched);
         if let Some(data) = project.rpgmaker() {
             return Coverage {
@@ -122,7 +123,7 @@ impl Coverage {
         }
     }
 
-    /// Each tally, with what one and several of its parts are called.
+    /// Each tally, after its noun in the singular and in the plural.
     pub fn tallies(&self) -> Vec<(&'static str, &'static str, &Tally)> {
         if self.commands.is_some() {
             let choices = ("choice", "choices", &self.choices);

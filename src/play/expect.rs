@@ -1,4 +1,4 @@
-//! The steps that check the game, and say what was so instead.
+//! The `Expect` steps. When one fails, its message says what was true instead.
 
 use super::{Failure, Session};
 use crate::diagnostic::{counted, listed};
@@ -34,7 +34,7 @@ pub fn choices(offered: &[String], wanted: &[String]) -> Result<(), Failure> {
     require(agree, || format!("expected {}, but the game offers {}", worded(wanted), worded(offered)))
 }
 
-/// The failure of an `Expect`, given what was so instead.
+/// The failure of an `Expect`. Each fact is a phrase such as "`$rats` is 2".
 pub fn unmet(facts: &[String]) -> Failure {
     let facts = if facts.is_empty() { "it is false".to_owned() } else { facts.join(", and ") };
     Failure::new(format!("expected the condition to hold, but {facts}"))
@@ -47,12 +47,18 @@ impl Session<'_, '_> {
         }
         let mut facts = Vec::new();
         for part in self.unmet_parts(condition) {
-            part.walk(&mut |part| facts.extend(self.fact_read_by(part).filter(|fact| !facts.contains(fact))));
+            part.walk(&mut |part| {
+                if let Some(fact) = self.fact_read_by(part)
+                    && !facts.contains(&fact)
+                {
+                    facts.push(fact);
+                }
+            });
         }
         Err(unmet(&facts))
     }
 
-    /// Of `a and b`, only the side that fails says anything.
+    /// The parts of a condition that are false. Of `a and b`, a side that is true is left out.
     fn unmet_parts<'e>(&mut self, condition: &'e Expr) -> Vec<&'e Expr> {
         match &condition.kind {
             _ if self.game.holds(condition) == Ok(true) => Vec::new(),

@@ -1,6 +1,6 @@
 //! Plays a game: playthroughs, routes, the interactive prompt and coverage.
 //!
-//! Each serves both engines: playthroughs through `playable::Playable`, routes through `route::Walkable`, and the
+//! These work with both the native engine and RPG Maker's: playthroughs through `playable::Playable`, routes through `route::Walkable`, and the
 //! prompt through `interactive::Interactive`. `rpgmaker/` has RPG Maker's side of all three.
 
 mod choices;

@@ -11,12 +11,13 @@ use crate::engine::Game;
 use crate::script::{Address, EntityId, MapId, Place, Tile};
 use crate::world::{Direction, EntityKind, Terrain};
 
-/// In rising order of how unlikely each is to be what the author means to get past.
+/// What may block a walk. The earlier an obstacle is listed, the more likely the author meant the player to pass it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Obstacle {
     Hazard,
-    /// It could stop a walk: it talks, hurts or warps.
+    /// An entity whose effects could stop a walk: it talks, hurts or warps.
     Trigger(EntityId),
+    /// A warp or a bridge that is not there just now.
     Absent(EntityId),
     Solid(EntityId),
     Ledge,
@@ -35,6 +36,7 @@ impl Obstacle {
     }
 }
 
+/// The worst obstacle on a way, and where it is. `None` if the way is clear.
 type Found = Option<(Obstacle, MapId, Tile)>;
 
 pub fn explain(game: &mut Game, destination: &Destination, address: &Address) -> Failure {
@@ -76,7 +78,9 @@ fn lock_note(game: &Game, id: EntityId) -> String {
     }
 }
 
-/// Walks through obstacles at a price, and gives the dearest one of the cheapest way. `None` if even that finds no way.
+/// Finds the way that the author probably meant, and gives its worst obstacle.
+///
+/// This is Dijkstra's search, in which passing through an obstacle has a cost. `None` if even that finds no way.
 fn worst_on_best_way(game: &mut Game, destination: &Destination) -> Option<Found> {
     let scene = &game.state.scene;
     let mut queue = BinaryHeap::from([Reverse((0, 0, scene.map, scene.tile, None))]);
@@ -101,9 +105,11 @@ fn worst_on_best_way(game: &mut Game, destination: &Destination) -> Option<Found
     None
 }
 
-/// Where a step could lead, and what stands against each.
+/// Each place that one step could lead to, with the obstacle on the way there. A warp adds its landing.
 fn ways(game: &mut Game, map: MapId, from: Tile, direction: Direction) -> Vec<(Option<Obstacle>, MapId, Tile)> {
-    let (world, engine, tile) = (game.world(), game.engine.clone(), direction.from(from));
+    let world = game.world();
+    let engine = game.engine.clone();
+    let tile = direction.from(from);
     let ground = game.ask(|machine| {
         machine.scene.map = map;
         machine.ground(tile)
@@ -116,9 +122,11 @@ fn ways(game: &mut Game, map: MapId, from: Tile, direction: Direction) -> Vec<(O
         Some(Terrain::Hazard) => Some(Obstacle::Hazard),
         Some(Terrain::Floor | Terrain::Ledge(_)) => None,
     };
-    let (terrain, mut ways) = (obstacle, Vec::new());
+    let terrain = obstacle;
+    let mut ways = Vec::new();
     for &id in engine.occupants(map, tile) {
-        let (entity, present) = (&world.entities[id], game.is_present(id));
+        let entity = &world.entities[id];
+        let present = game.is_present(id);
         let leads_on = !matches!(entity.kind, EntityKind::Building(_)) || engine.is_door_of(id, tile);
         if let Some((to_map, to)) = entity.destination().filter(|_| leads_on).and_then(|to| world.landing(to.place()?))
         {

@@ -12,7 +12,7 @@ pub trait Playable {
     /// How long it has played, in sixtieths of a second.
     fn ticks(&self) -> u64;
 
-    /// What helps to see why a step failed: see [`circumstances`].
+    /// The last events and the map around the player, to show under a step that failed.
     fn circumstances(&mut self) -> String;
 }
 

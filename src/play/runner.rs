@@ -1,4 +1,4 @@
-//! Runs whole playthroughs, and words their failures.
+//! Runs whole playthroughs, and turns a failed step into a finding.
 
 use std::path::PathBuf;
 
@@ -36,7 +36,9 @@ impl std::fmt::Display for Outcome {
     }
 }
 
-/// The playthroughs that `scripts` names, else all that the command is about. The findings in others are dropped.
+/// The playthroughs that `scripts` names. If it is empty, all in the part of the project that was asked about.
+///
+/// The findings in the other playthroughs are removed from `findings`.
 pub fn select<'p>(
     project: &'p Project,
     scripts: &[PathBuf],
@@ -61,12 +63,13 @@ pub fn select<'p>(
     let files = |list: &mut dyn Iterator<Item = &Playthrough>| {
         list.map(|playthrough| playthrough.span.file).collect::<FxHashSet<_>>()
     };
-    let (every, kept) = (files(&mut all.iter()), files(&mut chosen.iter().copied()));
+    let every = files(&mut all.iter());
+    let kept = files(&mut chosen.iter().copied());
     findings.retain(|finding| kept.contains(&finding.span.file) || !every.contains(&finding.span.file));
     Ok(chosen)
 }
 
-/// Side by side, each with a watcher of its own.
+/// Runs the playthroughs in parallel, each with a watcher of its own.
 pub fn run_all<W: Watcher + Default + Send>(engine: &Engine, playthroughs: &[&Playthrough]) -> Vec<(Outcome, W)> {
     let run_one = |playthrough: &&Playthrough| {
         let mut watcher = W::default();
@@ -79,13 +82,14 @@ pub fn run(engine: &Engine, playthrough: &Playthrough, watcher: &mut dyn Watcher
     play_through(playthrough, move || Ok(Session::new(Game::start(engine, &playthrough.setup)?, watcher))).0
 }
 
-/// Stops at the first step that fails. Also gives the session as that left it, if it could start.
+/// Plays up to the first step that fails. Also gives the session in its last state, unless it could not start.
 pub fn play_through<P: Playable>(
     playthrough: &Playthrough,
     start: impl FnOnce() -> Result<P, Failure>,
 ) -> (Outcome, Option<P>) {
     let outcome = |passed, ticks, finding| Outcome { file: playthrough.path.clone(), passed, ticks, finding };
-    let mut session = match if playthrough.broken { Err(Halt::Broken.into()) } else { start() } {
+    let started = if playthrough.broken { Err(Halt::Broken.into()) } else { start() };
+    let mut session = match started {
         Ok(session) => session,
         Err(failure) => return (outcome(false, 0, failure.into_start_finding(playthrough.span)), None),
     };

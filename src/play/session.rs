@@ -15,10 +15,10 @@ const EVENTS_KEPT: usize = 8;
 
 /// Follows a session, to draw it or to measure it.
 pub trait Watcher {
-    /// `game` is as the whole action left it.
+    /// Called for each event, after its whole action has run. So `game` may already show later changes.
     fn event(&mut self, _game: &mut Game, _event: &Event) {}
 
-    /// If not, time passes in leaps and [`Watcher::moment`] is not called.
+    /// Whether to call [`Watcher::moment`]. If not, a wait passes in one go, which is much faster.
     fn wants_moments(&self) -> bool {
         false
     }
@@ -33,7 +33,7 @@ impl Watcher for () {}
 pub struct Session<'a, 'w> {
     pub game: Game<'w>,
     pub(super) watcher: &'a mut dyn Watcher,
-    /// Those that the last action showed.
+    /// The lines that the last action showed.
     pub(super) lines: Vec<Line>,
     recent: VecDeque<(u64, Event)>,
     slots: BTreeMap<String, String>,
@@ -54,9 +54,15 @@ impl<'a, 'w> Session<'a, 'w> {
                 if self.game.can_move() {
                     self.begin_action();
                 }
-                (0..within_limit(*ticks, 1)?).try_for_each(|_| self.advance(|game| game.tick(keys)))
+                for _ in 0..within_limit(*ticks, 1)? {
+                    self.advance(|game| game.tick(keys))?;
+                }
+                Ok(())
             }
-            Step::Wait(ticks) => within_limit(*ticks, 1).map(|ticks| self.pass(ticks, None)),
+            Step::Wait(ticks) => {
+                self.pass(within_limit(*ticks, 1)?, None);
+                Ok(())
+            }
             Step::WalkTo(address) => self.walk_to(address),
             Step::Use(verb, address) => self.use_verb(*verb, address),
             Step::Choose(text) => {
@@ -111,14 +117,14 @@ impl<'a, 'w> Session<'a, 'w> {
         self.recent.iter().filter_map(|(tick, event)| Some((*tick, event.describe(self.game.world())?)))
     }
 
-    /// While the player cannot act, what the last action showed stays.
+    /// Forgets the last action's lines. A dead player cannot act, so then they are kept for `ExpectLine`.
     pub(super) fn begin_action(&mut self) {
         if !self.game.is_dead() {
             self.lines.clear();
         }
     }
 
-    /// Changes the game, and passes on what happened.
+    /// Changes the game, and hands the resulting events to the watcher.
     pub(super) fn advance<T>(&mut self, change: impl FnOnce(&mut Game<'w>) -> Result<T, Halt>) -> Result<T, Failure> {
         let result = change(&mut self.game);
         self.collect();
@@ -173,7 +179,8 @@ impl<'a, 'w> Session<'a, 'w> {
 
     fn use_verb(&mut self, verb: Verb, address: &Address) -> Result<(), Failure> {
         self.require_freedom()?;
-        let (world, here) = (self.game.world(), self.game.state.scene.map);
+        let world = self.game.world();
+        let here = self.game.state.scene.map;
         let entity = match self.place(address)? {
             place if world.map_of(place) != here => {
                 let message = format!("`{address}` is on another map: the player is on `{}`", world.maps[here].id);
@@ -216,7 +223,8 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn out_of_reach(&self, entity: EntityId) -> String {
-        let (game, name) = (&self.game, self.game.world().entities[entity].describe());
+        let game = &self.game;
+        let name = game.world().entities[entity].describe();
         match game.state.movement {
             Movement::Grid { .. } => format!(
                 "{name} is out of reach: it is at {}, and the player at {}",
@@ -234,7 +242,8 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     pub(super) fn host_action(&self, name: &str, value: &Value) -> Result<Action, Failure> {
-        let (world, inputs) = (self.game.world(), self.game.engine.inputs());
+        let world = self.game.world();
+        let inputs = self.game.engine.inputs();
         let variable = world
             .variables
             .find(name)

@@ -12,13 +12,13 @@ use crate::world::Playthrough;
 
 pub struct Simulation<'p> {
     playthroughs: Vec<&'p Playthrough>,
-    /// Those of the playthroughs, and then of the test plans.
+    /// The outcomes of the playthroughs, followed by those of the test plans.
     pub outcomes: Vec<Outcome>,
     pub touched: Touched,
 }
 
 impl<'p> Simulation<'p> {
-    /// Of the `scripts`, or with none of all that the command is about. Adds their failures to `findings`.
+    /// Runs the `scripts`, or if there are none, all that were asked about. Adds their failures to `findings`.
     pub fn run(
         project: &'p Project,
         engine: &Engine,
@@ -26,7 +26,8 @@ impl<'p> Simulation<'p> {
         findings: &mut Findings,
     ) -> Result<Simulation<'p>, Error> {
         let playthroughs = select(project, scripts, findings)?;
-        let (mut outcomes, mut touched) = (Vec::new(), Touched::default());
+        let mut outcomes = Vec::new();
+        let mut touched = Touched::default();
         let suspect = unreadable_part(project).filter(|_| project.rpgmaker().is_none());
         let played = match project.rpgmaker() {
             Some(data) => rpgmaker::run_all(&rpgmaker::Engine::new(data), &project.world().settings, &playthroughs),
@@ -53,7 +54,7 @@ impl<'p> Simulation<'p> {
         played.max_by_key(|(playthrough, outcome)| (outcome.ticks, playthrough.steps.len())).map(|entry| *entry.0)
     }
 
-    /// Whether one ran into broken content, and so failed with no finding of its own.
+    /// Whether a playthrough ran into broken content, and so failed with no finding of its own.
     pub fn met_broken(&self) -> bool {
         self.outcomes.iter().any(|outcome| !outcome.passed && outcome.finding.is_none())
     }
@@ -71,7 +72,9 @@ impl<'p> Simulation<'p> {
     }
 }
 
-/// The first unreadable file of a kind that play goes on without, where a broken map or conversation would stop it.
+/// The first unreadable file that may make a step fail for no clear reason, such as a data file or a tileset.
+///
+/// Play goes on without such a file. A broken map or conversation is different: it stops play, and is named then.
 fn unreadable_part(project: &Project) -> Option<String> {
     use FileKind::{Aseprite, Data, Json, RonSprite, TiledProject};
     let faults = project.findings.iter().filter(|fault| matches!(fault.code, Code::FileSyntax | Code::FileLimit));
@@ -84,7 +87,9 @@ fn unreadable_part(project: &Project) -> Option<String> {
     files.filter(is_part).min()
 }
 
-/// A playthrough with an error of its own has not passed, and a step with one needs no second finding.
+/// Takes the errors in the playthrough's own file into account.
+///
+/// With any, it has not passed. If one lies in the step that failed, that step is not reported a second time.
 fn given_its_errors(outcome: Outcome, playthrough: &Playthrough, project: &Project) -> Outcome {
     let is_own = |fault: &&Finding| fault.span.file == playthrough.span.file && fault.severity() == Severity::Error;
     let errors = || project.findings.iter().filter(is_own);

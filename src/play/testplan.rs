@@ -19,7 +19,7 @@ pub fn is_plan(path: &Path) -> bool {
     FileKind::TestPlan.fits(&path.to_string_lossy())
 }
 
-/// Loads the script of each plan that is named. One plan by itself makes the run about its script alone.
+/// Adds the script of each named plan to the files to load. If only one plan is named, only its script is reported on.
 pub fn with_scripts(mut request: Request) -> Request {
     let script_of =
         |plan: &PathBuf| Some(plan.with_extension("yarn")).filter(|script| is_plan(plan) && script.is_file());
@@ -32,7 +32,7 @@ pub fn with_scripts(mut request: Request) -> Request {
     Request { path: only.or(request.path), ..request }
 }
 
-/// Runs the plans among `scripts`; with no scripts named, all that the command is about.
+/// Runs the plans among `scripts`. If it is empty, runs all in the part of the project that was asked about.
 pub fn run_all(
     project: &Project,
     engine: &Engine,
@@ -106,9 +106,10 @@ struct Run<'w> {
     /// The rest of the action that the last event interrupted.
     agenda: Agenda<'w>,
     shown: VecDeque<Shown>,
-    /// Where the script shows the last of them.
+    /// Where the newest entry of `shown` is written in the script.
     shown_at: Option<Span>,
     nodes_since_choice: u32,
+    /// The options that the plan expects at its next `select`: each one's text, and whether it is disabled.
     options: Vec<(Option<&'w str>, bool)>,
     touched: Touched,
 }
@@ -133,7 +134,7 @@ impl<'w> Run<'w> {
         let at = |span| move |failure| Box::new(Spanned { value: failure, span });
         let has_start = self.namespace.titles.contains_key(TestPlan::START);
         if !has_start && plan.entries().count() == 1 {
-            // With nothing to open, that the script compiles is the whole test.
+            // The plan opens no node, so it only tests that the script has no errors.
             return Ok(());
         }
         for run in plan.steps.split(|step| step.value == PlanStep::NewRun) {
@@ -148,7 +149,7 @@ impl<'w> Run<'w> {
             }
         }
         let end = plan.steps.last().map_or(plan.span, |step| step.span);
-        // Even where no `stop` is implied, the assertions before the next event still count.
+        // A Yarn 2 plan ends in an implied `stop`. Otherwise play on to the next event, so that `assert` calls still run.
         if self.is_yarn2 { self.perform(&PlanStep::Stop) } else { self.next().map(drop) }.map_err(at(end))
     }
 
@@ -184,7 +185,8 @@ impl<'w> Run<'w> {
     }
 
     fn select(&mut self, number: usize) -> Result<(), Failure> {
-        let (wanted, found) = (std::mem::take(&mut self.options), self.next()?);
+        let wanted = std::mem::take(&mut self.options);
+        let found = self.next()?;
         let fits = |(text, disabled): &(Option<&str>, bool), option: &(String, bool)| {
             text.is_none_or(|text| text == option.0) && *disabled == option.1
         };
@@ -221,7 +223,8 @@ impl<'w> Run<'w> {
                 did_you_mean(name, known, "declare it"),
             ));
         };
-        let (kind, text) = (self.game.world().variables[id].kind, [Value::Text(written.trim_matches('"').into())]);
+        let kind = self.game.world().variables[id].kind;
+        let text = [Value::Text(written.trim_matches('"').into())];
         let value = match kind {
             Type::Bool => Builtin::Bool.apply(&text),
             Type::Number => Builtin::Number.apply(&text),
@@ -263,9 +266,12 @@ impl<'w> Run<'w> {
     }
 
     fn advance(&mut self) -> Result<(), Halt> {
-        let (agenda, saliency, world) = (&mut self.agenda, self.saliency, self.game.world());
+        let world = self.game.world();
+        let agenda = &mut self.agenda;
+        let saliency = self.saliency;
         let due = self.game.with_machine(|machine| {
-            (machine.agenda, machine.saliency) = (std::mem::take(agenda), saliency);
+            machine.agenda = std::mem::take(agenda);
+            machine.saliency = saliency;
             let due = machine.next_instruction();
             machine.advance()?;
             *agenda = std::mem::take(&mut machine.agenda);

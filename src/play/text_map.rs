@@ -4,14 +4,17 @@ use crate::engine::{Game, Mark};
 use crate::script::{EntityId, Tile};
 use crate::world::{Area, EntityKind, Grid, Terrain};
 
-/// At most `columns` tiles to each side of the player and `rows` above and below, and then a key to the signs used.
+/// Draws up to `columns` tiles to each side of the player, and `rows` above and below. A key to the signs follows.
 pub fn text_map(game: &mut Game, columns: u32, rows: u32) -> String {
-    let (map, player) = (game.map(), game.state.scene.tile);
+    let map = game.map();
+    let player = game.state.scene.tile;
     let ground = |tile| game.ask(|machine| machine.ground(tile)).unwrap_or_default().map_or(' ', Terrain::sign);
     let mut drawing = Drawing::around(player, (columns, rows), map.terrain.bounds(), ground);
     for entity in map.entities {
         for tile in game.area_of(entity).clipped(drawing.signs.bounds()).tiles() {
-            sign_of(game, entity, tile).into_iter().for_each(|entry| drawing.mark(tile, entry));
+            if let Some(entry) = sign_of(game, entity, tile) {
+                drawing.mark(tile, entry);
+            }
         }
     }
     drawing.finish()
@@ -33,7 +36,9 @@ impl Drawing {
         let corner = Tile::new(player.x.saturating_sub_unsigned(columns), player.y.saturating_sub_unsigned(rows));
         let view = Area::new(corner, 2 * columns + 1, 2 * rows + 1).clipped(map);
         let mut signs = Grid::new(view, Vec::new(), ' ');
-        view.tiles().for_each(|tile| signs.set(tile, ground(tile)));
+        for tile in view.tiles() {
+            signs.set(tile, ground(tile));
+        }
         Drawing { player, signs, key: vec![('@', "player")] }
     }
 
@@ -41,7 +46,9 @@ impl Drawing {
     pub fn mark(&mut self, tile: Tile, entry: (char, &'static str)) {
         if self.signs.bounds().contains(tile) {
             self.signs.set(tile, entry.0);
-            self.key.extend(Some(entry).filter(|entry| !self.key.contains(entry)));
+            if !self.key.contains(&entry) {
+                self.key.push(entry);
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Failure, Session, obstacle};
 use crate::script::{Address, EntityId, Place};
 use crate::world::{Direction, Movement, Verb};
 
-/// How often a walk is planned anew, as when its target patrols.
+/// How often one walk may be planned again, which is needed when its target moves.
 const MOST_PLANS: usize = 200;
 
 impl Session<'_, '_> {
@@ -26,7 +26,10 @@ impl Session<'_, '_> {
         if self.game.can_move() {
             self.begin_action();
         }
-        (0..steps).try_for_each(|_| self.take_step(direction))
+        for _ in 0..steps {
+            self.take_step(direction)?;
+        }
+        Ok(())
     }
 
     fn take_step(&mut self, direction: Direction) -> Result<(), Failure> {
@@ -45,9 +48,10 @@ impl Session<'_, '_> {
         Ok(())
     }
 
-    /// In pixels, brings the body square onto its tile, so that it does not catch on corners.
+    /// With pixel movement, lines the player up with their tile, so that they do not catch on corners.
     fn square_up(&mut self) -> Result<(), Failure> {
-        let (Movement::Pixel(_), tile) = (self.game.state.movement, self.game.state.scene.tile) else { return Ok(()) };
+        let Movement::Pixel(_) = self.game.state.movement else { return Ok(()) };
+        let tile = self.game.state.scene.tile;
         let keys = self.game.keys_toward(tile);
         for direction in [keys.horizontal, keys.vertical].into_iter().flatten() {
             while self.game.state.scene.tile == tile && self.advance(|game| game.stride(direction, tile))? {}
@@ -81,7 +85,7 @@ impl Session<'_, '_> {
                 self.take_step(direction)?;
                 left -= 1;
             }
-            // In pixels, what stands at the end may speak up before the player is quite on its tile.
+            // With pixel movement, the target may open a conversation before the player is fully on its tile.
             if left == 0 && self.game.state.scene.talk.is_some() {
                 return Ok(());
             }
@@ -110,15 +114,16 @@ impl Session<'_, '_> {
         }
     }
 
-    /// A large entity's centre may be out of the talking radius from every side.
+    /// Whether the player stands beside a large entity. That counts as arriving, as its centre may be too far to reach.
     fn is_against(&self, entity: EntityId) -> bool {
-        let (area, scene) = (self.game.area_of(entity), &self.game.state.scene);
+        let area = self.game.area_of(entity);
+        let scene = &self.game.state.scene;
         area.cells() > 1
             && self.game.world().entities[entity].map == scene.map
             && crate::engine::Engine::reaches(scene.tile, area)
     }
 
-    /// Takes a quiet route, if there is one, from a side of a large entity that is out of reach to one that is not.
+    /// If a large entity is out of reach from this side, walks to a better side, provided that nothing happens on the way.
     fn go_round(&mut self, entity: EntityId) -> Result<(), Failure> {
         if !self.game.can_move() || self.game.reaches(Verb::Talk, entity) {
             return Ok(());
@@ -127,13 +132,16 @@ impl Session<'_, '_> {
         let Some(route) = destination.and_then(|near| route::quiet(&self.game, &near)) else { return Ok(()) };
         within_limit(route.steps.len() as u32, self.ticks_a_step())?;
         self.square_up()?;
-        route.steps.into_iter().try_for_each(|direction| self.take_step(direction))?;
+        for direction in route.steps {
+            self.take_step(direction)?;
+        }
         self.close_in(entity)
     }
 
-    /// In pixels a neighbouring tile may be just out of reach, so the player edges closer.
+    /// With pixel movement, an entity on the next tile may be just out of reach, so the player edges closer.
     fn close_in(&mut self, entity: EntityId) -> Result<(), Failure> {
-        let (area, scene) = (self.game.area_of(entity), &self.game.state.scene);
+        let area = self.game.area_of(entity);
+        let scene = &self.game.state.scene;
         let toward = Direction::ALL.into_iter().find(|direction| area.contains(direction.from(scene.tile)));
         let is_here = self.game.world().entities[entity].map == scene.map;
         if let Some((direction, tile)) =

@@ -14,7 +14,7 @@ pub enum Entry {
     Comment(String),
 }
 
-/// `None` for an `Expect`.
+/// A step as it is written in a file. `None` for an `Expect`, whose text the model does not keep.
 pub fn step(step: &Step) -> Option<String> {
     let address = |address: &crate::script::Address| quoted(&address.to_string());
     Some(match step {
@@ -54,7 +54,7 @@ pub fn step(step: &Step) -> Option<String> {
     })
 }
 
-/// A whole file, under a comment of one line.
+/// The text of a whole file. Its first line is `heading`, as a comment.
 pub fn playthrough(heading: &str, setup: &Setup, entries: &[Entry]) -> String {
     let movement = |movement| match movement {
         Movement::Grid { delay } => format!("Grid(delay: {delay})"),

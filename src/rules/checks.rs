@@ -25,7 +25,9 @@ impl Project {
 
     pub(crate) fn findings_of(&self, checks: Checks) -> Findings {
         let runs = |own| checks == own || checks == Checks::All;
-        let (mut maps, mut stories, mut sprites) = Default::default();
+        let mut maps = Findings::default();
+        let mut stories = Findings::default();
+        let mut sprites = Findings::default();
         rayon::in_place_scope(|scope| {
             if runs(Checks::Lint) {
                 scope.spawn(|_| story::check(self.world(), &mut stories));
@@ -42,10 +44,13 @@ impl Project {
         loading.chain(maps).chain(stories).chain(sprites).chain(in_game).collect()
     }
 
-    /// A content file that cannot be read concerns every command, as each then withholds findings.
+    /// Whether a command reports this finding of the loader's.
+    ///
+    /// Every command reports a content file that cannot be read, because that makes its rules hold findings back.
     fn concerns(&self, checks: Checks, finding: &Finding) -> bool {
         let kind = FileKind::at(finding.span, self.files.sources());
         let in_sprite = matches!(kind, Some(FileKind::RonSprite | FileKind::Aseprite));
+        // A missing or misspelt path at a place within a file is nearly always that of an image or a tileset.
         let about_art = in_sprite
             || kind == Some(FileKind::Image)
             || matches!(finding.code, Code::FileMissing | Code::FileCase) && finding.span.end > 0;

@@ -1,4 +1,4 @@
-//! The ways that a native game's entities and scripts open.
+//! Adds a native game's warps, buildings and `warp` effects to the [`TravelGraph`].
 
 use super::blocked_trigger::{is_blocked, is_stepped_on};
 use super::ground::{Ground, is_stray};
@@ -11,7 +11,9 @@ use crate::world::{Area, Entity, EntityKind, Movement, Site, World};
 impl<'w> TravelGraph<Ground<'w>> {
     pub fn of(world: &'w World) -> Self {
         let mut ways = TravelGraph::new(Ground::of(world));
-        world.warps().into_iter().for_each(|(site, address)| ways.connect_warp(site, address));
+        for (site, address) in world.warps() {
+            ways.connect_warp(site, address);
+        }
         for entity in world.entities.values().filter(|entity| runs_scripts(entity)) {
             ways.connect(&ways.approaches(entity), &[ways.scripts()]);
         }
@@ -35,12 +37,16 @@ impl<'w> TravelGraph<Ground<'w>> {
                 (vec![self.scripts()], None)
             }
         };
-        let (warp, to) = (self.add_warp(address.span), self.arrivals(address, home));
+        let warp = self.add_warp(address.span);
+        let to = self.arrivals(address, home);
         self.connect(&from, &[warp]);
         self.connect(&[warp], &to);
     }
 
-    /// A warp that is off the map or walled in has a finding of its own, and is taken to work from anywhere on its map.
+    /// The nodes from which the player can set off an entity's warp.
+    ///
+    /// A warp that is off the map or walled in is reported by another rule. It counts as working from anywhere
+    /// on its map, so that the places behind it are not reported too.
     fn departures(&self, entity: &Entity) -> Vec<Node> {
         match &entity.kind {
             EntityKind::Building(building) if building.door.is_none() => Vec::new(),
@@ -51,7 +57,9 @@ impl<'w> TravelGraph<Ground<'w>> {
         }
     }
 
-    /// A faulty warp has a finding of its own, and is taken to lead wherever it may have been meant to.
+    /// The nodes at which a warp to `address` puts the player.
+    ///
+    /// A faulty warp is reported by another rule. It counts as leading to all of the map that was probably meant.
     pub fn arrivals(&self, address: &Address, home: Option<MapId>) -> Vec<Node> {
         let world = self.ground.world;
         let Some(place) = address.place() else {
@@ -68,7 +76,8 @@ impl<'w> TravelGraph<Ground<'w>> {
 
     /// The tiles from which the player can touch an entity, or talk to it.
     pub fn approaches(&self, entity: &Entity) -> Vec<Node> {
-        let (world, area) = (self.ground.world, entity.area);
+        let world = self.ground.world;
+        let area = entity.area;
         let map = &world.maps[entity.map];
         if entity.motion().is_some() {
             return vec![self.whole(entity.map), self.anywhere(entity.map)];
@@ -80,6 +89,7 @@ impl<'w> TravelGraph<Ground<'w>> {
             EntityKind::Building(building) => building.door.map_or(area, |door| Area::of(door.value)),
             _ => area,
         };
+        // How many tiles away it can be used from. With `None`, only from the four sides.
         let reach = match world.settings.movement {
             _ if map.geometry().is_staggered() => Some(3),
             Movement::Pixel(pixel) => {
@@ -103,6 +113,8 @@ impl<'w> TravelGraph<Ground<'w>> {
 /// Whether it can open a conversation.
 fn runs_scripts(entity: &Entity) -> bool {
     let mut talks = entity.npc().is_some_and(|npc| !npc.talk.is_empty());
-    entity.effects().for_each(|effect| effect.walk(&mut |effect| talks |= matches!(effect.kind, EffectKind::Talk(_))));
+    for effect in entity.effects() {
+        effect.walk(&mut |effect| talks |= matches!(effect.kind, EffectKind::Talk(_)));
+    }
     talks
 }

@@ -8,7 +8,7 @@ use crate::world::{Area, Direction, Entity, EntityKind, Grid, Terrain, World};
 
 pub struct Ground<'w> {
     pub world: &'w World,
-    /// The terrain of the maps that have doors or bridges, with those made floor.
+    /// A copy of the terrain of each map that has doors or bridges, in which their tiles are floor.
     opened: FxHashMap<MapId, Grid<Terrain>>,
 }
 
@@ -35,14 +35,16 @@ impl<'w> Ground<'w> {
         self.opened.get(&map).unwrap_or(&self.world.maps[map].terrain)
     }
 
-    /// Where a warp to this place may put the player. A game picks its own point within its own spot.
+    /// Where a warp to this place may put the player.
+    ///
+    /// For a spot that the conventions read, that is its whole area: the game's code picks the tile.
     pub fn arrival(&self, place: Place) -> Option<(MapId, Area)> {
         let world = self.world;
         match place {
             Place::Entity(spot) if world.entities[spot].convention.is_some() => {
                 let spot = &world.entities[spot];
                 let mut neighbours = world.maps[spot.map].entities.iter().map(|other| &world.entities[other]);
-                // A spot on one of the game's own warps is a door, often in a wall, and the game puts the player beside it.
+                // A spot that overlaps a warp is a door. Doors often lie in a wall, so the player may land beside it.
                 let is_door = neighbours.any(|other| {
                     other.convention.is_some()
                         && other.destination().is_some()
@@ -60,7 +62,7 @@ impl<'w> Ground<'w> {
         matches!(place, Place::Entity(entity) if is_stray(self.world, &self.world.entities[entity]))
     }
 
-    /// Where walls are not known, there are none.
+    /// A tile's number and terrain, if it is open. If the map's walls could not be read, every tile is.
     fn open_terrain(&self, map: MapId, tile: Tile) -> Option<(usize, Terrain)> {
         let terrain = self.terrain(map);
         let found = if self.world.maps[map].terrain_unsure { Terrain::Floor } else { terrain.get(tile)? };
@@ -99,9 +101,11 @@ impl Passability for Ground<'_> {
             let against = Terrain::Ledge(if along == Along::Forward { side.opposite() } else { side });
             let next =
                 self.open_terrain(map, side.from(tile)).filter(|&(_, there)| here != against && there != against);
-            next.into_iter().for_each(|(next, _)| visit(next));
+            if let Some((next, _)) = next {
+                visit(next);
+            }
         }
-        // Which of these are neighbours on a staggered map is its game's own business.
+        // On a staggered map, only the game's code knows which diagonal tiles are neighbours. So all may be.
         if self.world.maps[map].geometry().is_staggered() {
             let offsets = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
             let corners = offsets.map(|(x, y)| Tile::new(tile.x.wrapping_add(x), tile.y.wrapping_add(y)));
@@ -109,7 +113,7 @@ impl Passability for Ground<'_> {
         }
     }
 
-    /// The void in a sparse map is nothing certain.
+    /// The void between the chunks of an infinite map is no obstacle, since the game may treat it as floor.
     fn obstacle(&self, map: MapId, area: Area) -> Option<Obstacle> {
         let terrain = self.terrain(map);
         if area.clipped(terrain.bounds()).cells() == 0 {
@@ -122,14 +126,14 @@ impl Passability for Ground<'_> {
     }
 }
 
-/// The player who is put just beyond the edge drops or walks in, and so arrives on the nearest tiles of the map.
+/// Grows an area that lies just beyond the edge until it touches the map. The player drops or walks in from there.
 fn entered_from(area: Area, bounds: Area) -> Area {
     const FARTHEST: u32 = 4;
     let mut widened = (0..=FARTHEST).map(|margin| area.grown(margin));
     widened.find(|wide| wide.clipped(bounds).cells() > 0).unwrap_or(area)
 }
 
-/// Whether an entity reaches past its map. A game's own objects may: its exits often lie just off the edge.
+/// Whether an entity reaches past its map. Objects that the conventions read are exempt: exits often lie off the edge.
 pub fn is_stray(world: &World, entity: &Entity) -> bool {
     entity.convention.is_none() && entity.area.clipped(world.maps[entity.map].terrain.bounds()) != entity.area
 }

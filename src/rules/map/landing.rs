@@ -75,7 +75,7 @@ rule! {
 
 pub struct BadLanding {
     pub code: Code,
-    /// What stands between "lands" and the map's name.
+    /// The middle of the message "the warp lands … `cave`", such as "in a wall of".
     pub fault: &'static str,
     pub help: String,
 }
@@ -86,7 +86,8 @@ pub fn judge(ground: &impl Passability, map: MapId, area: Area, tile: Tile) -> O
         |fault, advice| BadLanding { code: Code::WarpBlockedLanding, fault, help: ground.suggest(map, tile, advice) };
     Some(match ground.obstacle(map, area)? {
         Obstacle::Edge => {
-            let (bounds, swapped) = (ground.bounds(map), Tile::new(tile.y, tile.x));
+            let bounds = ground.bounds(map);
+            let swapped = Tile::new(tile.y, tile.x);
             let hint = if bounds.contains(swapped) { format!("; did you mean {swapped}?") } else { String::new() };
             let help = format!("choose a tile of that map, which is {}{hint}", extent(bounds));
             BadLanding { code: Code::WarpOutOfBounds, fault: "outside", help }
@@ -100,7 +101,8 @@ pub fn check(ground: &Ground, findings: &mut Findings) {
     for (site, address) in ground.world.warps() {
         let Some(place) = address.place().filter(|&place| !ground.is_stray_entity(place)) else { continue };
         let Some((id, area)) = ground.arrival(place) else { continue };
-        let (map, tile) = (&ground.world.maps[id], ground.world.landing(place).map_or(area.at, |(_, tile)| tile));
+        let map = &ground.world.maps[id];
+        let tile = ground.world.landing(place).map_or(area.at, |(_, tile)| tile);
         let Some(BadLanding { code, fault, help }) = judge(ground, id, area, tile) else { continue };
         let warp = match site {
             Site::Entity(entity) if ground.world.entities[entity].destination() == Some(address) => {

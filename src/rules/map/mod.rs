@@ -65,7 +65,7 @@ pub fn check(world: &World, findings: &mut Findings) {
     }
 }
 
-/// For messages. A game's own object goes by the name that it has in the editor.
+/// Names an entity in a message. An object that the conventions read goes by its name in the editor.
 fn describe(entity: &Entity) -> String {
     match (&entity.convention, &entity.name) {
         (Some(_), Some(name)) => format!("the {} `{name}`", entity.kind.name().to_lowercase()),

@@ -62,9 +62,12 @@ pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
     }
 }
 
-/// One way into each area that leads to nothing `safe`, however many there are: the tile or warp before it, and its first tile.
+/// The areas from which nothing `safe` can be reached.
+///
+/// Each is given once, by one of its entrances: the tile or warp before the area, and the area's first tile.
 pub fn traps<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
-    let (ways, mut traps) = (&reach.ways, Vec::new());
+    let ways = &reach.ways;
+    let mut traps = Vec::new();
     let mut reported = safe.clone();
     for (from, entry) in entries(reach, safe) {
         if reported.contains(entry) {
@@ -81,12 +84,15 @@ pub fn traps<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node,
     traps
 }
 
-/// Those from which the player may get back to the start, or to the goal, or to somewhere not known.
+/// The nodes from which the player may get back to the start, or to the goal, or to somewhere not known.
 fn safe_nodes(reach: &Reach<Ground>) -> FixedBitSet {
-    let (ways, world) = (&reach.ways, reach.ways.ground.world);
+    let ways = &reach.ways;
+    let world = ways.ground.world;
     let mut seeds: Vec<Node> = world.maps.ids().iter().map(|map| ways.whole(map)).chain([ways.unknown()]).collect();
     seeds.extend(&reach.start);
-    world.settings.goal.iter().for_each(|goal| goal.walk(&mut |part| seeds.extend(named_tiles(ways, part))));
+    if let Some(goal) = &world.settings.goal {
+        goal.walk(&mut |part| seeds.extend(named_tiles(ways, part)));
+    }
     let mut safe = FixedBitSet::with_capacity(ways.len());
     ways.flood(&mut safe, seeds, Along::Backward);
     safe
@@ -105,9 +111,10 @@ fn named_tiles(ways: &TravelGraph<Ground>, part: &Expr) -> Vec<Node> {
     }
 }
 
-/// Each tile past a point of no return, with the tile or warp that leads to it.
+/// Each step of no return: the tile or warp that it starts from, and the unsafe tile that it leads to.
 fn entries<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
-    let (ways, mut entries) = (&reach.ways, Vec::new());
+    let ways = &reach.ways;
+    let mut entries = Vec::new();
     for entry in reach.certain.difference(safe).filter(|&node| ways.place(node).is_some()) {
         ways.neighbours(entry, Along::Backward, |from| {
             let mut is_way_in = safe.contains(from);
@@ -116,7 +123,9 @@ fn entries<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, N
                     is_way_in |= safe.contains(before) || before == ways.scripts()
                 });
             }
-            entries.extend((is_way_in && reach.certain.contains(from)).then_some((from, entry)));
+            if is_way_in && reach.certain.contains(from) {
+                entries.push((from, entry));
+            }
         });
     }
     entries

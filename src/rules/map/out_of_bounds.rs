@@ -31,7 +31,8 @@ rule! {
 
 pub fn check(world: &World, findings: &mut Findings) {
     for entity in world.entities.values().filter(|entity| is_stray(world, entity)) {
-        let (area, bounds) = (entity.area, world.maps[entity.map].terrain.bounds());
+        let area = entity.area;
+        let bounds = world.maps[entity.map].terrain.bounds();
         let fault = if area.clipped(bounds).cells() == 0 { "lies off" } else { "reaches past the edge of" };
         findings
             .add(Code::MapOutOfBounds, entity.span, format!("{} {fault} its map", entity.describe()))

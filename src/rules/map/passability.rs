@@ -1,10 +1,12 @@
-//! The one thing that the rules on landings and reach know of a map: where the player could stand and step.
+//! All that the rules on landings and reachability know of a map: where the player could stand and step.
 //!
-//! Each engine answers by its own rules of play, and errs toward open: doors open, and what can move steps aside.
+//! Each engine answers by its own rules of play, and is generous: every door is open, and whatever can
+//! move has moved out of the way.
 
 use crate::script::{MapId, Tile};
 use crate::world::Area;
 
+/// Whether a search follows the steps that the player takes, or goes against them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Along {
     Forward,
@@ -24,7 +26,7 @@ pub trait Passability {
 
     fn bounds(&self, map: MapId) -> Area;
 
-    /// A map's tiles are numbered from 0 up to this.
+    /// How many tiles the map has. They are numbered from 0.
     fn tile_count(&self, map: MapId) -> usize;
 
     /// A tile's number. `None` where the player cannot stand.
@@ -38,7 +40,7 @@ pub trait Passability {
     /// Visits the number of each tile that one step from `tile` leads to, or comes from.
     fn steps(&self, map: MapId, tile: Tile, along: Along, visit: impl FnMut(usize));
 
-    /// What keeps the player from every tile of `area`.
+    /// Why the player can stand on no tile of `area`. `None` if they can stand on one.
     fn obstacle(&self, map: MapId, area: Area) -> Option<Obstacle>;
 
     /// A help line that names the open tile nearest to `tile`, or else gives `advice`.

@@ -70,9 +70,9 @@ rule! {
     BLOCKED = MapPatrolBlocked
 }
 
-/// A looping patrol comes to each point at a new angle, until its laps settle.
+/// How many laps are run. At first, a looping patrol comes to each point at a new angle on each lap.
 const LAPS: usize = 4;
-/// An orbit drifts, and may yet touch its point.
+/// How many circles round a point count as an orbit. A circle drifts, so a few of them may still reach the point.
 const CIRCLES: f32 = 100.0;
 /// Nearly an hour of play. A slower patrol is not judged.
 const MOST_TICKS: u32 = 200_000;
@@ -86,16 +86,22 @@ pub fn check(ground: &Ground, findings: &mut Findings) {
 
 fn run(ground: &Ground, entity: &Entity, motion: &Motion) -> Vec<Finding> {
     let Seeks::Points { points, radius, .. } = &motion.seeks else { return Vec::new() };
-    let (map, terrain) = (&ground.world.maps[entity.map], ground.terrain(entity.map));
+    let map = &ground.world.maps[entity.map];
+    let terrain = ground.terrain(entity.map);
     let mut mover = Mover::new(entity, map);
-    let (mut leg, mut deadline, mut wall) = (None, 0.0, None);
+    // A leg is the way to one point. It is known by the number of points reached before it.
+    let mut leg = None;
+    // The tick by which the leg must end.
+    let mut deadline = 0.0;
+    let mut wall = None;
     let mut orbit = None;
     for tick in 0..MOST_TICKS {
         let before = mover.tile(map);
         mover.patrol(motion);
         let point = mover.current_point(motion).filter(|_| mover.reached as usize <= LAPS * points.len());
         let Some(point) = point.map(|index| &points[index]).filter(|_| motion.speed > 0.0) else { break };
-        if leg.replace(mover.reached) != Some(mover.reached) {
+        if leg != Some(mover.reached) {
+            leg = Some(mover.reached);
             let distance = libm::hypotf(point.value.0 - mover.position.0, point.value.1 - mover.position.1);
             let circling = if motion.turn > 0.0 { CIRCLES * (TAU / motion.turn).max(2.0) } else { 2.0 };
             deadline = tick as f32 + distance / motion.speed + circling;
@@ -109,7 +115,7 @@ fn run(ground: &Ground, entity: &Entity, motion: &Motion) -> Vec<Finding> {
             break;
         }
     }
-    // A wall within an orbit goes away with the orbit.
+    // A wall that is only hit while orbiting is not reported: mending the orbit mends that too.
     let wall = wall.filter(|&(reached, ..)| orbit.is_none() || reached != mover.reached);
     let at = |mut finding: Finding, tile: Tile| {
         finding.item(format!("{}:{tile}", map.id));

@@ -11,9 +11,9 @@ use crate::world::World;
 pub struct Reach<G> {
     pub(in crate::rules) ways: TravelGraph<G>,
     pub(in crate::rules) start: Vec<Node>,
-    /// What the player can get to by ways whose ends are known.
+    /// The nodes that the player can get to by steps, and by warps whose landings are known.
     pub(in crate::rules) certain: FixedBitSet,
-    /// That, and all of each map that is entered somewhere unknown.
+    /// Those, and what the player may get to after a warp whose landing on its map is not known.
     pub(in crate::rules) possible: FixedBitSet,
 }
 
@@ -44,7 +44,7 @@ impl<G: Passability> Reach<G> {
 }
 
 impl<'w> Reach<Ground<'w>> {
-    /// `None` unless the manifest has a sound start: a game without one has ways that its maps do not show.
+    /// `None` unless the manifest has a sound start. Other games move the player in ways that their maps do not show.
     pub fn from_start(world: &'w World) -> Option<Self> {
         let address = world.settings.player.start.as_ref()?;
         let place = address.place()?;
@@ -56,7 +56,7 @@ impl<'w> Reach<Ground<'w>> {
         Some(Reach::new(ways, start))
     }
 
-    /// What the warps into one map lead to, whether or not the player can get to them. `None` if there are none.
+    /// Starts from every landing on one map, even of a warp that is out of reach. `None` if no warp lands there.
     pub fn from_landings(world: &'w World, map: MapId) -> Option<Self> {
         let ways = TravelGraph::of(world);
         let places = world.warps().into_iter().filter_map(|(_, address)| ways.ground.arrival(address.place()?));

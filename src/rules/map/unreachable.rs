@@ -87,10 +87,12 @@ pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
     for (id, map) in world.maps.iter().filter(|(_, map)| !map.broken) {
         if reach.enters(id) {
             let entities = map.entities.iter().map(|entity| &world.entities[entity]);
-            entities.filter(|entity| is_cut_off(reach, entity)).for_each(|entity| report_entity(entity, findings));
+            for entity in entities.filter(|entity| is_cut_off(reach, entity)) {
+                report_entity(entity, findings);
+            }
             continue;
         }
-        // A map and its export are one map to the game.
+        // A map and its export share an id and a folder. If one of them is reached, so is the other.
         if world
             .maps
             .find_all(&map.id)

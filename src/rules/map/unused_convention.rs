@@ -61,7 +61,7 @@ pub fn check(world: &World, findings: &mut Findings) {
     }
 }
 
-/// A layer or class of the maps that is near to one which the convention names in vain.
+/// The layer or class that the convention at `span` probably means, if it names one that no map has.
 fn meant_name(world: &World, span: Span) -> Option<&str> {
     let conventions = &world.settings.conventions;
     let terrain = conventions.collision.iter().find(|rule| rule.span == span).map(|rule| &rule.source);

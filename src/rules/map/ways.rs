@@ -1,6 +1,6 @@
 //! Every way that the player might get from one tile to another, as a graph.
 //!
-//! It errs toward too many ways: conditions hold, doors open, and solid entities step aside.
+//! It has too many ways rather than too few: every condition is true, every door opens, and no entity blocks a tile.
 
 use std::ops::Range;
 
@@ -12,32 +12,43 @@ use crate::diagnostic::Span;
 use crate::script::{Id, MapId, Tile};
 use crate::world::Area;
 
-/// The tiles of all maps come first, then [`TravelGraph::whole`] and [`TravelGraph::anywhere`] of each map, then [`TravelGraph::unknown`],
-/// [`TravelGraph::scripts`], and one for each warp.
+/// A place in the graph. The nodes are numbered in this order:
+///
+/// 1. the tiles of all maps
+/// 2. [`TravelGraph::whole`] of each map
+/// 3. [`TravelGraph::anywhere`] of each map
+/// 4. [`TravelGraph::unknown`] and [`TravelGraph::scripts`]
+/// 5. one for each warp
 pub type Node = usize;
 
 pub struct TravelGraph<G> {
     pub ground: G,
-    /// Each map's first node, and then the number of tiles.
+    /// Each map's first node. The last entry is the number of tiles in all maps.
     starts: Vec<Node>,
-    /// The edges that are not steps.
+    /// The edges, by where they start and by where they end. Steps from tile to tile are not stored.
     forward: FxHashMap<Node, Vec<Node>>,
     backward: FxHashMap<Node, Vec<Node>>,
     /// Where each warp is written.
     warps: Vec<Span>,
-    /// A script may warp the player who stands anywhere at all.
+    /// Whether a quest, or a conversation that the game opens, may warp the player from any tile at all.
     pub warps_from_anywhere: bool,
 }
 
 impl<G: Passability> TravelGraph<G> {
-    /// With no ways yet but the steps from tile to tile.
+    /// A graph that has only the steps from tile to tile.
     pub fn new(ground: G) -> TravelGraph<G> {
         let mut starts = vec![0];
         for map in 0..ground.map_count() {
             starts.push(starts[map] + ground.tile_count(MapId::new(map)));
         }
-        let (forward, backward) = Default::default();
-        TravelGraph { ground, starts, forward, backward, warps: Vec::new(), warps_from_anywhere: false }
+        TravelGraph {
+            ground,
+            starts,
+            forward: FxHashMap::default(),
+            backward: FxHashMap::default(),
+            warps: Vec::new(),
+            warps_from_anywhere: false,
+        }
     }
 
     pub fn maps(&self) -> impl Iterator<Item = MapId> + use<G> {
@@ -51,8 +62,12 @@ impl<G: Passability> TravelGraph<G> {
     }
 
     pub fn connect(&mut self, from: &[Node], to: &[Node]) {
-        from.iter().for_each(|&node| self.forward.entry(node).or_default().extend(to));
-        to.iter().for_each(|&node| self.backward.entry(node).or_default().extend(from));
+        for &node in from {
+            self.forward.entry(node).or_default().extend(to);
+        }
+        for &node in to {
+            self.backward.entry(node).or_default().extend(from);
+        }
     }
 
     pub fn open_tiles(&self, map: MapId, area: Area) -> Vec<Node> {
@@ -75,12 +90,12 @@ impl<G: Passability> TravelGraph<G> {
         self.starts[map.index()]..self.starts[map.index() + 1]
     }
 
-    /// Some tile of the map, which the game picks or which is not known.
+    /// Stands for arriving on the map at a tile that is not known.
     pub fn whole(&self, map: MapId) -> Node {
         self.starts[self.starts.len() - 1] + map.index()
     }
 
-    /// Every tile of the map leads here, and so to whatever can be met anywhere on it.
+    /// Stands for being on the map. Every tile leads here, and this leads to what can be met anywhere, such as a patrol.
     pub fn anywhere(&self, map: MapId) -> Node {
         self.whole(map) + self.ground.map_count()
     }
@@ -90,7 +105,7 @@ impl<G: Passability> TravelGraph<G> {
         self.anywhere(MapId::new(self.ground.map_count()))
     }
 
-    /// Any conversation or quest.
+    /// Stands for being in any conversation or quest. Their `warp` effects start here.
     pub fn scripts(&self) -> Node {
         self.unknown() + 1
     }
@@ -106,7 +121,9 @@ impl<G: Passability> TravelGraph<G> {
 
     pub fn neighbours(&self, node: Node, along: Along, mut visit: impl FnMut(Node)) {
         let edges = if along == Along::Forward { &self.forward } else { &self.backward };
-        edges.get(&node).into_iter().flatten().copied().for_each(&mut visit);
+        for &next in edges.get(&node).into_iter().flatten() {
+            visit(next);
+        }
         let Some((map, tile)) = self.place(node) else {
             if along == Along::Backward && (self.anywhere(MapId::new(0))..self.unknown()).contains(&node) {
                 let map = MapId::new(node - self.anywhere(MapId::new(0)));

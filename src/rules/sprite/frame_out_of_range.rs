@@ -52,7 +52,7 @@ pub(super) fn check(world: &World, findings: &mut Findings) {
     }
 }
 
-/// Where an animation first asks for too much, for what, and what there is.
+/// If an animation asks for more than the sprite has: where it does, what it asks for, and what there is.
 fn overreach(animation: &Animation, source: &SpriteSource) -> Option<(Span, String, String)> {
     let numbered = |count: usize, noun: &str| match count {
         0 => format!("no {noun}s"),

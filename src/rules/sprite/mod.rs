@@ -27,9 +27,9 @@ pub const RULES: &[Rule] = &[
     export::RULE,
 ];
 
-/// Decodes every sprite, and reports what packing it would; also the tilesets that do not decode.
+/// Reports the faults that `pack` would, and the tilesets' images that cannot be decoded.
 pub fn check(project: &Project, findings: &mut Findings) {
-    // Without a manifest, only `pack` takes every image for a frame.
+    // With no manifest, `pack` takes every image for a frame. `check` looks only at sprites.
     let options = Options::of(project);
     let options = Options { every_image: false, is_partial: options.is_partial || options.every_image, ..options };
     let sets = atlas::measure(project, &options, findings);
@@ -42,7 +42,7 @@ pub fn check(project: &Project, findings: &mut Findings) {
     findings.extend(atlas::decoding_faults(&tile_images(&project.world)));
 }
 
-/// Loading reads only their headers, so nothing else would notice that one is cut short.
+/// The images of all tilesets, once each. Loading reads only their headers, and so misses one that is cut short.
 fn tile_images(world: &World) -> Vec<&ImageFile> {
     let mut tilesets: Vec<&Tileset> =
         world.maps.values().flat_map(|map| &map.art.tilesets).map(|(_, tileset)| &**tileset).collect();
@@ -55,7 +55,7 @@ fn tile_images(world: &World) -> Vec<&ImageFile> {
     images.map(|image| &**image).filter(|image| seen.insert(image.file)).collect()
 }
 
-/// The rules, over frames that have been cut: an [`atlas::Judge`].
+/// Runs the rules on frames that are already cut. `pack` calls this as its [`atlas::Judge`].
 pub fn judge(world: &World, sets: &[FrameSet], options: &Options, findings: &mut Findings) {
     if options.scale == 1.0 {
         sheet_size::check(world, findings);
@@ -84,7 +84,9 @@ pub fn loading_findings(project: &Project) -> Findings {
     project.findings.iter().filter(matters).cloned().collect()
 }
 
-/// For an animation of a shared table, the sprite's `table`: the table suits other sprites, so this one is at fault.
+/// Where the sprite names its `table`, if the animation comes from there.
+///
+/// A fault is reported at that place, and not in the table, because the table may suit other sprites.
 fn borrowed_at(sprite: &Sprite, animation: &Animation) -> Option<Span> {
     let is_own = sprite.animations.iter().any(|own| own.name == animation.name);
     sprite.table.as_ref().filter(|_| !is_own).map(|table| table.span)

@@ -38,7 +38,9 @@ pub(super) fn check(world: &World, findings: &mut Findings) {
         let Some(source @ SpriteSource::Sheet { image, cell: Some(cell), margin, spacing }) = &sprite.source else {
             continue;
         };
-        let (image, (columns, rows)) = (&image.value, source.shape());
+        let image = &image.value;
+        let (columns, rows) = source.shape();
+        // After the last cell there may be nothing, a margin, a spacing, or both.
         let is_whole = |length: u32, count: u32, cell: u32| {
             count > 0
                 && [0, *margin, *spacing, margin + spacing]

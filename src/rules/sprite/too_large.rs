@@ -45,7 +45,9 @@ pub(super) fn check(sets: &[FrameSet], options: &Options, findings: &mut Finding
     for set in sets {
         let mut large = set.frames.iter().enumerate().filter(|(_, frame)| !options.fits(frame.size));
         let Some((number, frame)) = large.next() else { continue };
-        let (name, size, side) = (set.frame_name(number), frame.size, options.longest_side());
+        let name = set.frame_name(number);
+        let size = frame.size;
+        let side = options.longest_side();
         let trimmed = if size == frame.source { "" } else { " after trimming" };
         let scaled = if options.scale == 1.0 { String::new() } else { format!(" at scale {}", options.scale) };
         let extruded = if options.settings.extrude == 0 { "" } else { ", with its extrusion," };

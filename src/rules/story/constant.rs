@@ -65,6 +65,7 @@ fn is_a_setting(story: &Analysis, site: Site, condition: &Expr) -> bool {
     }
 }
 
+/// Why the condition has one outcome, if it reads only one variable or item.
 fn reason(story: &Analysis, condition: &Expr) -> Option<String> {
     let world = story.world;
     match subjects_of(condition)[..] {

@@ -64,14 +64,21 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
     }
 }
 
-/// Each set of quests that keep one another from starting, in order.
+/// Each set of quests that keep one another from starting, sorted by id.
+///
+/// At first every quest counts as locked. One is unlocked if its `requires` can hold while no locked quest has
+/// started. The circles are then among the quests that stay locked.
 pub fn cycles(story: &Analysis) -> Vec<Vec<QuestId>> {
     let quests = &story.world.quests;
     let quest_of = |subject| if let Subject::Quest(quest) = subject { Some(quest) } else { None };
     let awaited: List<QuestId, Vec<QuestId>> =
         quests.map(|quest| quest.requires.iter().flat_map(subjects_of).filter_map(quest_of).collect());
     let mut waiting = quests.map(|_| Vec::new());
-    awaited.iter().for_each(|(quest, others)| others.iter().for_each(|&other| waiting[other].push(quest)));
+    for (quest, others) in awaited.iter() {
+        for &other in others {
+            waiting[other].push(quest);
+        }
+    }
 
     let mut is_locked = quests.map(|_| true);
     let mut pending: Vec<QuestId> = quests.ids().iter().collect();
@@ -80,7 +87,7 @@ pub fn cycles(story: &Analysis) -> Vec<Vec<QuestId>> {
         let unstarted = awaited[quest].iter().filter(|&&other| is_locked[other]);
         let facts: Vec<_> =
             unstarted.map(|&other| Fact::quest(other, QuestStatus::NotStarted)).chain(requires.clone()).collect();
-        // A `requires` that can never hold is no fault of the others.
+        // A `requires` that can never hold at all is left to `expr::constant`.
         if is_locked[quest] && (!story.logic.refutes(&facts) || story.logic.refutes(&requires)) {
             is_locked[quest] = false;
             pending.extend(waiting[quest].iter().filter(|&&other| is_locked[other]));

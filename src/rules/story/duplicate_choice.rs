@@ -44,7 +44,7 @@ rule! {
     TalkDuplicateChoice
 }
 
-/// How many earlier choices with its text each one is compared with.
+/// A choice is compared with at most this many earlier ones that have its text, so that a huge menu stays quick.
 const MOST_COMPARED: usize = 16;
 
 pub fn check(story: &Analysis, findings: &mut Findings) {
@@ -69,7 +69,7 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
     }
 }
 
-/// `None` for a blank choice, which has its own rule.
+/// A text that two choices share if they read alike. `None` for a blank choice, which `talk::empty-text` reports.
 fn wording(text: &Text) -> Option<String> {
     let mut wording = String::new();
     for part in &text.parts {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::analysis::{Analysis, Subject, action};
 use crate::diagnostic::{Code, Findings};
-use crate::script::{Effect, EffectKind, NodeId, QuestId};
+use crate::script::{ConversationId, Effect, EffectKind, NodeId, QuestId};
 use crate::world::{Instruction, Npc};
 
 rule! {
@@ -48,7 +48,7 @@ rule! {
 pub fn check(story: &Analysis, findings: &mut Findings) {
     for (entity, npc) in story.world.entities.values().filter_map(|entity| Some((entity, entity.npc()?))) {
         for (listed, quest) in npc.quests.iter().filter_map(|listed| Some((listed, listed.id()?))) {
-            if story.ledger.is_complete(Subject::Quest(quest)) && never_starts(story, npc, quest).is_some() {
+            if story.ledger.is_complete(Subject::Quest(quest)) && !may_start(story, npc, quest) {
                 findings
                     .add(
                         Code::QuestGiver,
@@ -61,34 +61,45 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
     }
 }
 
-/// `None` as soon as something that the NPC sets off starts the quest, or cannot be followed.
-fn never_starts(story: &Analysis, npc: &Npc, quest: QuestId) -> Option<()> {
+/// Whether something that the NPC sets off starts the quest. Whatever cannot be followed might.
+fn may_start(story: &Analysis, npc: &Npc, quest: QuestId) -> bool {
     let world = story.world;
-    let mut nodes: Vec<NodeId> =
-        npc.talk.iter().map(|talk| world.conversations[talk.id()?].start.id()).collect::<Option<_>>()?;
+    let first_node = |talk: Option<ConversationId>| world.conversations[talk?].start.id();
+    // `None` stands for a node that is not known.
+    let mut nodes: Vec<Option<NodeId>> = npc.talk.iter().map(|talk| first_node(talk.id())).collect();
     let mut effects: Vec<&Effect> = npc.steal.iter().collect();
-    let (mut seen_nodes, mut seen_quests) = (FxHashSet::default(), FxHashSet::default());
+    let mut seen_nodes = FxHashSet::default();
+    let mut seen_quests = FxHashSet::default();
     loop {
         while let Some(effect) = effects.pop() {
             match action(effect) {
-                EffectKind::Start(started) if started.id() == Some(quest) => return None,
-                EffectKind::Talk(talk) => nodes.push(world.conversations[talk.id()?].start.id()?),
+                EffectKind::Start(started) if started.id() == Some(quest) => return true,
+                EffectKind::Talk(talk) => nodes.push(first_node(talk.id())),
                 // Handing one quest in may start the next, by its stages or its reward.
                 EffectKind::Start(other) | EffectKind::Advance { quest: other, .. } | EffectKind::Complete(other) => {
-                    let other = other.id().filter(|&id| seen_quests.insert(id)).map(|id| &world.quests[id]);
-                    effects.extend(
-                        other.iter().flat_map(|other| other.stages.values().flat_map(|s| &s.run).chain(&other.reward)),
-                    );
+                    if let Some(other) = other.id()
+                        && seen_quests.insert(other)
+                    {
+                        let other = &world.quests[other];
+                        effects.extend(other.stages.values().flat_map(|stage| &stage.run).chain(&other.reward));
+                    }
                 }
                 _ => {}
             }
         }
-        let Some(node) = nodes.pop() else { return Some(()) };
-        for instruction in seen_nodes.insert(node).then_some(&world.nodes[node].code).into_iter().flatten() {
+        let node = match nodes.pop() {
+            None => return false,
+            Some(None) => return true,
+            Some(Some(node)) => node,
+        };
+        if !seen_nodes.insert(node) {
+            continue;
+        }
+        for instruction in &world.nodes[node].code {
             match instruction {
                 Instruction::Run(effect) => effects.push(effect),
-                Instruction::Jump(target) | Instruction::Detour(target) => nodes.push(target.id()?),
-                Instruction::Computed { .. } => return None,
+                Instruction::Jump(target) | Instruction::Detour(target) => nodes.push(target.id()),
+                Instruction::Computed { .. } => return true,
                 _ => {}
             }
         }

@@ -73,6 +73,7 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
     }
 }
 
+/// Whether this use of the quest can run while the quest is at `stage`, and then ends that stage.
 fn leaves_stage<'w>(story: &Analysis<'w>, found: &Use<'w>, quest: QuestId, stage: StageId) -> bool {
     let Some(effect) = found.effect else { return false };
     let moves_on = match action(effect) {

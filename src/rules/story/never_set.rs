@@ -92,13 +92,15 @@ fn report<'a, 'w: 'a>(
     let mut spans: Vec<Span> = tests.map(|test| test.span).collect();
     let Some(file) = spans.first().map(|first| first.file) else { return };
     spans.sort_by_key(|span| if span.file == file { span.start } else { u32::MAX });
-    // Each use of a smart variable repeats the spans of its formula.
+    // A smart variable's formula is copied into each use, so one span may come up several times.
     spans.dedup();
     let finding = findings.add(Code::ExprNeverSet, spans[0], message).label(label).help(help());
-    spans[1..].iter().take(3).for_each(|&span| _ = finding.related(span, "also tested here"));
+    for &span in spans[1..].iter().take(3) {
+        finding.related(span, "also tested here");
+    }
 }
 
-/// Where a number that never changes is measured against something that does.
+/// The places where a variable serves as a fixed limit, as `$price` does in `count('gold') >= $price`.
 fn fixed_limits(story: &Analysis, is_fixed: impl Fn(VariableId) -> bool) -> FxHashSet<Span> {
     let mut limits = FxHashSet::default();
     for (_, condition) in &story.ledger.conditions {
@@ -106,20 +108,25 @@ fn fixed_limits(story: &Analysis, is_fixed: impl Fn(VariableId) -> bool) -> FxHa
             if !matches!(comparison.kind, ExprKind::Binary(operator, ..) if operator.is_comparison()) {
                 return;
             }
-            let (mut fixed, mut varies) = (Vec::new(), false);
+            let mut fixed = Vec::new();
+            let mut varies = false;
             comparison.walk(&mut |part| match &part.kind {
                 ExprKind::Variable(name) => match name.id().filter(|&id| is_fixed(id)) {
                     Some(id) => {
-                        // An undeclared name, whose value is only its type's default, is no chosen limit.
+                        // A value of 0 or empty text is probably just the default of a misspelt name.
                         let variable = &story.world.variables[id];
-                        fixed.extend((variable.initial != variable.kind.default_value()).then_some(part.span));
+                        if variable.initial != variable.kind.default_value() {
+                            fixed.push(part.span);
+                        }
                     }
                     None => varies = true,
                 },
                 ExprKind::Call(_) => varies = true,
                 _ => {}
             });
-            limits.extend(fixed.into_iter().filter(|_| varies));
+            if varies {
+                limits.extend(fixed);
+            }
         });
     }
     limits

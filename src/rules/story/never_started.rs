@@ -47,10 +47,14 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
     let mut started_by = world.quests.map(|_| Vec::new());
     let mut pending: Vec<QuestId> = Vec::new();
     for quest in world.quests.ids() {
-        starts(quest).filter_map(|start| owner(start.site)).for_each(|starter| started_by[starter].push(quest));
-        // One with no `start` at all is reported itself, and so excuses the quests that it would start.
+        for starter in starts(quest).filter_map(|start| owner(start.site)) {
+            started_by[starter].push(quest);
+        }
+        // A quest with no `start` at all is reported below. It counts as a root, so that those it starts are not.
         let is_root = starts(quest).next().is_none() || starts(quest).any(|start| owner(start.site).is_none());
-        pending.extend((is_root || !ledger.is_complete(Subject::Quest(quest))).then_some(quest));
+        if is_root || !ledger.is_complete(Subject::Quest(quest)) {
+            pending.push(quest);
+        }
     }
     let mut reached = FixedBitSet::with_capacity(world.quests.len());
     while let Some(quest) = pending.pop() {

@@ -69,12 +69,14 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
                 .add(Code::TalkNoChoice, conditions.next().map_or(choices[0].line.text.span, |when| when.span), message)
                 .label("this can be false")
                 .help("close the gap between the conditions, or add a choice that has none");
-            conditions.take(4).for_each(|when| _ = finding.related(when.span, "while this is false too"));
+            for when in conditions.take(4) {
+                finding.related(when.span, "while this is false too");
+            }
         }
     }
 }
 
-/// Whether the choice is on offer at first, and only what follows this menu can hide it.
+/// Whether the choice is on offer until the player has been through this menu, as a `once` option is.
 fn lasts_until_used(story: &Analysis, menu: FlowPoint, choice: &Choice) -> bool {
     let Some(when) = &choice.when else { return true };
     let follows_menu = |site| match site {
@@ -97,7 +99,9 @@ fn lasts_until_used(story: &Analysis, menu: FlowPoint, choice: &Choice) -> bool 
     story.logic.refutes(&facts)
 }
 
-/// Whether play can come to the menu again, past no guard. Tests of what the choices test are judged exactly elsewhere.
+/// Whether play can come to the menu a second time.
+///
+/// Tests of the same things as the choices test are ignored here, because `can_hold_at` has weighed those.
 fn comes_round<'w>(story: &Analysis<'w>, menu: FlowPoint, choices: &[Choice]) -> bool {
     let asked: Vec<_> = choices.iter().filter_map(|choice| choice.when.as_ref()).flat_map(subjects_of).collect();
     Guards::around(story, menu).all(|guards| {
@@ -113,7 +117,7 @@ fn comes_round<'w>(story: &Analysis<'w>, menu: FlowPoint, choices: &[Choice]) ->
     })
 }
 
-/// Whether something runs that only an empty menu leads to.
+/// Whether the author wrote something for the case that no choice is on offer.
 fn has_fallback(flow: &Flow, menu: FlowPoint) -> bool {
     let mut point = menu + 1;
     while let Some(Instruction::Goto(label)) = flow.instruction(point) {

@@ -86,7 +86,7 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
 struct Search<'a, 'w> {
     story: &'a Analysis<'w>,
     item: ItemId,
-    /// It is no currency, so the state of the story can tell that the player has it.
+    /// The item is handed over once, and is not money. A test of a flag or a quest may then show that it is held.
     is_handed_over: bool,
 }
 
@@ -111,6 +111,7 @@ impl<'w> Search<'_, 'w> {
         }
     }
 
+    /// Whether a `take` in this node is a payment, and no theft: it comes with a choice or another effect.
     fn is_bargain(&self, node: NodeId) -> bool {
         let Analysis { world, flow, .. } = self.story;
         let offers = |instruction: &Instruction| match instruction {
@@ -147,8 +148,10 @@ impl<'w> Search<'_, 'w> {
         facts.iter().any(|fact| matches!(*fact, Fact::Holds(condition, truth) if self.is_check(condition, truth)))
     }
 
+    /// Whether the condition, coming out as `truth`, may show that the player has the item.
     fn is_check(&self, condition: &Expr, truth: bool) -> bool {
-        let (subjects, item) = (subjects_of(condition), Subject::Item(self.item));
+        let subjects = subjects_of(condition);
+        let item = Subject::Item(self.item);
         if subjects.contains(&item) {
             return !self.story.logic.ensures(item, Value::Number(0.0), condition, truth);
         }
@@ -159,7 +162,7 @@ impl<'w> Search<'_, 'w> {
                 Subject::Entity(_) => Value::Bool(false),
                 _ => return false,
             };
-            // What is so from the start says nothing of the item, unless the player starts with it.
+            // A test that already passes in a new game does not show that the player has found the item.
             self.starts_with_it() || !self.story.logic.ensures(subject, at_first, condition, truth)
         };
         condition.checked_type().is_none()

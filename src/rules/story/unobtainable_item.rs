@@ -69,14 +69,16 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
         for item in needed_by(story, condition) {
             let mut mention = None;
             condition.walk(&mut |part| {
-                _ = (Subject::read_by(part) == Some(Subject::Item(item))).then(|| mention.get_or_insert(part.span))
+                if mention.is_none() && Subject::read_by(part) == Some(Subject::Item(item)) {
+                    mention = Some(part.span);
+                }
             });
             report(item, mention.unwrap_or(condition.span), "this condition");
         }
     }
 }
 
-/// The items that nothing gives, if the condition could hold but for the lack of them.
+/// The items that the condition needs and that nothing gives. Empty if it can be true without them, or never can.
 pub fn needed_by(story: &Analysis, condition: &Expr) -> Vec<ItemId> {
     let unobtainable = |subject| match subject {
         Subject::Item(item) if story.ledger.is_unobtainable(item) => Some(item),
