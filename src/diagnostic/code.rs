@@ -54,6 +54,7 @@ codes! {
     FileLimit "file::limit" Error,
     FileUnusedConvention "file::unused-convention" Warning,
     FileDraft "file::draft" Warning,
+    FileYarnVersion "file::yarn-version" Warning,
 
     MapLayerSize "map::layer-size" Error,
     MapUnknownTile "map::unknown-tile" Error,
@@ -96,14 +97,22 @@ codes! {
     ExprNeverSet "expr::never-set" Warning,
     ExprNeverRead "expr::never-read" Warning,
     ExprConstant "expr::constant" Warning,
+    ExprCommand "expr::command" Warning,
 
     TalkUnknownNode "talk::unknown-node" Error,
     TalkNoExit "talk::no-exit" Error,
     TalkUnreachableNode "talk::unreachable-node" Warning,
+    TalkUnreachableLine "talk::unreachable-line" Warning,
     TalkNoChoice "talk::no-choice" Warning,
     TalkEmptyText "talk::empty-text" Warning,
     TalkDuplicateChoice "talk::duplicate-choice" Warning,
     TalkUnused "talk::unused" Warning,
+
+    TextMarkup "text::markup" Warning,
+    TextStrayCommand "text::stray-command" Warning,
+    TextSpeaker "text::speaker" Warning,
+    TextEscape "text::escape" Warning,
+    TextTooWide "text::too-wide" Warning,
 
     QuestNeverStarted "quest::never-started" Error,
     QuestNeverEnds "quest::never-ends" Error,

@@ -24,4 +24,4 @@ pub use folding::{Folded, folded};
 pub use report::{Diagnostic, Report};
 pub use source::{FileId, SourceFile, Sources, Span, Spanned};
 pub use speller::Speller;
-pub use wording::{counted, did_you_mean, listed, listed_whole, nearest, printable};
+pub use wording::{counted, did_you_mean, is_one_slip, listed, listed_whole, nearest, printable};

@@ -23,6 +23,40 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.min().map(|(_, candidate)| candidate)
 }
 
+/// Whether `name` is `other` with other capitals, or with one letter wrong, added, dropped or swapped.
+///
+/// It is stricter than [`nearest`], because both names may be meant. So it passes over the ways in which
+/// authors tell names apart on purpose.
+pub fn is_one_slip(name: &str, other: &str) -> bool {
+    if name == other || name.len().abs_diff(other.len()) > 4 {
+        return false;
+    }
+    let (lower, other_lower) = (name.to_lowercase(), other.to_lowercase());
+    if lower == other_lower {
+        return true;
+    }
+    let is_plural = lower.strip_suffix('s') == Some(&other_lower) || other_lower.strip_suffix('s') == Some(&lower);
+    if is_plural || without_label(name) == without_label(other) {
+        return false;
+    }
+    // `Tim` and `Tom` are two names, but `Mae` and `Mea` are one.
+    let letters = |text: &str| text.chars().filter(|sign| sign.is_alphabetic()).count();
+    let is_short = letters(name).min(letters(other)) < 4;
+    let is_swap = strsim::levenshtein(&lower, &other_lower) == 2;
+    strsim::osa_distance(&lower, &other_lower) == 1 && (!is_short || is_swap)
+}
+
+/// A name without what only numbers it: the digits of `Guard 12`, and the last letter of `GuardB` or `door_b`.
+fn without_label(name: &str) -> String {
+    let mut signs: Vec<char> = name.chars().filter(|sign| !sign.is_numeric()).collect();
+    if let [.., before, last] = signs[..]
+        && (!before.is_alphabetic() || before.is_lowercase() && last.is_uppercase())
+    {
+        signs.pop();
+    }
+    signs.into_iter().collect()
+}
+
 /// A help line that names the nearest candidate, or else gives `advice`.
 pub fn did_you_mean<'a>(
     name: &str,

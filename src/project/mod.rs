@@ -74,6 +74,7 @@ impl Project {
         let games =
             rpgmaker::Games::among(&location.root, &mut found, location.manifest.is_some(), location.part.as_deref());
         let passed_over = copies::pass_over(&mut found, &files, location.part.as_deref());
+        yarn::definitions::add_to_host(&files, &found, &mut settings.host, &mut findings);
         let mut loaded = read::contents(&files, &settings, &found, &location, &mut findings);
         edges::join(&mut loaded.contents, &settings.conventions);
         let mut focus = loaded.focus.filter(|_| !request.whole);

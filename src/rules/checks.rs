@@ -60,7 +60,7 @@ impl Project {
             (Checks::Validate, "file") => !in_sprite,
             (Checks::Validate, family) => matches!(family, "map" | "warp") || about_start,
             (Checks::Lint | Checks::Playable, "file") => !about_art,
-            (Checks::Lint, family) => matches!(family, "ref" | "expr" | "talk" | "quest"),
+            (Checks::Lint, family) => matches!(family, "ref" | "expr" | "talk" | "text" | "quest"),
             (Checks::Playable, family) => {
                 matches!(family, "ref" | "expr" | "talk" | "warp")
                     || matches!(finding.code, Code::MapLayerSize | Code::MapNearMiss)

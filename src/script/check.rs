@@ -213,8 +213,7 @@ impl<'a> Checker<'a> {
                     Some(id) => self.scope.host().functions[id.index()].values[0].kind(),
                     None => self.scope.unlisted_function(&call.name),
                 };
-                self.arguments(call, &vec![Type::Any; call.arguments.len()], span)
-                    .then_some((Callee::Host(listed), result))?
+                self.host_arguments(call, span).then_some((Callee::Host(listed), result))?
             }
             Function::Unknown => {
                 self.unknown_function(call);
@@ -251,6 +250,22 @@ impl<'a> Checker<'a> {
         let faults =
             call.arguments.iter().zip(parameters).filter(|(argument, wanted)| !self.expect(argument, **wanted, &role));
         faults.count() == 0
+    }
+
+    /// A function of the game's takes anything, unless a definitions file says what.
+    fn host_arguments(&mut self, call: &Call, span: Span) -> bool {
+        let count = call.arguments.len();
+        let Some(definition) = self.scope.host().definitions.functions.get(&call.name) else {
+            return self.arguments(call, &vec![Type::Any; count], span);
+        };
+        if let Some(message) = definition.miscount(&call.name, count) {
+            let help = format!("write `{}({})`", call.name, definition.parameter_names().join(", "));
+            self.findings.add(Code::ExprType, span, message).help(help);
+            return false;
+        }
+        let parameters = (0..count).filter_map(|position| definition.parameter(position));
+        let kinds: Vec<Type> = parameters.map(|parameter| parameter.kind).collect();
+        self.arguments(call, &kinds, span)
     }
 
     fn chance_allowed(&mut self, call: &Call) -> bool {
@@ -318,7 +333,8 @@ impl<'a> Checker<'a> {
 
     fn unknown_function(&mut self, call: &Call) {
         let listed = self.scope.host().functions.iter().map(|function| function.name.pattern());
-        let known = Function::built_in_names().chain(listed);
+        let defined = self.scope.host().definitions.functions.keys().map(String::as_str);
+        let known = Function::built_in_names().chain(listed).chain(defined);
         let advice = "if the game's own code provides it, list it in the manifest: `host: (functions: {…})`";
         self.findings
             .add(Code::RefUnknown, call.name_span, format!("unknown function `{}`", call.name))

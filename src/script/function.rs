@@ -27,7 +27,7 @@ pub enum Function {
     Chance(Chance),
     /// A question about the game's state, with the type of its answer.
     Query(Type),
-    /// `None` where the project has no manifest to list it.
+    /// `None` if no manifest lists its values.
     Host(Option<HostFunctionId>),
     Unknown,
 }
@@ -45,7 +45,8 @@ impl Function {
         let is_hosts = match built_in {
             _ if dialect == Dialect::Native => built_in.is_none() && (listed.is_some() || host.owns_everything),
             // In Yarn a name of the host's hides a built-in one.
-            _ if listed.is_some() => true,
+            _ if listed.is_some() || host.definitions.functions.contains_key(name) => true,
+            None if host.definitions.incomplete => true,
             None | Some(Function::Query(_)) => host.owns_everything,
             // Yarn 2 lacked these, so its games brought their own.
             Some(Function::Builtin(Builtin::Min | Builtin::Max | Builtin::Format)) => {
@@ -54,6 +55,19 @@ impl Function {
             Some(_) => false,
         };
         if is_hosts { Function::Host(listed) } else { built_in.unwrap_or(Function::Unknown) }
+    }
+
+    pub fn is_query(name: &str) -> bool {
+        named(&QUERIES, name).is_some()
+    }
+
+    /// Whether Yarn Spinner itself has it. A game's definitions file may list those too.
+    pub fn is_yarns_own(name: &str) -> bool {
+        let is_about_nodes = matches!(name, "visited" | "visited_count" | "has_any_content");
+        let was_added_in_yarn3 = matches!(name, "min" | "max" | "format");
+        is_about_nodes
+            || named(Chance::NAMES, name).is_some()
+            || named(Builtin::NAMES, name).is_some() && !was_added_in_yarn3
     }
 
     pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {

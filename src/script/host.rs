@@ -1,6 +1,6 @@
 //! What the game's own code provides to scripts.
 
-use super::{Glob, Globs, HostFunctionId, Id, Value};
+use super::{Definitions, Glob, Globs, HostFunctionId, Id, Value, is_effect};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,7 @@ pub struct Host {
     pub conversations: Globs,
     pub items: Globs,
     pub aliases: Vec<Alias>,
+    pub definitions: Definitions,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +46,10 @@ impl Host {
     }
 
     pub fn has_command(&self, name: &str) -> bool {
-        self.owns_everything || self.commands.matches(name) || self.aliases.iter().any(|alias| alias.command() == name)
+        self.owns_everything
+            || self.commands.matches(name)
+            || self.aliases.iter().any(|alias| alias.command() == name)
+            || self.definitions.incomplete && !is_effect(name)
     }
 }
 

@@ -12,3 +12,4 @@ mod pictures;
 mod playthroughs;
 mod plugins;
 mod rules;
+mod text;

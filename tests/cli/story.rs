@@ -4,7 +4,9 @@ use crate::support::Game;
 
 mod expr;
 mod host;
+mod loopholes;
 mod quest;
+mod slips;
 mod talk;
 
 const MANIFEST: &str = r#"(format: 1, name: "Test", host: (commands: ["play_*"]))"#;

@@ -335,6 +335,7 @@ impl HostRon {
             conversations: globs(self.conversations),
             items: globs(self.items),
             aliases: self.aliases.into_iter().map(alias).collect(),
+            ..Host::default()
         }
     }
 }

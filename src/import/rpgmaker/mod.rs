@@ -7,6 +7,7 @@ mod database;
 mod fields;
 mod host;
 mod map;
+mod message_window;
 mod parameters;
 mod plugins;
 mod route;
@@ -61,6 +62,7 @@ pub fn read(files: &Files, folder: &str, host: &Host, findings: &mut Findings) -
         data.maps.insert(id, map);
         findings.extend(map_findings);
     }
+    data.message_window = message_window::measure(files, &data);
     host::apply(&mut data, host, findings);
     let is_own =
         |name: &String| name.starts_with(&format!("{folder}data/")) || *name == format!("{folder}js/plugins.js");

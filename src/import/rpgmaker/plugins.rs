@@ -51,7 +51,7 @@ fn plugin(files: &Files, folder: &str, entry: Fields) -> Plugin {
     }
 }
 
-fn script(files: &Files, name: &str) -> Option<String> {
+pub fn script(files: &Files, name: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&read_limited(&files.root().join(name)).ok()?).into_owned())
 }
 

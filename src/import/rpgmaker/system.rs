@@ -4,7 +4,7 @@ use super::fields::Fields;
 use crate::diagnostic::{Findings, Span};
 use crate::import::editor::Fatal;
 use crate::script::Tile;
-use crate::world::rpgmaker::{CharacterImage, Edition, MapTile, System};
+use crate::world::rpgmaker::{CharacterImage, Edition, MapTile, System, TextSettings};
 
 const VEHICLES: [&str; 3] = ["boat", "ship", "airship"];
 /// The cursor, OK, cancel and buzzer sounds, which the engine loads as it starts.
@@ -39,6 +39,12 @@ pub fn read(fields: Fields, _: &mut Findings) -> Result<(System, Edition), Fatal
         equipment_slots: fields.list("equipTypes").count().saturating_sub(1) as u32,
         screen: (screen_side("screenWidth", 816.0), screen_side("screenHeight", 624.0)),
         tile_size: or_default(advanced.map(|_| fields.number("tileSize")), 48.0),
+        text: TextSettings {
+            locale: fields.text("locale"),
+            font_file: advanced.map(|advanced| advanced.text("mainFontFilename")).unwrap_or_default(),
+            font_size: or_default(advanced.map(|advanced| advanced.number("fontSize")), 26.0),
+            interface_width: screen_side("uiAreaWidth", 816.0),
+        },
         level_word: terms.and_then(|terms| terms.list("basic").next()).map(own_text).unwrap_or_default(),
         level_up_message: message("levelUp"),
         new_skill_message: message("obtainSkill"),

@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use super::commands;
 use super::declare::{read_case, read_declaration, read_enum};
 use super::file::{Reader, is_name};
 use super::hidden::{Condition, Member, candidates};
@@ -342,6 +343,9 @@ impl<'a> Lowering<'a, '_> {
         } else {
             parse_effect(&snippet, Dialect::Yarn, self.reader.host, &mut self.reader.findings)
         };
+        if matches!(effect.kind, EffectKind::Host { .. }) {
+            commands::check(command, self.reader);
+        }
         self.emit(Instruction::Run(effect));
     }
 }

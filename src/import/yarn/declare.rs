@@ -22,6 +22,9 @@ pub fn read_declaration<'a>(command: Command<'a>, reader: &mut Reader<'a>) {
         }
     };
     let smart = !matches!(value.kind, ExprKind::Literal(_) | ExprKind::Case(_));
+    if smart && !matches!(value.kind, ExprKind::Invalid | ExprKind::Negate(_)) {
+        reader.needs_yarn3(assignment, "smart variables");
+    }
     let stated_type = stated_type.map(|name| reader.name(name));
     reader.declarations.push(Declaration { name, value, stated_type, smart, role: VariableRole::Story });
 }
@@ -51,6 +54,7 @@ pub fn read_case<'a>(command: Command<'a>, reader: &mut Reader<'a>) -> WrittenCa
 }
 
 pub fn read_enum<'a>(opener: Command<'a>, written: Vec<WrittenCase>, reader: &mut Reader<'a>) {
+    reader.needs_yarn3(opener.whole, "enums");
     if !is_name(opener.rest) {
         return reader.fault(opener.whole, "`enum` needs one name", "write `<<enum Name>>`");
     }

@@ -17,6 +17,8 @@ pub struct YarnFile<'a> {
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
     pub tags: Vec<LineTag<'a>>,
+    /// Each use of something that Yarn 2 lacks, named in the plural.
+    pub yarn3_features: Vec<Spanned<&'static str>>,
     /// A fault may have hidden a declaration.
     pub incomplete: bool,
     /// A fault may have hidden a node too.
@@ -44,7 +46,7 @@ pub struct Passage {
     pub title: Spanned<String>,
     /// Its title; in a node group, also what tells it from the others.
     pub id: String,
-    pub has_subtitle: bool,
+    pub subtitle: Option<Spanned<String>>,
     /// Only a member of a node group has one.
     pub when: Option<Condition>,
     /// From `tracking: always` or `tracking: never`.
@@ -72,6 +74,7 @@ pub struct Reader<'a> {
     pub declarations: Vec<Declaration>,
     pub enums: Vec<Enum>,
     pub tags: Vec<LineTag<'a>>,
+    yarn3_features: Vec<Spanned<&'static str>>,
     /// Whether the current node has a fault that leaves its flow unknown.
     pub broken: bool,
 }
@@ -87,6 +90,10 @@ impl<'a> Reader<'a> {
 
     pub fn name(&self, text: &str) -> Spanned<String> {
         Spanned { value: normalized(text).into_owned(), span: self.span(text) }
+    }
+
+    pub fn needs_yarn3(&mut self, at: &str, feature: &'static str) {
+        self.yarn3_features.push(Spanned { value: feature, span: self.span(at) });
     }
 
     pub fn fault(&mut self, at: &str, message: impl Into<String>, help: impl Into<String>) {
@@ -143,9 +150,10 @@ pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (YarnFile<'a>,
         source,
         host,
         findings: Findings::default(),
-        declarations: Default::default(),
-        enums: Default::default(),
-        tags: Default::default(),
+        declarations: Vec::new(),
+        enums: Vec::new(),
+        tags: Vec::new(),
+        yarn3_features: Vec::new(),
         broken: false,
     };
     let mut lines = lines(&source.text);
@@ -156,14 +164,17 @@ pub fn read_script<'a>(source: &'a SourceFile, host: &'a Host) -> (YarnFile<'a>,
         nodes.extend(read_node(headers, &mut lines, &mut members, &mut reader));
         incomplete |= std::mem::take(&mut reader.broken);
     }
-    let Reader { declarations, enums, tags, findings, broken, .. } = reader;
+    let Reader { declarations, enums, tags, yarn3_features, findings, broken, .. } = reader;
     let is_title = |line: &&str| line.trim_start().to_ascii_lowercase().starts_with("title");
     let lacks_titles = broken
         || incomplete
             && (self::lines(&source.text).filter(is_title).count() != nodes.len()
                 || source.text.matches("---").count() != nodes.len()
                 || !nodes.iter().all(|node| is_name(&node.title.value)));
-    (YarnFile { nodes, declarations, enums, tags, incomplete: incomplete || broken, lacks_titles }, findings)
+    (
+        YarnFile { nodes, declarations, enums, tags, yarn3_features, incomplete: incomplete || broken, lacks_titles },
+        findings,
+    )
 }
 
 /// Lines may end in `\n`, `\r\n` or `\r`.
@@ -275,7 +286,7 @@ fn read_node<'a>(
     Some(Passage {
         title,
         id,
-        has_subtitle: headers.subtitle.is_some(),
+        subtitle: headers.subtitle.map(|subtitle| reader.name(subtitle)),
         when,
         tracked: headers.tracked,
         body,

@@ -2,6 +2,7 @@
 
 use super::file::Reader;
 use super::line::{Said, read_said};
+use super::stray;
 use crate::diagnostic::Span;
 
 pub enum Token<'a> {
@@ -88,8 +89,10 @@ impl<'a> Lexer<'a> {
             self.gap_above = Some(reader.span(line));
         }
         let mut rest = content;
-        while let Some(after) = self.statement(rest, indent, reader) {
+        let mut follows_command = false;
+        while let Some(after) = self.statement(rest, indent, follows_command, reader) {
             rest = after.trim_start();
+            follows_command = true;
         }
     }
 
@@ -114,20 +117,36 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads one statement, and gives the rest of the line if more may follow.
-    fn statement(&mut self, text: &'a str, indent: usize, reader: &mut Reader<'a>) -> Option<&'a str> {
+    fn statement(
+        &mut self,
+        text: &'a str,
+        indent: usize,
+        follows_command: bool,
+        reader: &mut Reader<'a>,
+    ) -> Option<&'a str> {
         let arrow = match text.as_bytes() {
             [] | [b'/', b'/', ..] => return None,
             [b'<', b'<', ..] => {
+                let text = stray::without_extra_openers(text, reader);
                 let (command, after) = reader.command(text)?;
                 self.tokens.push(Token::Command(command));
                 return Some(after);
             }
             [b'#', ..] if matches!(self.tokens.last(), Some(Token::Command(_))) => return None,
             [b'-', b'>', ..] => Arrow::Option,
-            [b'=', b'>', ..] => Arrow::LineGroup,
+            [b'=', b'>', ..] => {
+                reader.needs_yarn3(&text[..2], "line groups");
+                Arrow::LineGroup
+            }
             _ if text.trim().is_empty() => return None,
             _ => {
-                self.tokens.push(Token::Line(Box::new(read_said(text, true, reader))));
+                let said = read_said(text, true, reader);
+                if follows_command {
+                    stray::report_text_after_command(said.written, reader);
+                } else if said.line.speaker.is_none() {
+                    stray::check_line(said.written, reader);
+                }
+                self.tokens.push(Token::Line(Box::new(said)));
                 return None;
             }
         };

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use super::file::{LineTag, Reader};
 use super::lexer::Command;
 use crate::diagnostic::Span;
-use crate::script::{Dialect, Expr, ExprKind, Parser, Text, TextPart};
+use crate::script::{Dialect, Expr, ExprKind, Parser, Text, TextPart, markup_fault};
 use crate::world::Line;
 
 pub struct Said<'a> {
     pub line: Line,
+    /// The speaker and the words, as they stand in the file.
+    pub written: &'a str,
     pub guard: Guard,
     /// From its `#line:` tag.
     pub id: Option<&'a str>,
@@ -28,6 +30,7 @@ impl Guard {
         match command.keyword {
             "if" => Some(Guard { condition: Some(reader.argument(command)), once: None }),
             "once" => {
+                reader.needs_yarn3(command.keyword, "`once` conditions");
                 let rest = Command::new(command.rest);
                 if !matches!(rest.keyword, "" | "if") {
                     reader.fault(rest.keyword, "only `if` may follow `once`", "write `once`, or `once if CONDITION`");
@@ -47,7 +50,11 @@ pub fn read_said<'a>(text: &'a str, may_have_speaker: bool, reader: &mut Reader<
     if written.is_empty() {
         reader.fault(text, "this line has no text", "write its text first; a `#` that is to be shown is `\\#`");
     }
-    let mut said = Said { line: words.into_line(reader.span(written)), guard: Guard::default(), id: None };
+    if let Some(fault) = markup_fault(written) {
+        let span = reader.span(&written[fault.range.clone()]);
+        reader.findings.push(fault.into_finding(span));
+    }
+    let mut said = Said { line: words.into_line(reader.span(written)), written, guard: Guard::default(), id: None };
     read_ending(&text[end..], written, &mut said, reader);
     said
 }

@@ -4,7 +4,9 @@
 //! left to the linker, which also sees the variables that the rest of the game declares.
 
 mod body;
+mod commands;
 mod declare;
+pub mod definitions;
 mod drafts;
 mod expand;
 mod file;
@@ -14,8 +16,10 @@ mod line;
 mod namespace;
 mod plan;
 mod project;
+mod stray;
 mod tags;
 mod unity;
+mod version;
 pub mod visits;
 
 use rayon::prelude::*;
@@ -44,7 +48,7 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
     let (mut scripts, mut faults): (Vec<_>, Vec<_>) =
         files.par_iter().map(|file| if file.readable { read_script(&file.source, host) } else { unread() }).unzip();
 
-    let (mut namespaces, loose) = projects(&of_kind(FileKind::YarnProject), &files, context.files, findings);
+    let (mut namespaces, loose) = projects(&of_kind(FileKind::YarnProject), &files, &scripts, context.files, findings);
     let asked = loose.iter().copied().find(|&index| host.owns_everything && asked == Some(&files[index].source.path));
     let has_plan = |index: usize| plans.iter().any(|plan| stem(plan) == stem(files[index]));
     let may_hold_cases = host.owns_everything && (files.len() == 1 || !plans.is_empty() || asked.is_some());
@@ -103,7 +107,13 @@ fn is_old_project(input: &Input) -> bool {
 }
 
 /// The namespace of each project file, and the scripts that none of them lists or excludes.
-fn projects(inputs: &[&Input], files: &[&Input], disk: &Files, findings: &mut Findings) -> (Vec<Members>, Vec<usize>) {
+fn projects(
+    inputs: &[&Input],
+    files: &[&Input],
+    scripts: &[YarnFile],
+    disk: &Files,
+    findings: &mut Findings,
+) -> (Vec<Members>, Vec<usize>) {
     let mut namespaces: Vec<Members> = Vec::new();
     let mut claimed = vec![false; files.len()];
     for input in inputs {
@@ -129,6 +139,11 @@ fn projects(inputs: &[&Input], files: &[&Input], disk: &Files, findings: &mut Fi
         }
         // Projects that differ only in their translations are one story.
         if namespaces.iter().all(|(_, others)| *others != members) {
+            if let Some(version) = project.version {
+                for &member in &members {
+                    version::check(&scripts[member], version, findings);
+                }
+            }
             let name = stem(input).to_owned();
             let incomplete = project.reaches_outside && !is_all;
             namespaces.push((

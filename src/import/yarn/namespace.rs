@@ -124,7 +124,7 @@ fn hub(passages: &mut [Passage], declarations: &mut Vec<Declaration>) -> Vec<Ins
     for passage in passages {
         let Some(condition) = passage.when.take() else { continue };
         // Scripts can ask whether a member with a subtitle was visited.
-        only_wording &= passage.body.only_wording && condition.once.is_none() && !passage.has_subtitle;
+        only_wording &= passage.body.only_wording && condition.once.is_none() && passage.subtitle.is_none();
         exits.push(code.len());
         let body = code.len() + 1;
         code.extend([Instruction::Stop, Instruction::Stop]);

@@ -2,17 +2,23 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::diagnostic::{Finding, SourceFile, Span};
 use crate::import::syntax_fault;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(expecting = "an object with `sourceFiles`")]
 struct Written {
     #[serde(default = "every_script", rename = "sourcefiles")]
     source_files: Vec<String>,
     #[serde(default, rename = "excludefiles")]
     exclude_files: Vec<String>,
+    #[serde(default, rename = "projectfileversion")]
+    version: Value,
+    /// One pattern, or a list of them.
+    #[serde(default)]
+    definitions: Value,
 }
 
 fn every_script() -> Vec<String> {
@@ -24,6 +30,9 @@ pub struct Project {
     excluded: GlobSet,
     /// It lists scripts outside the folder that is being checked.
     pub reaches_outside: bool,
+    pub version: Option<u64>,
+    /// The patterns of its `.ysls.json` files, as written.
+    pub definitions: Vec<String>,
 }
 
 impl Project {
@@ -40,7 +49,7 @@ impl Project {
 
     /// Stands in for a broken project file: it takes the scripts under its folder.
     pub fn guess(folder: &str) -> Option<Project> {
-        let project = Project::new(folder, &Written { source_files: every_script(), exclude_files: Vec::new() });
+        let project = Project::new(folder, &Written { source_files: every_script(), ..Written::default() });
         Some(Project { reaches_outside: true, ..project.ok()? })
     }
 
@@ -52,7 +61,11 @@ impl Project {
             }
             set.build()
         };
+        let definitions =
+            written.definitions.as_array().map_or(std::slice::from_ref(&written.definitions), Vec::as_slice);
         Ok(Project {
+            version: written.version.as_u64(),
+            definitions: definitions.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
             sources: set(&written.source_files)?,
             excluded: set(&written.exclude_files)?,
             reaches_outside: written.source_files.iter().any(|pattern| from_root(folder, pattern).is_none()),
@@ -98,7 +111,7 @@ fn from_root(folder: &str, pattern: &str) -> Option<String> {
 
 /// Yarn Spinner reads keys in any letter case. Every position is kept.
 fn with_lower_case_keys(mut json: Vec<u8>) -> Vec<u8> {
-    for key in [&b"\"sourcefiles\""[..], b"\"excludefiles\""] {
+    for key in [&b"\"sourcefiles\""[..], b"\"excludefiles\"", b"\"projectfileversion\"", b"\"definitions\""] {
         for at in 0..json.len() {
             if let Some(found) = json.get_mut(at..at + key.len()).filter(|found| found.eq_ignore_ascii_case(key)) {
                 found.copy_from_slice(key);
@@ -109,7 +122,7 @@ fn with_lower_case_keys(mut json: Vec<u8>) -> Vec<u8> {
 }
 
 /// Blanks the comments and trailing commas that Yarn Spinner allows, keeping every position.
-fn plain_json(text: &str) -> Vec<u8> {
+pub fn plain_json(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     let mut at = 0;
     let mut quoted = false;

@@ -34,7 +34,7 @@ pub fn game(world: &World, art: &List<MapId, Option<String>>) -> form::Game {
         movement: movement(settings.movement),
         shop_quality: shop_quality(&settings.shop_quality),
         messages: form::Messages { picked_up, found, locked, you_see },
-        host: host(settings),
+        host: host(world),
         items: world.items.values().map(item).collect(),
         variables: world.variables.values().map(variable).collect(),
         factions: world.factions.values().map(faction).collect(),
@@ -114,17 +114,23 @@ fn shop_quality(quality: &ShopQuality) -> form::ShopQuality {
     form::ShopQuality { show, texts: quality.texts.clone() }
 }
 
-fn host(Settings { host, conventions, .. }: &Settings) -> form::Host {
+fn host(world: &World) -> form::Host {
+    let Settings { host, conventions, .. } = &world.settings;
     let patterns = |globs: &Globs| globs.patterns().map(str::to_owned).collect();
     let functions = host.functions.iter().map(|function| form::HostFunction {
         name: function.name.pattern().to_owned(),
         values: function.values.iter().map(script::value).collect(),
     });
+    // A function that only a `.ysls.json` file defines gives its type's default, as in `simulate`.
+    let defined = host.definitions.functions.keys().filter_map(|name| {
+        let kind = world.namespaces.values().find_map(|namespace| namespace.functions.get(name))?;
+        Some(form::HostFunction { name: name.clone(), values: vec![script::value(&kind.default_value())] })
+    });
     form::Host {
         unlisted: host.owns_everything,
         variables: patterns(&host.variables),
         commands: patterns(&host.commands),
-        functions: functions.collect(),
+        functions: functions.chain(defined).collect(),
         conversations: patterns(&host.conversations),
         items: patterns(&host.items),
         maps: patterns(&conventions.external),

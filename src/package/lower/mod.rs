@@ -262,6 +262,6 @@ fn host(host: &form::Host) -> Lowered<Host> {
         functions: each(&host.functions, function)?,
         conversations: globs(&host.conversations),
         items: globs(&host.items),
-        aliases: Vec::new(),
+        ..Host::default()
     })
 }

@@ -155,8 +155,26 @@ impl<'w> Inference<'w, '_> {
         result
     }
 
+    fn defined_call(&mut self, call: &'w Call, definition: &Definition) -> Term<'w> {
+        for (position, argument) in call.arguments.iter().enumerate() {
+            self.convert(argument, definition.parameter(position).map_or(Type::Any, |parameter| parameter.kind));
+        }
+        let types = &mut self.types;
+        let signature = self.functions.entry((self.namespace, &call.name)).or_insert_with(|| {
+            let result = match definition.result {
+                Type::Any => types.fresh(),
+                known => Term::Known(Known::Foreign(known)),
+            };
+            Signature { parameters: Vec::new(), result }
+        });
+        signature.result
+    }
+
     /// A game's function may take anything, but in a script that stands alone the first call sets its parameters.
     fn unlisted_call(&mut self, call: &'w Call, span: Span) -> Term<'w> {
+        if let Some(definition) = self.world.settings.host.definitions.functions.get(&call.name) {
+            return self.defined_call(call, definition);
+        }
         let is_alone = self.namespace.is_some_and(|id| self.world.namespaces[id].kind == NamespaceKind::Alone);
         let arguments: Vec<Term> = call.arguments.iter().map(|argument| self.expression(argument)).collect();
         let types = &mut self.types;

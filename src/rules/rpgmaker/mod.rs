@@ -8,8 +8,10 @@
 
 pub mod access;
 mod assets;
+mod bad_escape;
 mod blocked_route;
 mod endless_autorun;
+mod escapes;
 mod ground;
 mod influence;
 mod landing;
@@ -21,6 +23,7 @@ mod references;
 mod repeatable_reward;
 mod shadowed_page;
 mod survey;
+mod too_wide;
 mod trials;
 mod ways;
 mod witnesses;
@@ -33,7 +36,14 @@ use crate::diagnostic::Findings;
 use crate::project::Project;
 use crate::world::rpgmaker::Data;
 
-pub const RULES: &[Rule] = &[malformed::RULE, endless_autorun::RULE, blocked_route::RULE, shadowed_page::RULE];
+pub const RULES: &[Rule] = &[
+    malformed::RULE,
+    endless_autorun::RULE,
+    blocked_route::RULE,
+    shadowed_page::RULE,
+    bad_escape::RULE,
+    too_wide::RULE,
+];
 
 type Check = fn(&Survey, &mut Findings);
 
@@ -49,6 +59,8 @@ const CHECKS: &[(Checks, Check)] = &[
     (Checks::Lint, shadowed_page::check),
     (Checks::Lint, never_set::check),
     (Checks::Lint, repeatable_reward::check),
+    (Checks::Lint, bad_escape::check),
+    (Checks::Lint, too_wide::check),
 ];
 
 pub fn check(project: &Project, data: &Data, checks: Checks) -> Findings {

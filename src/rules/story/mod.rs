@@ -1,4 +1,4 @@
-//! The `ref`, `expr`, `talk` and `quest` families.
+//! The `ref`, `expr`, `talk`, `text` and `quest` families.
 //!
 //! They share one [`analysis`]. Where it cannot tell, a rule stays silent.
 
@@ -8,6 +8,7 @@ mod cycle;
 mod duplicate_choice;
 mod early_start;
 mod empty_text;
+mod exits;
 mod giver;
 mod linking;
 mod never_ends;
@@ -17,10 +18,16 @@ mod never_started;
 mod no_choice;
 mod no_exit;
 mod repeatable_reward;
+mod shadowed_talk;
+mod speaker;
+mod trade_circle;
 mod unchecked_take;
 mod unobtainable_item;
+mod unreachable_line;
 mod unreachable_node;
 mod unused;
+mod variable_hints;
+mod yarn_reading;
 
 use rayon::prelude::*;
 
@@ -31,9 +38,18 @@ use crate::world::World;
 
 macro_rules! story_rules {
     ($($module:ident),*) => {
-        pub const RULES: &[Rule] =
-            &[linking::UNKNOWN, linking::SYNTAX, linking::TYPE, linking::UNKNOWN_NODE, $($module::RULE),*];
-        const CHECKS: &[fn(&Analysis, &mut Findings)] = &[$($module::check),*];
+        pub const RULES: &[Rule] = &[
+            linking::UNKNOWN,
+            linking::SYNTAX,
+            linking::TYPE,
+            linking::UNKNOWN_NODE,
+            yarn_reading::MARKUP,
+            yarn_reading::STRAY_COMMAND,
+            yarn_reading::COMMAND,
+            yarn_reading::VERSION,
+            $($module::RULE),*
+        ];
+        const CHECKS: &[fn(&Analysis, &mut Findings)] = &[shadowed_talk::check, trade_circle::check, $($module::check),*];
     };
 }
 
@@ -51,8 +67,10 @@ story_rules!(
     no_choice,
     no_exit,
     repeatable_reward,
+    speaker,
     unchecked_take,
     unobtainable_item,
+    unreachable_line,
     unreachable_node,
     unused
 );

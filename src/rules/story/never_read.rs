@@ -1,7 +1,8 @@
 //! `expr::never-read`.
 
 use super::analysis::{Analysis, Subject, UseKind};
-use crate::diagnostic::{Code, Findings, Speller, did_you_mean};
+use super::variable_hints::VariableHints;
+use crate::diagnostic::{Code, Findings};
 use crate::world::VariableRole;
 
 rule! {
@@ -46,12 +47,13 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
         authored.map(|(id, _)| Subject::Variable(id)).partition(|&variable| ledger.anything(UseKind::Sets, variable));
     let is_read = |variable| ledger.uses(variable).iter().any(|found| found.kind != UseKind::Sets);
     let awaited: Vec<_> = unset.into_iter().filter(|&variable| is_read(variable)).collect();
-    let speller = Speller::default();
-    for variable in set.into_iter().filter(|&variable| !is_read(variable) && ledger.is_complete(variable)) {
+    let (sound, unread): (Vec<_>, Vec<_>) = set.into_iter().partition(|&variable| is_read(variable));
+    let hints = VariableHints::new(world, &awaited, &sound);
+    for variable in unread.into_iter().filter(|&variable| ledger.is_complete(variable)) {
         let name = variable.name(world);
         let advice = "test it or remove it; if the game's code reads it, list it in the manifest's `host.variables`";
         findings
             .add(Code::ExprNeverRead, ledger.uses(variable)[0].span, format!("`{name}` is set, but no script reads it"))
-            .help(did_you_mean(name, speller.names_like(name, awaited.iter().map(|other| other.name(world))), advice));
+            .help(hints.help(name, advice));
     }
 }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::analysis::{Analysis, Subject, Use, UseKind};
 use super::unobtainable_item::needed_by;
-use crate::diagnostic::{Code, Findings, Span, Speller, did_you_mean};
+use super::variable_hints::VariableHints;
+use crate::diagnostic::{Code, Findings, Span};
 use crate::script::{ExprKind, VariableId};
 use crate::world::VariableRole;
 
@@ -58,17 +59,17 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
         world.variables[id].role == VariableRole::Story && !is_set(id) && ledger.is_complete(Subject::Variable(id))
     };
     let limits = fixed_limits(story, is_forgotten);
-    let is_lost = |&id: &VariableId| is_set(id) && !ledger.anything(UseKind::Tests, Subject::Variable(id));
-    let lost: Vec<_> =
-        world.variables.ids().iter().filter(is_lost).map(|id| Subject::Variable(id).name(world)).collect();
-    let speller = Speller::default();
+    let is_tested = |&variable: &Subject| ledger.anything(UseKind::Tests, variable);
+    let (sound, untested): (Vec<_>, Vec<_>) =
+        world.variables.ids().iter().filter(|&id| is_set(id)).map(Subject::Variable).partition(is_tested);
+    let hints = VariableHints::new(world, &untested, &sound);
     for (id, variable) in world.variables.iter().filter(|(id, _)| is_forgotten(*id)) {
         let name = Subject::Variable(id).name(world);
         let tests = ledger.doing(UseKind::Tests, Subject::Variable(id)).filter(|test| !limits.contains(&test.span));
         let advice =
             "set it where the event happens; if the game's code does, list it in the manifest's `host.variables`";
         let label = format!("stays {}, unless the game's own code sets it", variable.initial.literal());
-        let help = || did_you_mean(name, speller.names_like(name, lost.iter().copied()), advice);
+        let help = || hints.help(name, advice);
         report(format!("`{name}` is tested, but no script sets it"), label, help, tests, findings);
     }
     let needed: FxHashSet<_> =

@@ -9,6 +9,9 @@ rule! {
     /// No NPC lists it under `talk`, no `talk` effect names it, and no Yarn node that is in use jumps to
     /// it. If your game's own code opens it, list it under `host: (conversations: […])` in the manifest.
     ///
+    /// An NPC opens the first conversation in its `talk` whose `when` is true. So the rule also reports one
+    /// that an earlier conversation always hides. A Yarn node has no such `when`, and hides all after it.
+    ///
     /// The rule runs only if the project has a manifest. It skips a Yarn node that only declares variables.
     /// It also skips a whole Yarn project that has a computed jump, such as `<<jump {$next}>>`.
     ///

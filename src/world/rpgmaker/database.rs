@@ -59,6 +59,7 @@ pub struct System {
     /// In pixels.
     pub screen: (f64, f64),
     pub tile_size: f64,
+    pub text: super::TextSettings,
     pub level_word: String,
     /// With `%1` for the actor, `%2` for [`System::level_word`] and `%3` for the level.
     pub level_up_message: String,

@@ -12,6 +12,7 @@ mod listing;
 mod look;
 mod lookup;
 mod map;
+mod message_window;
 mod names;
 mod route;
 mod site;
@@ -24,6 +25,7 @@ pub use formula::*;
 pub use look::*;
 pub use lookup::*;
 pub use map::*;
+pub use message_window::*;
 pub use route::*;
 pub use site::*;
 
@@ -56,6 +58,8 @@ pub struct Data {
     pub plugins: Vec<Plugin>,
     /// The list of plugins could not be read.
     pub plugins_unknown: bool,
+    /// `None` if its size cannot be known.
+    pub message_window: Option<MessageWindow>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,6 +99,13 @@ pub struct Plugin {
     pub parameters: Vec<(String, String)>,
     /// Its JavaScript, which is searched but never run. Empty if the file is not there.
     pub code: String,
+}
+
+impl Plugin {
+    /// Whether its code holds one of the words. If its file is not there, it might.
+    pub fn may_mention(&self, words: &[&str]) -> bool {
+        self.code.is_empty() || words.iter().any(|word| self.code.contains(word))
+    }
 }
 
 /// One table of the database, by the editor's numbers.
@@ -167,6 +178,10 @@ impl Data {
 
     pub fn has_plugins(&self) -> bool {
         self.plugins_unknown || !self.plugins.is_empty()
+    }
+
+    pub fn may_have_plugin_with(&self, words: &[&str]) -> bool {
+        self.plugins_unknown || self.plugins.iter().any(|plugin| plugin.may_mention(words))
     }
 
     /// Whether every command of the game was read. Only then can a rule say that nothing does something.

@@ -17,6 +17,7 @@ fn every_block_is_sound() {
                 ("packages.md", "ron") => assert_eq!(Game::new(&[("a.data.ron", text)]).messages("check"), NOTHING),
                 ("ci.md", "ron") => silenced_entity(text),
                 ("yarn.md", "yarn") => conversation(text),
+                ("yarn.md", "json") => definitions(text),
                 ("yarn.md", "text") => {
                     test_plan(text, page.blocks().filter(|block| block.0 == "yarn").last().unwrap().1)
                 }
@@ -76,6 +77,15 @@ fn conversation(text: &str) {
         ("beacon.quest.ron", r#"(stages: [(id: "fetch", until: "has('oil')")])"#),
         ("b.yarn", "title: Intro\n---\n<<start beacon>>\n===\n"),
         ("a.yarn", text),
+    ]);
+    assert_eq!(game.messages("check"), NOTHING);
+}
+
+fn definitions(text: &str) {
+    let game = Game::new(&[
+        ("questwright.ron", r#"(host: (conversations: ["*"]))"#),
+        ("game.ysls.json", text),
+        ("a.yarn", "title: A\n---\n<<fade_out 2>>\n{is_night()}\n===\n"),
     ]);
     assert_eq!(game.messages("check"), NOTHING);
 }

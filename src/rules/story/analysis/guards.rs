@@ -29,6 +29,23 @@ impl<'a, 'w> Guards<'a, 'w> {
         [NEXT_DOOR, NEIGHBOURHOOD].into_iter().map(move |reach| Guards::new(story, point, reach))
     }
 
+    /// As [`Guards::around`], if only the points `ahead` run after this one.
+    pub fn before(
+        story: &'a Analysis<'w>,
+        point: FlowPoint,
+        ahead: &[FlowPoint],
+    ) -> impl Iterator<Item = Guards<'a, 'w>> {
+        [NEXT_DOOR, NEIGHBOURHOOD].into_iter().map(move |reach| {
+            let mut guards = Guards { story, point, nearby: FxHashMap::default(), is_partial: false };
+            for &later in ahead.iter().take(reach) {
+                guards.note_effects_at(later);
+            }
+            guards.look_around(false, reach);
+            guards.is_partial &= reach == NEIGHBOURHOOD;
+            guards
+        })
+    }
+
     fn new(story: &'a Analysis<'w>, point: FlowPoint, reach: usize) -> Guards<'a, 'w> {
         let mut guards = Guards { story, point, nearby: FxHashMap::default(), is_partial: false };
         guards.look_around(true, reach);
@@ -38,19 +55,10 @@ impl<'a, 'w> Guards<'a, 'w> {
     }
 
     fn look_around(&mut self, ahead: bool, reach: usize) {
-        let Analysis { world, flow, ledger, .. } = self.story;
+        let flow = self.story.flow;
         let (mut pending, mut seen) = (VecDeque::from([self.point]), FxHashSet::from_iter([self.point]));
         while let Some(point) = pending.pop_front() {
-            for effect in flow.effect(point).into_iter().chain(&world.nodes[flow.node(point)].leave) {
-                let changed = self.story.changes(effect);
-                let moved =
-                    changed.iter().flat_map(|&subject| ledger.watchers(subject)).map(|&quest| Subject::Quest(quest));
-                changed
-                    .iter()
-                    .copied()
-                    .chain(moved)
-                    .for_each(|subject| self.nearby.entry(subject).or_default().push(effect));
-            }
+            self.note_effects_at(point);
             for edge in if ahead { flow.out_of(point) } else { flow.leading_to(point) } {
                 if seen.len() >= reach {
                     self.is_partial = true;
@@ -59,6 +67,18 @@ impl<'a, 'w> Guards<'a, 'w> {
                 self.is_partial |= !ahead && matches!(edge.way, Way::Call | Way::Resume);
                 let next = if ahead { edge.to } else { edge.from };
                 pending.extend(seen.insert(next).then_some(next));
+            }
+        }
+    }
+
+    fn note_effects_at(&mut self, point: FlowPoint) {
+        let Analysis { world, flow, ledger, .. } = self.story;
+        for effect in flow.effect(point).into_iter().chain(&world.nodes[flow.node(point)].leave) {
+            let changed = self.story.changes(effect);
+            let moved =
+                changed.iter().flat_map(|&subject| ledger.watchers(subject)).map(|&quest| Subject::Quest(quest));
+            for subject in changed.iter().copied().chain(moved) {
+                self.nearby.entry(subject).or_default().push(effect);
             }
         }
     }
