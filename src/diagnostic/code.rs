@@ -131,6 +131,7 @@ codes! {
     ProveUnwinnable "prove::unwinnable" Error,
     ProveQuestUnwinnable "prove::quest-unwinnable" Error,
     ProveQuestLost "prove::quest-lost" Warning,
+    ProveInvariant "prove::invariant" Error,
     ProveUnknown "prove::unknown" Warning,
 }
 

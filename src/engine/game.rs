@@ -150,6 +150,14 @@ impl<'w> Game<'w> {
         !self.is_dead() && self.world().settings.goal.as_ref().is_some_and(|goal| self.holds(goal) == Ok(true))
     }
 
+    /// The first of the manifest's `always` conditions that is false now. None is while the player is dead.
+    pub fn broken_invariant(&mut self) -> Option<&'w Expr> {
+        if self.is_dead() {
+            return None;
+        }
+        self.world().settings.always.iter().find(|condition| self.holds(condition) == Ok(false))
+    }
+
     pub fn is_present(&mut self, entity: EntityId) -> bool {
         self.ask(|machine| machine.is_present(entity)) == Ok(true)
     }

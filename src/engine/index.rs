@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Cell;
 use crate::diagnostic::listed;
 use crate::script::*;
-use crate::world::{Area, EntityKind, List, World};
+use crate::world::{Area, EntityKind, List, VariableRole, World};
 
 /// A world made ready for play. Clones share their tables.
 #[derive(Clone, Debug)]
@@ -99,6 +99,19 @@ impl<'w> Engine<'w> {
 
     pub fn inputs(&self) -> &IndexMap<String, HostInput> {
         &self.index.inputs
+    }
+
+    /// What the game's own code can set a variable to between two actions; `None` unless that is known.
+    pub fn host_values(&self, variable: VariableId) -> Option<&'w [Value]> {
+        static BOOLEANS: [Value; 2] = [Value::Bool(false), Value::Bool(true)];
+        let variable = &self.world.variables[variable];
+        if variable.role != VariableRole::Host {
+            return None;
+        }
+        match self.world.settings.host.values.iter().find(|listed| listed.name == variable.id) {
+            Some(listed) => Some(&listed.values),
+            None => (variable.kind == Type::Bool).then_some(&BOOLEANS),
+        }
     }
 
     /// The cell that this part of an expression reads by itself, if any.

@@ -25,7 +25,7 @@ pub enum Action {
     /// By its place among the choices on offer, from 0.
     Choose(usize),
     Open(ConversationId),
-    /// The game's own code gives one of its inputs the value with this index, or a boolean variable 0 or 1.
+    /// The game's own code sets a cell. For an input or a variable, the number is the index of one of its listed values.
     Host(Cell, i32),
 }
 
@@ -155,7 +155,10 @@ impl<'a, 'w> Machine<'a, 'w> {
             Action::Use(verb, entity) => self.use_verb(verb, entity)?,
             Action::Choose(number) => self.choose(number)?,
             Action::Open(conversation) => self.open(conversation)?,
-            Action::Host(Cell::Variable(variable), value) => self.set_variable(variable, Value::Bool(value != 0)),
+            Action::Host(Cell::Variable(variable), value) => {
+                let value = self.engine.host_values(variable).and_then(|values| values.get(value as usize));
+                self.set_variable(variable, value.ok_or(Halt::Broken)?.clone());
+            }
             Action::Host(cell, value) => self.set(cell, value),
         }
         Ok(())

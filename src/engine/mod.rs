@@ -4,6 +4,7 @@
 //! facts. [`Game`] supplies the real facts and adds time; routes and proofs supply media of their
 //! own, and so play by these very rules. Nothing here prints, or reads files or the clock.
 
+mod access;
 mod cell;
 mod dice;
 mod effects;
@@ -24,6 +25,7 @@ mod talk;
 mod time;
 mod touch;
 
+pub use access::Access;
 pub use cell::{Cell, Mark, Medium, QuestStatus};
 pub use dice::{Dice, Roll};
 pub use event::{Event, Halt, Line};
@@ -35,3 +37,4 @@ pub use pixel::whole_strides;
 pub use state::{DEFAULT_HEALTH, Facts, Scene, State, count};
 pub use talk::Talk;
 pub use time::{Keys, TICKS_A_SECOND, place_in};
+pub use touch::is_against_ledge;

@@ -118,7 +118,7 @@ impl Game<'_> {
         self.ask(|machine| machine.overlap(Area::of(tile))).is_ok_and(|overlap| !overlap.blocked)
     }
 
-    /// Ledges act on the centre.
+    /// In pixels, a ledge stops the player when the body's centre would cross into or out of its tile the wrong way.
     fn is_against_ledge(&self, tile: Tile) -> bool {
         let (map, from) = (self.state.scene.map, self.state.scene.tile);
         if tile == from {
@@ -131,9 +131,7 @@ impl Game<'_> {
             (tile.y > from.y, Direction::Down),
         ];
         let terrain = &self.world().maps[map].terrain;
-        let is_against = |direction: Direction| {
-            [from, tile].iter().any(|&tile| terrain.get(tile) == Some(Terrain::Ledge(direction.opposite())))
-        };
+        let is_against = |direction| super::is_against_ledge(terrain.get(from), terrain.get(tile), direction);
         moves.into_iter().any(|(moves, direction)| moves && is_against(direction))
     }
 

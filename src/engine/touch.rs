@@ -9,11 +9,17 @@ use crate::world::{Area, Building, Direction, EntityKind, Lock, ShowQuality, Ter
 /// The highest quality of each band but the last.
 const QUALITY_BANDS: [u8; 4] = [3, 7, 13, 17];
 
+/// Whether a ledge forbids a step between two tiles: it cannot be entered or left against its arrow.
+pub fn is_against_ledge(from: Option<Terrain>, to: Option<Terrain>, direction: Direction) -> bool {
+    [from, to].contains(&Some(Terrain::Ledge(direction.opposite())))
+}
+
 impl Engine<'_> {
     /// The terrain that a step meets; `None` if it leaves the map or goes against a ledge.
     pub fn terrain_ahead(&self, map: MapId, from: Tile, direction: Direction) -> Option<Terrain> {
-        let (terrain, against) = (&self.world.maps[map].terrain, Terrain::Ledge(direction.opposite()));
-        terrain.get(direction.from(from)).filter(|&ahead| ahead != against && terrain.get(from) != Some(against))
+        let terrain = &self.world.maps[map].terrain;
+        let ahead = terrain.get(direction.from(from));
+        if is_against_ledge(terrain.get(from), ahead, direction) { None } else { ahead }
     }
 
     /// What a step does if that is the same in every state and changes nothing but the player's

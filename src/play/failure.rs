@@ -12,6 +12,8 @@ pub enum Failure {
         help: Option<String>,
         related: Option<(Span, String)>,
     },
+    /// The `always` condition that is written there does not hold.
+    BrokenInvariant(Span),
     /// RPG Maker's engine would throw, at the command that is written there.
     Crashed {
         message: String,
@@ -39,6 +41,7 @@ impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Failure::Halted(halt) => halt.fmt(f),
+            Failure::BrokenInvariant(_) => f.write_str("a condition that must always hold is false here"),
             Failure::Unmet { message, .. } | Failure::Crashed { message, .. } => f.write_str(message),
         }
     }
@@ -69,6 +72,10 @@ impl Failure {
                 finding.related(cause, "because of this");
             }
             Failure::Halted(_) => {}
+            Failure::BrokenInvariant(condition) => {
+                finding.code = Code::ProveInvariant;
+                finding.related(condition, "this condition").help("close this way, or change the condition");
+            }
             Failure::Crashed { cause, .. } => {
                 finding.code = Code::PlayCrash;
                 if let Some(cause) = cause {

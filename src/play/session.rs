@@ -6,8 +6,8 @@ use super::playable::saved;
 use super::{Failure, choices, expect};
 use crate::diagnostic::{did_you_mean, listed};
 use crate::engine::{Action, Cell, Event, Game, Halt, Keys, Line, TICKS_A_SECOND, save};
-use crate::script::{Address, EntityId, Place, Type, Value};
-use crate::world::{Movement, Step, VariableRole, Verb};
+use crate::script::{Address, EntityId, Place, Value};
+use crate::world::{Movement, Step, Verb};
 
 /// The longest that one step may last: over nineteen days of play.
 const MOST_TICKS: u64 = 100_000_000;
@@ -37,16 +37,26 @@ pub struct Session<'a, 'w> {
     pub(super) lines: Vec<Line>,
     recent: VecDeque<(u64, Event)>,
     slots: BTreeMap<String, String>,
+    /// Whether a step fails if it breaks one of the manifest's `always` conditions. Only the first such step does.
+    pub checks_invariants: bool,
 }
 
 impl<'a, 'w> Session<'a, 'w> {
     pub fn new(game: Game<'w>, watcher: &'a mut dyn Watcher) -> Session<'a, 'w> {
-        let mut session = Session { game, watcher, lines: Vec::new(), recent: VecDeque::new(), slots: BTreeMap::new() };
+        let mut session = Session {
+            game,
+            watcher,
+            lines: Vec::new(),
+            recent: VecDeque::new(),
+            slots: BTreeMap::new(),
+            checks_invariants: true,
+        };
         session.collect();
         session
     }
 
     pub fn perform(&mut self, step: &Step) -> Result<(), Failure> {
+        self.check_invariants()?;
         match step {
             Step::Move(direction, steps) => self.move_by(*direction, within_limit(*steps, self.ticks_a_step())?),
             Step::Hold(keys, ticks) => {
@@ -128,7 +138,19 @@ impl<'a, 'w> Session<'a, 'w> {
     pub(super) fn advance<T>(&mut self, change: impl FnOnce(&mut Game<'w>) -> Result<T, Halt>) -> Result<T, Failure> {
         let result = change(&mut self.game);
         self.collect();
-        Ok(result?)
+        let result = result?;
+        self.check_invariants()?;
+        Ok(result)
+    }
+
+    fn check_invariants(&mut self) -> Result<(), Failure> {
+        if self.checks_invariants
+            && let Some(condition) = self.game.broken_invariant()
+        {
+            self.checks_invariants = false;
+            return Err(Failure::BrokenInvariant(condition.span));
+        }
+        Ok(())
     }
 
     pub(super) fn collect(&mut self) {
@@ -244,18 +266,20 @@ impl<'a, 'w> Session<'a, 'w> {
     pub(super) fn host_action(&self, name: &str, value: &Value) -> Result<Action, Failure> {
         let world = self.game.world();
         let inputs = self.game.engine.inputs();
-        let variable = world
-            .variables
-            .find(name)
-            .filter(|&id| world.variables[id].role == VariableRole::Host && world.variables[id].kind == Type::Bool);
-        if let (Some(variable), Value::Bool(value)) = (variable, value) {
-            return Ok(Action::Host(Cell::Variable(variable), (*value).into()));
+        if let Some(variable) = world.variables.find(name)
+            && let Some(values) = self.game.engine.host_values(variable)
+        {
+            let Some(index) = values.iter().position(|listed| listed == value) else {
+                let help = format!("it can be {}", listed(values.iter().map(Value::literal), "or"));
+                return Err(Failure::with_help(format!("`{name}` cannot be set to {}", value.literal()), help));
+            };
+            return Ok(Action::Host(Cell::Variable(variable), index as i32));
         }
         let Some((cell, _, input)) = inputs.get_full(name) else {
             let help = did_you_mean(
                 name,
                 inputs.keys().map(String::as_str),
-                "name a boolean variable of the host's, or a call whose function lists several values",
+                "name a boolean variable of the host's, one that `host.values` lists, or a call whose function lists several values",
             );
             return Err(Failure::with_help(format!("`{name}` cannot be set to {}", value.literal()), help));
         };

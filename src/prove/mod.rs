@@ -1,44 +1,53 @@
 //! Proves that the goal and each quest can always still be reached, or finds how the player gets stuck.
 //!
-//! The game is cut down to what can matter (`slice`), its transitions are learned from the engine
-//! (`model`), and whole sets of states are moved along them at once (`diagram`, `spread`). Every
-//! verdict but `unwinnable` comes with a playthrough that has been replayed. Running out of budget
-//! gives `unknown`, never a guess. Reads no files and prints nothing.
+//! How the parts connect, in the order in which a proof uses them:
+//!
+//! 1. `slice` cuts the game down to the cells that can influence a `target`, and `starts` lists the first states.
+//! 2. `model` merges tiles into zones, and learns each transition by running the engine.
+//! 3. `search` finds all reachable states as a `fixpoint` over sets that `diagram` holds. `judge` works
+//!    back from the target, and what it does not get to is stuck.
+//! 4. `refinement` runs that search on an over-approximation first, and more exactly while a target is open.
+//! 5. `witness` turns a plan of real `turn`s into a playthrough and replays it, and `explanation` names the cause.
+//! 6. `proof` words the verdicts and the findings.
+//!
+//! Running out of `budget` gives `unknown`, never a guess. Nothing here reads files or prints.
+//! docs/design/prover.md says why each reduction is sound, and `safeguard` lets the tests check that.
 
 mod budget;
 mod diagram;
-mod inquiry;
+mod explanation;
+mod fixpoint;
 mod judge;
 mod model;
 mod network;
 mod never;
 mod proof;
+mod refinement;
 mod safeguard;
-mod script;
 mod search;
 mod slice;
-mod spread;
-mod squander;
 mod starts;
-mod story;
+mod subject;
+mod target;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod witness;
 
 use std::time::Duration;
 
 pub use proof::{Proof, Summary, Verdict};
 
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Severity, Span};
 use crate::engine::Engine;
 use crate::project::Project;
 use crate::rules::Checks;
 use budget::Budget;
-use inquiry::{Answers, Doubt, Inquiry};
-use judge::Target;
+use refinement::{Answers, Refinement, Undecided};
 use slice::Links;
+use target::Target;
 
-/// The diagram recurses once for each level, and a spread once for each point.
+/// The diagram recurses once for each level, and a fixpoint once for each point.
 const STACK_BYTES: usize = 192 << 20;
 
 /// The goal and the quests are searched side by side. `progress` is told what each is doing.
@@ -46,10 +55,16 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
     let world = project.world();
     let goal: Vec<Target> = world.settings.goal.iter().map(|_| Target::Goal).collect();
     let quests: Vec<Target> = world.quests.ids().iter().map(Target::Quest).collect();
+    let invariants: Vec<Target> = (0..world.settings.always.len()).map(Target::Invariant).collect();
     let mut faults = project.findings_of(Checks::Playable);
     faults.retain(|fault| world.playthroughs.iter().all(|playthrough| playthrough.span.file != fault.span.file));
-    let all_unknown = |doubt: Doubt| Answers {
-        rulings: goal.iter().chain(&quests).map(|&target| (target, Err(doubt.clone()))).collect(),
+    let all_unknown = |undecided: Undecided| Answers {
+        rulings: goal
+            .iter()
+            .chain(&quests)
+            .chain(&invariants)
+            .map(|&target| (target, Err(undecided.clone())))
+            .collect(),
         ..Answers::default()
     };
     let is_sound = faults.iter().all(|fault| fault.code.severity() == Severity::Warning);
@@ -60,18 +75,22 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
         };
         return Proof::new(
             project,
-            [all_unknown(Doubt { span: None, reason: reason.into(), help: help.into() })],
+            [all_unknown(Undecided { span: None, reason: reason.into(), help: help.into() })],
             faults,
         );
     }
-    let (links, budget) = (Links::new(&Engine::new(world)), Budget::new(budget));
-    let inquiry = Inquiry { links: &links, goal: &goal_text(project), budget: &budget, progress };
+    let links = Links::new(&Engine::new(world));
+    let budget = Budget::new(budget);
+    let refinement = Refinement { links: &links, goal: &goal_text(project), budget: &budget, progress };
     let for_goal = || {
-        let answers = inquiry.answer(&goal);
-        let (never, runaway) = inquiry.survey().unwrap_or((answers.never, None));
+        let mut answers = refinement.answer(&goal);
+        for &invariant in &invariants {
+            answers.rulings.extend(refinement.answer(&[invariant]).rulings);
+        }
+        let (never, runaway) = refinement.survey().unwrap_or((answers.never, None));
         Answers { never, runaway: answers.runaway.or(runaway), ..answers }
     };
-    let for_quests = || inquiry.answer(&quests);
+    let for_quests = || refinement.answer(&quests);
     let answers = std::thread::scope(|scope| {
         let jobs: [&(dyn Fn() -> Answers + Sync); 2] = [&for_goal, &for_quests];
         let threads = jobs
@@ -87,14 +106,18 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
     Proof::new(project, answers, faults)
 }
 
-/// As the author wrote it, without the escapes of its RON string.
 fn goal_text(project: &Project) -> String {
-    let span = project.world().settings.goal.as_ref().map(|goal| goal.span).unwrap_or_default();
+    condition_text(project, Target::Goal.span(project.world()))
+}
+
+/// A condition of the manifest as the author wrote it, without the escapes of its RON string.
+fn condition_text(project: &Project, span: Span) -> String {
     let Some(source) = project.files.sources().get(span.file) else { return String::new() };
     ron::from_str(&format!("\"{}\"", source.slice(span))).unwrap_or_else(|_| source.slice(span).to_owned())
 }
 
-/// Whether the game has a start, and a goal or a quest to prove.
+/// Whether the game has a start, and a goal, a quest or an invariant to prove.
 pub fn has_claims(world: &crate::world::World) -> bool {
-    world.settings.player.start.is_some() && (world.settings.goal.is_some() || !world.quests.is_empty())
+    world.settings.player.start.is_some()
+        && (world.settings.goal.is_some() || !world.quests.is_empty() || !world.settings.always.is_empty())
 }

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use petgraph::graph::DiGraph;
 
 use super::diagram::{Diagram, Levels, Set};
-use super::model::{Held, Link, Model, Point, PointId, Sketch, Via};
+use super::model::{ControlPoint, Held, Link, Model, PointId, Sketch, Via};
 use crate::engine::Cell;
 
 /// Groups of points between which links lead both ways.
@@ -29,33 +29,33 @@ impl Components {
 }
 
 /// What a blurred search adds to the states that arrive at a point.
-pub struct Blur {
+pub struct OverApproximation {
     /// Health and the currencies: between actions they may be anything,
     pub resources: Levels,
     /// so long as the player is alive.
     pub alive: Set,
     /// For each component, the levels that nothing from there on asks about.
-    pub bygones: Vec<Levels>,
+    pub dead_levels: Vec<Levels>,
 }
 
 pub struct Network {
     pub components: Components,
     /// For each of the model's possible links, and each certain one: whether it is on a loop that changes only resources.
     pub refills: [Vec<bool>; 2],
-    pub blur: Option<Blur>,
+    pub over_approximation: Option<OverApproximation>,
 }
 
 impl Network {
-    pub fn new(sketch: &Sketch, model: &Model, diagram: &mut Diagram, is_blurred: bool) -> Network {
+    pub fn new(sketch: &Sketch, model: &Model, diagram: &mut Diagram, is_over_approximate: bool) -> Network {
         let (support_of, points, resources) =
             (diagram.supports(), model.points.len(), sketch.layout.resources as usize);
         let is_shallow = |link: &Link| {
             let mut relations = Vec::new();
             match link.via {
                 Via::Relation(relation) => relations.push(relation),
-                Via::Doubt(doubt) => {
-                    model.doubts[doubt].iter().for_each(|alternative| alternative.relations(&mut relations))
-                }
+                Via::Uncertainty(uncertainty) => model.uncertainties[uncertainty]
+                    .iter()
+                    .for_each(|alternative| alternative.relations(&mut relations)),
             }
             relations.into_iter().all(|relation| support_of(relation).maximum() < Some(resources))
         };
@@ -64,7 +64,7 @@ impl Network {
             links.iter().map(|link| loops.of[link.from] == loops.of[link.to] && is_shallow(link)).collect()
         });
         let components = Components::new(points, model.possible.iter());
-        let blur = is_blurred.then(|| {
+        let over_approximation = is_over_approximate.then(|| {
             let (layout, levels) = (&sketch.layout, sketch.layout.columns.len());
             // Verdicts ask about quests in every state.
             let mut asked = FixedBitSet::with_capacity(levels);
@@ -84,7 +84,7 @@ impl Network {
                 levels.toggle_range(..);
                 diagram.levels(levels)
             };
-            let bygones = ahead.into_iter().map(complement).collect();
+            let dead_levels = ahead.into_iter().map(complement).collect();
             let alive = layout.level_of(Cell::Health).map(|level| {
                 let domain = &layout.column(level).domain;
                 (
@@ -94,17 +94,17 @@ impl Network {
                         .collect(),
                 )
             });
-            Blur {
+            OverApproximation {
                 resources: diagram.levels((0..resources).collect()),
                 alive: diagram.product(alive.into_iter().collect()),
-                bygones,
+                dead_levels,
             }
         });
-        Network { components, refills, blur }
+        Network { components, refills, over_approximation }
     }
 }
 
-/// Whether a point's set is more than a stage on the way to another's.
-pub fn is_state(point: &Point) -> bool {
-    matches!(point, Point::Rest(_) | Point::Won | Point::Dead)
+/// Whether the player is alive at a point, and not in the middle of an action.
+pub fn is_alive(point: &ControlPoint) -> bool {
+    matches!(point, ControlPoint::Rest(_) | ControlPoint::Won)
 }

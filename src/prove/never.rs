@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::diagram::Set;
-use super::model::{Point, Sight};
+use super::model::{ControlPoint, Sight};
 use super::search::{Search, Stop};
 use crate::diagnostic::Span;
 use crate::script::{EntityId, Place};
@@ -29,8 +29,8 @@ impl Search<'_, '_> {
                 seen.insert(sight);
             }
         }
-        let zone = |(_, point): (_, &Point)| {
-            if let Point::Rest(scene) = point {
+        let zone = |(_, point): (_, &ControlPoint)| {
+            if let ControlPoint::Rest(scene) = point {
                 self.sketch.zones.zone_at(engine, (scene.map, scene.tile))
             } else {
                 None
@@ -70,16 +70,16 @@ impl Search<'_, '_> {
 
     /// A node or quest through which some action surely loops for ever.
     pub fn runaway(&mut self) -> Result<Option<Span>, Stop> {
-        if !self.model.doubts.is_empty() || self.is_blurred() || !self.model.may_loop() {
+        if !self.model.uncertainties.is_empty() || self.is_over_approximate() || !self.model.may_loop() {
             return Ok(None);
         }
-        let ends = self.select(Set::ALL, |point| !matches!(point, Point::Within(_)));
+        let ends = self.select(Set::ALL, |point| !matches!(point, ControlPoint::Within(_)));
         let ending = self.may_reach(&ends)?;
         let world = self.sketch.engine().world;
         let endless = self
             .reached()
             .filter(|&(id, _)| self.reach[id] != ending[id])
-            .filter_map(|(_, point)| if let Point::Within(control) = point { Some(control) } else { None });
+            .filter_map(|(_, point)| if let ControlPoint::Within(control) = point { Some(control) } else { None });
         Ok(endless.last().map(|control| control.span(world)))
     }
 }

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inquiry::{Answers, Doubt};
-use super::judge::{Ruling, Target};
-use super::story::Story;
+use super::explanation::Explanation;
+use super::refinement::{Answers, Undecided};
+use super::target::{Ruling, Target};
 use crate::diagnostic::{Code, Findings, Span, listed};
 use crate::output::{FileNames, OutputFile};
 use crate::project::Project;
@@ -37,6 +37,9 @@ pub struct Summary {
     /// Null if the manifest has no goal.
     pub goal: Option<Entry>,
     pub quests: BTreeMap<String, Entry>,
+    /// One for each of the manifest's `always` conditions; left out if it has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub always: Vec<InvariantEntry>,
     /// What no play reaches. For a large game the list may be incomplete.
     pub never: Vec<Unreached>,
     /// What the verdicts hold for: always the turn-based grid, also in a game that moves in pixels.
@@ -48,6 +51,15 @@ pub struct Summary {
 pub struct Entry {
     pub verdict: Verdict,
     /// The playthrough that bears it out, if one was written.
+    pub script: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct InvariantEntry {
+    pub condition: String,
+    /// `proved`, `broken` or `unknown`.
+    pub verdict: &'static str,
+    /// The playthrough that breaks it, if one was written.
     pub script: Option<String>,
 }
 
@@ -71,14 +83,15 @@ pub struct Proof {
 
 impl Proof {
     pub(super) fn new(project: &Project, answers: impl IntoIterator<Item = Answers>, faults: Findings) -> Proof {
-        let (world, has_faults) = (project.world(), !faults.is_empty());
+        let world = project.world();
+        let has_faults = !faults.is_empty();
         let summary = Summary { movement: "grid", ..Summary::default() };
         let moves_in_pixels = matches!(world.settings.movement, Movement::Pixel(_));
-        let (mut proof, mut names) =
-            (Proof { summary, findings: faults, scripts: Vec::new(), moves_in_pixels }, FileNames::default());
+        let mut proof = Proof { summary, findings: faults, scripts: Vec::new(), moves_in_pixels };
+        let mut names = FileNames::default();
         let goal_name = names.claim("goal", "play.ron");
         // Targets that are unknown for one reason get one finding.
-        let mut doubts: IndexMap<String, (Doubt, Vec<Target>)> = IndexMap::new();
+        let mut reasons: IndexMap<String, (Undecided, Vec<Target>)> = IndexMap::new();
         for Answers { rulings, never, runaway } in answers {
             proof.summary.never.extend(never.into_iter().filter_map(|never| {
                 let source = project.files.sources().get(never.span.file)?;
@@ -102,107 +115,144 @@ impl Proof {
                 let name = match target {
                     Target::Goal => goal_name.clone(),
                     Target::Quest(quest) => names.claim(&format!("quest-{}", world.quests[quest].id), "play.ron"),
+                    Target::Invariant(index) => names.claim(&format!("always-{}", index + 1), "play.ron"),
                 };
-                let ruling = ruling
-                    .map_err(|doubt| doubts.entry(doubt.reason.clone()).or_insert((doubt, Vec::new())).1.push(target));
-                proof.enter(world, target, ruling.ok(), name);
+                if let Err(undecided) = &ruling {
+                    let entry = reasons.entry(undecided.reason.clone());
+                    entry.or_insert_with(|| (undecided.clone(), Vec::new())).1.push(target);
+                }
+                proof.enter(project, target, ruling.ok(), name);
             }
         }
-        doubts
-            .into_values()
-            .filter(|_| !has_faults)
-            .for_each(|(doubt, targets)| proof.report_doubt(world, doubt, &targets));
+        if !has_faults {
+            for (undecided, targets) in reasons.into_values() {
+                proof.report_undecided(world, undecided, &targets);
+            }
+        }
         proof
     }
 
-    fn enter(&mut self, world: &World, target: Target, ruling: Option<Ruling>, name: String) {
-        let (verdict, script) = match ruling {
-            Some(Ruling::Proved(script)) => (Verdict::Proved, Some(script)),
-            Some(Ruling::Softlock(script, story)) => {
-                self.report_softlock(world, target, story);
-                (Verdict::Softlock, Some(script))
+    /// `name` is that of the file for its playthrough.
+    fn enter(&mut self, project: &Project, target: Target, ruling: Option<Ruling>, name: String) {
+        let world = project.world();
+        let (verdict, playthrough) = match ruling {
+            Some(Ruling::Proved(playthrough)) => (Verdict::Proved, Some(playthrough)),
+            Some(Ruling::Softlock(playthrough, explanation)) => {
+                self.report_softlock(world, target, explanation);
+                (Verdict::Softlock, Some(playthrough))
             }
-            Some(Ruling::Unwinnable) => {
+            Some(Ruling::Breached(playthrough, step)) => {
+                self.report_breach(world, target, step);
+                (Verdict::Softlock, Some(playthrough))
+            }
+            Some(Ruling::Unreachable) if matches!(target, Target::Invariant(_)) => (Verdict::Proved, None),
+            Some(Ruling::Unreachable) => {
                 self.report_unwinnable(world, target);
                 (Verdict::Unwinnable, None)
             }
             None => (Verdict::Unknown, None),
         };
-        let entry = Entry { verdict, script: script.is_some().then(|| name.clone()) };
-        self.scripts.extend(script.map(|script| OutputFile::new(name, script)));
+        let script = playthrough.is_some().then(|| name.clone());
+        self.scripts.extend(playthrough.map(|text| OutputFile::new(name, text)));
         match target {
-            Target::Goal => self.summary.goal = Some(entry),
-            Target::Quest(quest) => drop(self.summary.quests.insert(world.quests[quest].id.clone(), entry)),
+            Target::Goal => self.summary.goal = Some(Entry { verdict, script }),
+            Target::Quest(quest) => {
+                self.summary.quests.insert(world.quests[quest].id.clone(), Entry { verdict, script });
+            }
+            Target::Invariant(_) => {
+                let verdict = match verdict {
+                    Verdict::Proved => "proved",
+                    Verdict::Unknown => "unknown",
+                    Verdict::Softlock | Verdict::Unwinnable => "broken",
+                };
+                let condition = super::condition_text(project, target.span(world));
+                self.summary.always.push(InvariantEntry { condition, verdict, script });
+            }
         }
     }
 
-    fn report_softlock(&mut self, world: &World, target: Target, story: Option<Story>) {
-        let (code, consequence, remedy) = match target {
-            Target::Goal => (Code::ProveSoftlock, "the game can no longer be won".to_owned(), ""),
-            Target::Quest(quest) => (
-                Code::ProveQuestLost,
-                format!("the quest `{}` can neither be completed nor fail", world.quests[quest].id),
-                "; or give the quest a `fail_when`, or mark it `missable: true`",
-            ),
+    fn report_breach(&mut self, world: &World, target: Target, step: Option<(Span, String)>) {
+        let when = step.as_ref().map_or("at the start".to_owned(), |(_, step)| format!("after {step}"));
+        let message = format!("this condition must always hold, but it can be false {when}");
+        let finding = self.findings.add(Code::ProveInvariant, target.span(world), message);
+        finding.help("close that way, or change the condition; `-o DIR` writes the way as a playthrough");
+        finding.related.extend(step.map(|(span, _)| (span, "this step breaks it".to_owned())));
+    }
+
+    fn report_softlock(&mut self, world: &World, target: Target, explanation: Option<Explanation>) {
+        let consequence = target.consequence(world);
+        let (code, remedy) = match target {
+            Target::Quest(_) => {
+                (Code::ProveQuestLost, "; or give the quest a `fail_when`, or mark it `missable: true`")
+            }
+            _ => (Code::ProveSoftlock, ""),
         };
-        let Some(story) = story else {
+        let Some(explanation) = explanation else {
             let message = format!("with some rolls of the player's formulas, {consequence}");
-            self.findings.add(code, span_of(world, target), message).help("let it be done with the lowest roll");
+            self.findings.add(code, target.span(world), message).help("let it be done with the lowest roll");
             return;
         };
-        let finding =
-            self.findings.add(code, story.span, format!("after {}, {consequence}: {}", story.step, story.loss));
+        let finding = self.findings.add(
+            code,
+            explanation.span,
+            format!("after {}, {consequence}: {}", explanation.step, explanation.loss),
+        );
         finding
             .label("the step of no return")
             .help(format!("guard this step, or let the player make up for it{remedy}"))
             .item(consequence);
-        finding.related.extend(story.need.map(|span| (span, "the need is here".to_owned())));
+        finding.related.extend(explanation.need.map(|span| (span, "the need is here".to_owned())));
     }
 
     fn report_unwinnable(&mut self, world: &World, target: Target) {
         let (code, message) = match target {
-            Target::Goal => (Code::ProveUnwinnable, "no way of playing meets the goal".to_owned()),
             Target::Quest(quest) => (
                 Code::ProveQuestUnwinnable,
                 format!("no way of playing completes the quest `{}`", world.quests[quest].id),
             ),
+            _ => (Code::ProveUnwinnable, "no way of playing meets the goal".to_owned()),
         };
         let help = match &self.summary.never[..] {
             [] => "something that it needs cannot be had in time; `simulate --interactive` lets you try".to_owned(),
             never => format!("play never reaches {}", listed(never.iter().map(|never| &never.name), "or")),
         };
-        self.findings.add(code, span_of(world, target), message).help(help);
+        self.findings.add(code, target.span(world), message).help(help);
     }
 
-    fn report_doubt(&mut self, world: &World, doubt: Doubt, targets: &[Target]) {
-        let quests: Vec<_> = targets
-            .iter()
-            .filter_map(|target| if let Target::Quest(quest) = target { Some(&world.quests[*quest].id) } else { None })
-            .collect();
-        let goal = targets.contains(&Target::Goal).then(|| "the goal".to_owned());
-        let subjects: Vec<String> =
-            goal.into_iter().chain((!quests.is_empty()).then(|| listed(&quests, "and"))).collect();
+    fn report_undecided(&mut self, world: &World, undecided: Undecided, targets: &[Target]) {
+        let mut subjects = Vec::new();
+        if targets.contains(&Target::Goal) {
+            subjects.push("the goal".to_owned());
+        }
+        let quests = super::target::quests_among(targets);
+        if !quests.is_empty() {
+            subjects.push(listed(quests.iter().map(|&quest| &world.quests[quest].id), "and"));
+        }
+        if targets.iter().any(|target| matches!(target, Target::Invariant(_))) {
+            subjects.push("`always`".to_owned());
+        }
         let subjects = subjects.join(", nor for ");
-        let span = doubt.span.unwrap_or_else(|| span_of(world, targets[0]));
+        let span = undecided.span.unwrap_or_else(|| targets[0].span(world));
         self.findings
-            .add(Code::ProveUnknown, span, format!("no verdict for {subjects}: {}", doubt.reason))
-            .help(doubt.help)
+            .add(Code::ProveUnknown, span, format!("no verdict for {subjects}: {}", undecided.reason))
+            .help(undecided.help)
             .item(subjects);
     }
 
     /// With the scripts as they are named once written to `folder`; with none, they are left out.
     pub fn summary(&self, folder: Option<&Path>) -> Summary {
         let mut summary = self.summary.clone();
-        for entry in summary.goal.iter_mut().chain(summary.quests.values_mut()) {
-            entry.script = folder
-                .zip(entry.script.as_ref())
-                .map(|(folder, name)| folder.join(name).to_string_lossy().into_owned());
+        let entries = summary.goal.iter_mut().chain(summary.quests.values_mut()).map(|entry| &mut entry.script);
+        for script in entries.chain(summary.always.iter_mut().map(|entry| &mut entry.script)) {
+            *script =
+                folder.zip(script.as_ref()).map(|(folder, name)| folder.join(name).to_string_lossy().into_owned());
         }
         summary
     }
 
     pub fn is_undecided(&self) -> bool {
         self.summary.goal.iter().chain(self.summary.quests.values()).any(|entry| entry.verdict == Verdict::Unknown)
+            || self.summary.always.iter().any(|entry| entry.verdict == "unknown")
     }
 
     /// The verdicts, for people.
@@ -214,6 +264,10 @@ impl Proof {
         };
         let mut lines: Vec<String> = summary.goal.iter().map(|entry| line("the goal".into(), entry)).collect();
         lines.extend(summary.quests.iter().map(|(id, entry)| line(format!("quest {id}"), entry)));
+        for entry in &summary.always {
+            let script = entry.script.as_ref().map(|script| format!(" ({script})")).unwrap_or_default();
+            lines.push(format!("{:<11}always {}{script}", entry.verdict, entry.condition));
+        }
         if lines.is_empty() {
             lines.push("There is nothing to prove: the manifest has no `goal`, and the game has no quests.".into());
         }
@@ -223,23 +277,14 @@ impl Proof {
                 .iter()
                 .map(|never| format!("{:<11}{} {} ({}:{})", "never", never.kind, never.name, never.file, never.line)),
         );
-        lines.extend(
-            self.moves_in_pixels
-                .then(|| "The game moves in pixels; these verdicts hold for it on the turn-based grid.".into()),
-        );
+        if self.moves_in_pixels {
+            lines.push("The game moves in pixels; these verdicts hold for it on the turn-based grid.".into());
+        }
         let is_stuck =
             summary.goal.iter().chain(summary.quests.values()).any(|entry| entry.verdict == Verdict::Softlock);
-        lines.extend(
-            (is_stuck && folder.is_none())
-                .then(|| "With `-o DIR`, each softlock is written there as a playthrough.".into()),
-        );
+        if is_stuck && folder.is_none() {
+            lines.push("With `-o DIR`, each softlock is written there as a playthrough.".into());
+        }
         lines
-    }
-}
-
-fn span_of(world: &World, target: Target) -> Span {
-    match target {
-        Target::Goal => world.settings.goal.as_ref().map(|goal| goal.span).unwrap_or_default(),
-        Target::Quest(quest) => world.quests[quest].span,
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::model::{Deed, outcomes};
+use super::model::{Attempt, outcomes};
+use super::starts::Start;
 use crate::engine::{Action, Cell, Engine, Event, Facts, Halt, Machine, Medium, Roll, Scene};
-use crate::script::{Value, VariableId};
+use crate::script::{Expr, Value, VariableId};
 
 /// Chance can loop for ever, so only so many of an action's outcomes, and of its first rolls, are tried.
 const MOST_TRIES: usize = 20_000;
@@ -18,13 +19,30 @@ pub struct Position {
 
 #[derive(Clone, Debug)]
 pub struct Turn {
-    pub deed: Deed,
+    pub attempt: Attempt,
     pub rolls: Vec<f32>,
     /// How often the action is taken: a shop may need two touches.
     pub times: u32,
     pub after: Position,
     pub events: Vec<Event>,
-    pub reads: Vec<Cell>,
+}
+
+/// Turns from one of the starts. Between them the player walks within a zone.
+#[derive(Clone)]
+pub struct Plan<'a> {
+    pub start: &'a Start,
+    pub turns: Vec<Turn>,
+}
+
+impl Plan<'_> {
+    /// The position after so many turns.
+    pub fn after(&self, turns: usize) -> &Position {
+        turns.checked_sub(1).map_or(&self.start.position, |last| &self.turns[last].after)
+    }
+
+    pub fn end(&self) -> &Position {
+        self.after(self.turns.len())
+    }
 }
 
 /// Gives fixed rolls and then the lowest ones, and records all that happens.
@@ -33,18 +51,16 @@ struct Recorder<'a> {
     fixed: &'a [f32],
     rolls: Vec<(Roll, f32)>,
     events: Vec<Event>,
-    reads: Vec<Cell>,
 }
 
 impl<'a> Recorder<'a> {
     fn new(facts: &Facts, fixed: &'a [f32]) -> Recorder<'a> {
-        Recorder { facts: facts.clone(), fixed, rolls: Vec::new(), events: Vec::new(), reads: Vec::new() }
+        Recorder { facts: facts.clone(), fixed, rolls: Vec::new(), events: Vec::new() }
     }
 }
 
 impl Medium for Recorder<'_> {
     fn number(&mut self, cell: Cell) -> i32 {
-        self.reads.push(cell);
         self.facts.number(cell)
     }
 
@@ -53,7 +69,6 @@ impl Medium for Recorder<'_> {
     }
 
     fn variable(&mut self, variable: VariableId) -> Value {
-        self.reads.push(Cell::Variable(variable));
         self.facts.variables[variable].clone()
     }
 
@@ -66,7 +81,9 @@ impl Medium for Recorder<'_> {
             Roll::Whole(low, _) => low as f32,
             Roll::Real(low, _) => low,
         };
-        Ok(self.rolls.push_mut((roll, self.fixed.get(self.rolls.len()).copied().unwrap_or(lowest))).1)
+        let value = self.fixed.get(self.rolls.len()).copied().unwrap_or(lowest);
+        self.rolls.push((roll, value));
+        Ok(value)
     }
 
     /// Texts may roll dice, and a playthrough must fix those rolls too.
@@ -89,28 +106,34 @@ impl Position {
         Machine::new(engine, &mut self.scene.clone(), &mut Recorder::new(&self.facts, &[])).holds(goal) == Ok(true)
     }
 
-    /// Each way that a deed can turn out, with the player first put on its tile. Those that halt are left out.
+    /// Whether the condition is false, with the player alive.
+    pub fn breaks(&self, engine: &Engine, condition: &Expr) -> bool {
+        let mut recorder = Recorder::new(&self.facts, &[]);
+        !self.is_dead() && Machine::new(engine, &mut self.scene.clone(), &mut recorder).holds(condition) == Ok(false)
+    }
+
+    /// Each way that an attempt can turn out, with the player first put on its tile. Those that halt are left out.
     pub fn turns<'a>(
         &'a self,
         engine: &'a Engine,
         thresholds: &'a [f32],
-        deed: Deed,
+        attempt: Attempt,
     ) -> impl Iterator<Item = Turn> + 'a {
         let mut untried = VecDeque::from([Vec::new()]);
-        let attempt = move || {
+        let try_next = move || {
             let fixed = untried.pop_front()?;
             let mut recorder = Recorder::new(&self.facts, &fixed);
             let mut scene = self.scene.clone();
-            if matches!(deed.action, Action::Step(_) | Action::Use(..)) {
-                (scene.map, scene.tile) = deed.from;
+            if matches!(attempt.action, Action::Step(_) | Action::Use(..)) {
+                (scene.map, scene.tile) = attempt.from;
             }
             let mut times = 1;
-            let mut ends = Machine::new(engine, &mut scene, &mut recorder).act(deed.action).is_ok();
+            let mut ends = Machine::new(engine, &mut scene, &mut recorder).act(attempt.action).is_ok();
             if ends && scene.popup.is_some() {
                 times += 1;
-                ends = Machine::new(engine, &mut scene, &mut recorder).act(deed.action).is_ok();
+                ends = Machine::new(engine, &mut scene, &mut recorder).act(attempt.action).is_ok();
             }
-            let Recorder { facts, rolls: rolled, events, reads, .. } = recorder;
+            let Recorder { facts, rolls: rolled, events, .. } = recorder;
             let rolls: Vec<f32> = rolled.iter().map(|&(_, value)| value).collect();
             for (index, &(roll, given)) in rolled.iter().enumerate().take(MOST_ROLLS_VARIED).skip(fixed.len()) {
                 let others = outcomes(roll, thresholds).into_iter().flatten().filter(|&value| value != given);
@@ -120,8 +143,8 @@ impl Position {
                         .take(MOST_TRIES.saturating_sub(untried.len())),
                 );
             }
-            Some(ends.then_some(Turn { deed, rolls, times, after: Position { scene, facts }, events, reads }))
+            Some(ends.then_some(Turn { attempt, rolls, times, after: Position { scene, facts }, events }))
         };
-        std::iter::from_fn(attempt).take(MOST_TRIES).flatten()
+        std::iter::from_fn(try_next).take(MOST_TRIES).flatten()
     }
 }

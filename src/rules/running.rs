@@ -2,7 +2,7 @@
 
 use super::Rule;
 
-pub const RULES: &[Rule] = &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, UNKNOWN];
+pub const RULES: &[Rule] = &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, INVARIANT, UNKNOWN];
 
 rule! {
     /// A step of a playthrough did not go as written.
@@ -162,7 +162,7 @@ rule! {
     /// No way of playing meets the manifest's `goal`.
     ///
     /// The player cannot get something that the goal needs, such as a key that lies behind its own door.
-    /// The report lists what never happens, however the game is played.
+    /// The report names the first obstacle on the way.
     ///
     /// ### Example
     ///
@@ -200,7 +200,7 @@ rule! {
     /// No way of playing completes a quest.
     ///
     /// Play stops when the goal is met. So this also reports a quest that could only end after the game is
-    /// won.
+    /// won. A quest that is only done as the player dies does not count as done.
     ///
     /// ### Example
     ///
@@ -274,13 +274,47 @@ rule! {
 }
 
 rule! {
+    /// The player can break a condition in the manifest's `always` list.
+    ///
+    /// `always` says what must be true whenever the player is alive. `prove` looks for a way to break each
+    /// condition, and every playthrough checks them after each action.
+    ///
+    /// Close the way that breaks it, or change the condition.
+    ///
+    /// ### Example
+    ///
+    /// `questwright prove` finds this one. The player can walk round the boss.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "crypt:0,0"), goal: "at('crypt:2,0')", always: ["gone('crypt:boss') or not at('crypt:2,0')"])
+    /// ```
+    ///
+    /// `crypt.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["...", "..."], entities: [Thing(id: "boss", at: (1, 0), solid: true, once: true, grab: ["say Argh!"])])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `crypt.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["...", ".#."], entities: [Thing(id: "boss", at: (1, 0), solid: true, once: true, grab: ["say Argh!"])])
+    /// ```
+    INVARIANT = ProveInvariant
+}
+
+rule! {
     /// `prove` could not reach a verdict.
     ///
     /// It may have run out of time or memory. The report then says how far it got, and what made the game
     /// so large. Raise `--budget`.
     ///
-    /// Or the verdict depends on a value that your game's own code sets, and that could be anything. Use a
-    /// `host` function instead, and list its values in the manifest.
+    /// Or the verdict depends on a value that your game's own code sets, and that could be anything. List
+    /// the values that it can have in the manifest's `host.values`.
     ///
     /// ### Example
     ///
@@ -303,13 +337,7 @@ rule! {
     /// `questwright.ron`:
     ///
     /// ```ron
-    /// (player: (start: "gate:0,0"), goal: "at('gate:2,0')", host: (functions: {"hour": [12, 22]}))
-    /// ```
-    ///
-    /// `gate.map.ron`:
-    ///
-    /// ```ron
-    /// (collision: ["..."], entities: [Door(at: (1, 0), opens_when: "hour() > 20")])
+    /// (player: (start: "gate:0,0"), goal: "at('gate:2,0')", host: (values: {"$hour": [12, 22]}))
     /// ```
     UNKNOWN = ProveUnknown
 }

@@ -8,12 +8,22 @@ pub struct Host {
     /// With no manifest, every command and conversation is the host's, and every function that Yarn lacks.
     pub owns_everything: bool,
     pub variables: Globs,
+    /// The variables whose possible values are listed. `variables` matches each of them too.
+    pub values: Vec<HostVariable>,
     pub commands: Globs,
     pub functions: Vec<HostFunction>,
     pub conversations: Globs,
     pub items: Globs,
     pub aliases: Vec<Alias>,
     pub definitions: Definitions,
+}
+
+#[derive(Clone, Debug)]
+pub struct HostVariable {
+    pub name: String,
+    pub span: Span,
+    /// What the game's own code can set it to: never empty, and all of one type.
+    pub values: Vec<Value>,
 }
 
 #[derive(Clone, Debug)]

@@ -32,7 +32,7 @@ pub use effect::{Effect, EffectKind};
 pub use expr::{Call, Callee, Case, Expr, ExprKind, Query};
 pub use function::Function;
 pub use glob::{Glob, Globs};
-pub use host::{Alias, Host, HostFunction};
+pub use host::{Alias, Host, HostFunction, HostVariable};
 pub use lexer::quoted;
 pub use markup::without_markup;
 pub use markup_check::markup_fault;

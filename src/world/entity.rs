@@ -207,6 +207,12 @@ impl Entity {
         }
     }
 
+    /// Its `when`, and its lock's `pick` and `opens_when`.
+    pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        let of_lock = self.lock().into_iter().flat_map(|lock| lock.pick.iter().chain(&lock.opens_when));
+        self.when.iter().chain(of_lock)
+    }
+
     /// All of its effects, whatever runs them.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         let lists: [&[Effect]; 2] = match &self.kind {

@@ -9,6 +9,7 @@ use crate::script::{
 /// What a script belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Site {
+    /// The manifest's `goal` or `always`.
     Goal,
     Entity(EntityId),
     /// Its `when`.
@@ -103,7 +104,9 @@ impl World {
                 visit(site, Script::Effect(effect));
             }
         };
-        all(Site::Goal, &[self.settings.goal.as_ref()], &[], &mut std::iter::empty());
+        for condition in self.settings.goal.iter().chain(&self.settings.always) {
+            all(Site::Goal, &[Some(condition)], &[], &mut std::iter::empty());
+        }
         for (id, entity) in self.entities.iter() {
             let lock = entity.lock();
             let conditions = [

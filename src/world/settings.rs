@@ -11,6 +11,8 @@ pub struct Settings {
     pub name: String,
     pub player: Player,
     pub goal: Option<Expr>,
+    /// The invariants: conditions that must hold whenever the player is alive.
+    pub always: Vec<Expr>,
     pub movement: Movement,
     pub shop_quality: ShopQuality,
     pub atlas: AtlasSettings,

@@ -183,3 +183,67 @@ fn quests_may_start_one_another_and_hold_a_loop_that_is_never_entered() {
     game.write("a.quest.ron", quest("b", "a")).write("b.quest.ron", quest("a", "b"));
     assert_eq!(verdict(&game), "proved");
 }
+
+#[test]
+fn a_quest_that_nothing_completes_or_that_kills_is_unwinnable() {
+    let bell = |grab: &str, reward: &str| {
+        let game = corridor("...", 1, &format!(r#"Thing(at: (0, 0), grab: [{grab}])"#), "");
+        game.write("ring.quest.ron", format!(r#"(stages: [(id: "go")], reward: ["{reward}"])"#));
+        game.findings("prove")
+    };
+    assert_eq!(bell(r#""start ring", "complete ring""#, "hurt 1"), NOTHING);
+    assert_eq!(bell(r#""start ring""#, "hurt 1"), ["prove::quest-unwinnable ring.quest.ron:1"]);
+    assert_eq!(bell(r#""start ring", "complete ring""#, "hurt 10"), ["prove::quest-unwinnable ring.quest.ron:1"]);
+}
+
+#[test]
+fn an_empty_purse_is_told_in_plain_words() {
+    let entities = r#"Thing(id: "thief", at: (0, 0), grab: ["take gold 9"]), Pickup(at: (2, 0), item: "gold", count: 9),
+        Door(id: "toll", at: (3, 0), opens_when: "count('gold') >= 5")"#;
+    let message = &corridor(".....", 1, entities, "").messages("prove")[0];
+    assert!(message.contains("the player is left with no gold, and the door `toll` needs it"), "{message}");
+}
+
+#[test]
+fn the_need_is_what_the_loss_really_blocks() {
+    let game = corridor(".....", 1, r#"Npc(at: (0, 0), talk: ["sage"]), Door(at: (3, 0), key: "key")"#, "");
+    game.write(
+        "sage.talk.ron",
+        r#"(nodes: {"start": (text: "Well?", choices: [
+            (text: "A coin?", when: "not has('gold')", run: ["give gold", "set $luck += 1"], goto: "start"),
+            (text: "Fool.", run: ["set $luck = -5"], goto: "start"),
+            (text: "The key?", when: "has('gold') and $luck >= 0", run: ["give key"]),
+            (text: "Bye."),
+        ])})"#,
+    );
+    let message = &game.messages("prove")[0];
+    assert!(message.contains("`$luck` becomes -5, and the choice \"The key?\" depends on that"), "{message}");
+}
+
+#[test]
+fn an_invariant_is_proved_or_broken_and_playthroughs_check_it() {
+    let always = r#"always: ["has('key') or not at('hall:3,0')"]"#;
+    let sound = corridor(".....", 1, r#"Pickup(at: (2, 0), item: "key")"#, always);
+    assert_eq!(sound.findings("prove"), NOTHING);
+    assert_eq!(sound.json("prove")["always"][0]["verdict"], "proved");
+
+    let broken = corridor(".....", 1, r#"Pickup(at: (0, 0), item: "key")"#, always);
+    assert_eq!(broken.findings("prove -o proofs"), ["prove::invariant questwright.ron:1"]);
+    assert_eq!(broken.json("prove")["goal"]["verdict"], "proved");
+    assert!(broken.findings("simulate --script proofs/always-1.play.ron")[0].starts_with("prove::invariant"));
+    // The condition is false only in the middle of the walk.
+    broken.write("past.play.ron", r#"(steps: [WalkTo("hall:4,0")])"#);
+    assert_eq!(broken.findings("simulate --script past.play.ron"), ["prove::invariant past.play.ron:1"]);
+}
+
+#[test]
+fn a_variable_of_the_hosts_takes_each_of_its_listed_values() {
+    let gate = |values: &str| {
+        let host = format!(r#"host: (values: {{{values}}})"#);
+        corridor("...", 0, r#"Door(at: (1, 0), opens_when: "$level >= 5")"#, &host)
+    };
+    assert_eq!(verdict(&gate(r#""$level": [1, 5]"#)), "proved");
+    assert_eq!(verdict(&gate(r#""$level": [1, 4]"#)), "unwinnable");
+    assert_eq!(gate(r#""$level": [1, 5], "$luck": ["good"]"#).findings("prove"), ["expr::type questwright.ron:1"]);
+    assert!(gate(r#""$level": [1, "high"]"#).messages("prove").iter().any(|text| text.contains("all of one type")));
+}

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::conventions::ConventionsRon;
 use super::{Bare, OneOrMany, Pairs, Reader, Written, parse};
 use crate::diagnostic::{Code, Findings, SourceFile, Spanned, did_you_mean};
-use crate::script::{Alias, Glob, Globs, Host, HostFunction, Value};
+use crate::script::{Alias, Glob, Globs, Host, HostFunction, HostVariable, Value};
 use crate::world::*;
 
 /// The newest content format that this release reads.
@@ -24,6 +24,8 @@ pub struct ManifestRon {
     player: Option<PlayerRon>,
     /// The game is won while this condition holds.
     goal: Option<Written>,
+    /// Conditions that must hold whenever the player is alive.
+    always: OneOrMany<Written>,
     movement: Option<Bare<MovementRon>>,
     shop_quality: Option<ShopQualityRon>,
     atlas: Option<AtlasRon>,
@@ -129,6 +131,8 @@ struct MessagesRon {
 struct HostRon {
     /// Variables that it sets or reads.
     variables: Vec<String>,
+    /// The values that it can set each of these variables to.
+    values: Pairs<OneOrMany<Value>>,
     commands: Vec<String>,
     /// Each function's value, or a list of its possible values.
     functions: Pairs<OneOrMany<Value>>,
@@ -175,6 +179,7 @@ impl ManifestRon {
             name: self.name,
             player: self.player.map(|player| player.lower(reader)).unwrap_or_default(),
             goal: reader.condition(self.goal),
+            always: self.always.0.into_iter().filter_map(|condition| reader.condition(Some(condition))).collect(),
             movement: self.movement.map(|movement| movement.0.lower(reader)).unwrap_or_default(),
             shop_quality: self.shop_quality.unwrap_or_default().lower(reader),
             atlas: self.atlas.unwrap_or_default().lower(reader),
@@ -323,9 +328,13 @@ impl HostRon {
             meaning: meaning.value,
             span: meaning.span,
         };
+        let values: Vec<HostVariable> =
+            self.values.into_iter().filter_map(|(name, values)| host_variable(name, values.0, reader)).collect();
+        let listed = values.iter().map(|variable| variable.name.clone());
         Host {
             owns_everything: false,
-            variables: globs(self.variables),
+            variables: globs(self.variables.into_iter().chain(listed).collect()),
+            values,
             commands: globs(self.commands),
             functions: self
                 .functions
@@ -338,6 +347,20 @@ impl HostRon {
             ..Host::default()
         }
     }
+}
+
+fn host_variable(name: Written, values: Vec<Value>, reader: &mut Reader) -> Option<HostVariable> {
+    if !name.value.starts_with('$') || name.value.contains('*') {
+        let message = format!("`{}` is not the name of one variable", name.value);
+        reader.refuse(name.span, message).help("write its whole name, with its `$`, as in `\"$level\": [1, 5]`");
+        return None;
+    }
+    if values.is_empty() || values.iter().any(|value| value.kind() != values[0].kind()) {
+        let message = format!("`{}` needs one value or more, all of one type", name.value);
+        reader.refuse(name.span, message).help("list what the game can set it to, as in `[1, 5]`");
+        return None;
+    }
+    Some(HostVariable { name: crate::script::normalized(&name.value).into_owned(), span: name.span, values })
 }
 
 fn host_function(name: &Written, mut values: Vec<Value>, reader: &mut Reader) -> HostFunction {

@@ -258,6 +258,7 @@ fn host(host: &form::Host) -> Lowered<Host> {
     Ok(Host {
         owns_everything: host.unlisted,
         variables: globs(&host.variables),
+        values: Vec::new(),
         commands: globs(&host.commands),
         functions: each(&host.functions, function)?,
         conversations: globs(&host.conversations),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::flood::Flood;
 use super::overlay::{Changes, Overlay};
 use super::{Care, Destination, LoudStep, Route, Stepped, Walkable, best, search};
-use crate::engine::{Action, Cell, Dice, Game, Halt, Machine, Medium, Scene};
+use crate::engine::{Access, Action, Cell, Dice, Game, Halt, Machine, Medium, Scene};
 use crate::script::{MapId, Tile};
 use crate::world::{Direction, EntityKind};
 
@@ -105,14 +105,18 @@ impl Walkable for Walk<'_> {
     }
 }
 
-/// The cells that may open a way: doors, their keys, quests, and what the entities' conditions read.
+/// The cells that may open a way: quests, the solid entities but chests, what locks need, and what conditions read.
 fn keys(game: &Game) -> FxHashSet<Cell> {
-    let mut keys: FxHashSet<Cell> = game.world().quests.iter().map(|(id, _)| Cell::Quest(id)).collect();
-    for (id, entity) in game.world().entities.iter() {
-        let lock = entity.lock();
-        keys.extend(lock.and_then(|lock| lock.key.as_ref()?.id()).map(Cell::Item));
-        keys.extend((entity.is_solid() && !matches!(entity.kind, EntityKind::Chest(_))).then_some(Cell::Entity(id)));
-        for condition in entity.when.iter().chain(lock.and_then(|lock| lock.opens_when.as_ref())) {
+    let world = game.world();
+    let mut keys: FxHashSet<Cell> = world.quests.ids().iter().map(Cell::Quest).collect();
+    for (id, entity) in world.entities.iter() {
+        let may_make_way = entity.is_solid() && !matches!(entity.kind, EntityKind::Chest(_));
+        for access in Access::of_entity(id, entity) {
+            if matches!(access, Access::Needs(_)) || may_make_way && matches!(access, Access::NeedsPresence(_)) {
+                keys.extend(access.cells(world));
+            }
+        }
+        for condition in entity.conditions() {
             condition.walk(&mut |part| keys.extend(game.engine.cell_read_by(part)));
         }
     }

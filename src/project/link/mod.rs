@@ -27,10 +27,12 @@ pub fn link(mut world: World, findings: &mut Findings) -> World {
     let playthroughs = std::mem::take(&mut world.playthroughs);
     let player = std::mem::take(&mut world.settings.player);
     let goal = world.settings.goal.take();
+    let always = std::mem::take(&mut world.settings.always);
     let mut world = link_native(world, findings);
     world.playthroughs = playthroughs;
     world.settings.player = player;
     world.settings.goal = goal;
+    world.settings.always = always;
     world
 }
 

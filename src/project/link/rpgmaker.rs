@@ -15,7 +15,7 @@ pub fn link(world: &World, data: &Data, findings: &mut Findings) {
     let mut linker = Linker { data, findings };
     let player = &world.settings.player;
     linker.beginning(player.start.as_ref(), &player.items);
-    world.settings.goal.iter().for_each(|goal| linker.condition(goal));
+    world.settings.goal.iter().chain(&world.settings.always).for_each(|condition| linker.condition(condition));
     for playthrough in &world.playthroughs {
         let setup = &playthrough.setup;
         linker.beginning(setup.start.as_ref(), setup.items.as_deref().unwrap_or_default());

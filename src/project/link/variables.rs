@@ -12,6 +12,7 @@ use crate::world::{Declaration, Instruction, NamespaceKind, Script, Site, Variab
 type Declared<'w> = FxHashMap<Key<'w>, &'w Declaration>;
 
 pub fn define(world: &mut World, findings: &mut Findings) {
+    define_listed(world);
     let (variables, functions) = infer(world, findings);
     for (namespace, name, kind) in functions {
         world.namespaces[namespace].functions.insert(name, kind);
@@ -37,6 +38,35 @@ pub fn define(world: &mut World, findings: &mut Findings) {
         });
         if let Some(namespace) = used_in {
             world.namespaces[namespace].variables.insert(name.clone(), id);
+        }
+    }
+    check_listed(world, findings);
+}
+
+/// A variable that only `host.values` names starts at the first of its values.
+fn define_listed(world: &mut World) {
+    for listed in &world.settings.host.values {
+        let mut declarations = world.namespaces.values().flat_map(|namespace| &namespace.declarations);
+        if world.variables.find(&listed.name).is_some() || declarations.any(|each| each.name.value == listed.name) {
+            continue;
+        }
+        let initial = listed.values[0].clone();
+        let (id, kind) = (listed.name.clone(), initial.kind());
+        let variable = Variable { id, span: listed.span, kind, initial, role: VariableRole::Host, namespace: None };
+        world.variables.insert(listed.name.clone(), variable);
+    }
+}
+
+fn check_listed(world: &World, findings: &mut Findings) {
+    for listed in &world.settings.host.values {
+        let Some(variable) = world.variables.find(&listed.name).map(|id| &world.variables[id]) else { continue };
+        let kind = listed.values[0].kind();
+        if !kind.fits(variable.kind) {
+            let message = format!("`{}` is {}, but each of its values here is {kind}", listed.name, variable.kind);
+            findings
+                .add(Code::ExprType, listed.span, message)
+                .related(variable.span, "it is declared here")
+                .help("change the values or the declaration");
         }
     }
 }

@@ -42,7 +42,7 @@ impl Relation {
 
 /// A moment in a diagram's life.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark(usize);
+pub struct Checkpoint(usize);
 
 /// Some of a diagram's levels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,8 +97,7 @@ pub struct Diagram<'b> {
     exhausted: bool,
 }
 
-/// No task is given up before this many operations.
-const LEAST_WORK: u64 = 1 << 20;
+const BRIEF_WORK: u64 = 1 << 20;
 const BOTTOM: Level = Level::MAX;
 fn hash_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
@@ -129,14 +128,9 @@ impl<'b> Diagram<'b> {
         self.exhausted
     }
 
-    /// The operations carried out so far.
-    pub fn work(&self) -> u64 {
-        self.work
-    }
-
-    /// Gives a task up once it has taken somewhat more than so many operations.
-    pub fn briefly<T>(&mut self, work: u64, task: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.most_work = self.work + work + LEAST_WORK;
+    /// Gives a task up, with `None`, once it has taken [`BRIEF_WORK`] operations.
+    pub fn briefly<T>(&mut self, task: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.most_work = self.work + BRIEF_WORK;
         let result = task(self);
         if std::mem::replace(&mut self.most_work, u64::MAX) >= self.work {
             return Some(result);

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Diagram, Level, Mark, Node, Set, hash_of};
+use super::{Checkpoint, Diagram, Level, Node, Set, hash_of};
 
 /// A larger one is slower, as it no longer fits the processor's own.
 const LARGEST_CACHE: usize = 1 << 17;
@@ -49,17 +49,17 @@ impl Diagram<'_> {
         self.cache.resize(slots.min(LARGEST_CACHE).max(self.cache.len()), (0, 0, Set::EMPTY));
     }
 
-    /// The sets that exist now stay as they are through any sweep from this mark.
-    pub fn mark(&self) -> Mark {
-        Mark(self.nodes.len())
+    /// The sets that exist now stay as they are through any sweep from this checkpoint.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.nodes.len())
     }
 
     pub fn needs_sweep(&self) -> bool {
         self.nodes.len() - self.swept > self.swept.max(LEAST_GARBAGE)
     }
 
-    /// Drops every node made since `mark` but those of `kept`, which are renumbered. No other set from since then may be used again.
-    pub fn sweep(&mut self, Mark(first): Mark, mut kept: Vec<&mut Set>) {
+    /// Drops every node made since `checkpoint` but those of `kept`, which are renumbered. No other set from since then may be used again.
+    pub fn sweep(&mut self, Checkpoint(first): Checkpoint, mut kept: Vec<&mut Set>) {
         let young = |set: &Set| (set.0 as usize).checked_sub(first);
         let mut is_live = FixedBitSet::with_capacity(self.nodes.len() - first);
         is_live.extend(kept.iter().filter_map(|set| young(set)));

@@ -153,7 +153,7 @@ impl Domain {
     }
 
     /// The indices that stand for numbers which do not all fare alike.
-    pub fn doubtful(&self) -> impl Iterator<Item = Index> {
+    pub fn uncertain(&self) -> impl Iterator<Item = Index> {
         (self.listed.len() as Index..self.width() as Index).filter(|&index| self.values(index).len() > 1)
     }
 

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::domain::{Domain, Held, Widening};
-use super::zones::{Aim, Deed, Spot, ZoneId, Zones};
+use super::zones::{Aim, Attempt, Spot, ZoneId, Zones};
 use crate::engine::{Cell, Facts, Mark};
 use crate::prove::diagram::{Index, Level};
 use crate::prove::safeguard::Safeguard;
@@ -17,9 +17,10 @@ pub struct Column {
     pub domain: Domain,
     /// For a pile, its pickups and how to grab each. The level then holds how many are gone, and
     /// the first one, whose mark `cell` is, stands for whichever is next.
-    pub pile: Vec<(EntityId, Deed)>,
+    pub pile: Vec<(EntityId, Attempt)>,
 }
 
+#[derive(Default)]
 pub struct Layout {
     pub columns: Vec<Column>,
     /// The first so many levels are health and the currencies, which nearly everything changes.
@@ -85,12 +86,13 @@ impl Layout {
 }
 
 /// Finds the pickups that differ in nothing but their tile, by the mark of the first of each kind.
-/// Their zone keeps one deed for each pile: to grab the next.
-fn piles(slice: &Slice, zones: &mut Zones) -> IndexMap<Cell, Vec<(EntityId, Deed)>> {
-    let (engine, mut kinds) = (&slice.links.engine, IndexMap::<_, Vec<(EntityId, Deed)>>::new());
+/// Their zone keeps one attempt for each pile: to grab the next.
+fn piles(slice: &Slice, zones: &mut Zones) -> IndexMap<Cell, Vec<(EntityId, Attempt)>> {
+    let (engine, mut kinds) = (&slice.links.engine, IndexMap::<_, Vec<(EntityId, Attempt)>>::new());
     // A warp may put the player on any tile, but only a step touches what is there.
     let mut steppers: FxHashMap<Spot, Vec<ZoneId>> = FxHashMap::default();
-    for (zone, aim) in zones.zones.iter().enumerate().flat_map(|(id, zone)| zone.deeds.keys().map(move |aim| (id, aim)))
+    for (zone, aim) in
+        zones.zones.iter().enumerate().flat_map(|(id, zone)| zone.attempts.keys().map(move |aim| (id, aim)))
     {
         if let Aim::StepOnto(spot) = aim {
             steppers.entry(*spot).or_default().push(zone);
@@ -107,20 +109,20 @@ fn piles(slice: &Slice, zones: &mut Zones) -> IndexMap<Cell, Vec<(EntityId, Deed
         let is_in_zone =
             zones.zone_at(engine, spot) == Some(zone) && steppers.get(&spot).is_none_or(|steppers| *steppers == [zone]);
         let is_floor = engine.world.maps[spot.0].terrain.get(spot.1) == Some(Terrain::Floor);
-        if let Some(&deed) = zones.zones[zone]
-            .deeds
+        if let Some(&attempt) = zones.zones[zone]
+            .attempts
             .get(&Aim::Use(Verb::Grab, id))
             .filter(|_| is_plain && is_alone && is_in_zone && is_floor)
         {
-            kinds.entry((zone, item.id(), *count)).or_default().push((id, deed));
+            kinds.entry((zone, item.id(), *count)).or_default().push((id, attempt));
         }
     }
     for (&(zone, ..), pile) in &kinds {
         for (index, &(id, _)) in pile.iter().enumerate() {
-            let (entity, deeds) = (&engine.world.entities[id], &mut zones.zones[zone].deeds);
-            deeds.swap_remove(&Aim::StepOnto((entity.map, entity.area.at)));
+            let (entity, attempts) = (&engine.world.entities[id], &mut zones.zones[zone].attempts);
+            attempts.swap_remove(&Aim::StepOnto((entity.map, entity.area.at)));
             if index > 0 {
-                deeds.swap_remove(&Aim::Use(Verb::Grab, id));
+                attempts.swap_remove(&Aim::Use(Verb::Grab, id));
             }
         }
     }

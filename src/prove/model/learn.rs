@@ -4,8 +4,8 @@
 //! steps, and the rest of it becomes a point of its own.
 
 use super::probe::{Fork, Interruption, Probe, Trace, Truths};
-use super::zones::Deed;
-use super::{Control, Point, Sketch};
+use super::zones::Attempt;
+use super::{Control, ControlPoint, Sketch};
 use crate::engine::{Action, Halt, Machine, Scene};
 use crate::prove::budget::{Budget, Exhausted};
 
@@ -20,18 +20,18 @@ const DEEPEST_RECURSION: usize = 16;
 
 /// The ways that one action, or the rest of one, can go.
 #[derive(Default)]
-pub struct Ways<'w> {
-    pub leaves: Vec<(Trace, Point<'w>)>,
+pub struct Branches<'w> {
+    pub leaves: Vec<(Trace, ControlPoint<'w>)>,
     /// For each, one of its alternatives is what happens, and the search does not know which.
-    pub doubts: Vec<Vec<Ways<'w>>>,
+    pub uncertainties: Vec<Vec<Branches<'w>>>,
 }
 
-impl PartialEq for Ways<'_> {
+impl PartialEq for Branches<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let same = |(a, b): (&(Trace, Point), &(Trace, Point))| a.0.terms == b.0.terms && a.1 == b.1;
+        let same = |(a, b): (&(Trace, ControlPoint), &(Trace, ControlPoint))| a.0.terms == b.0.terms && a.1 == b.1;
         self.leaves.len() == other.leaves.len()
             && self.leaves.iter().zip(&other.leaves).all(same)
-            && self.doubts == other.doubts
+            && self.uncertainties == other.uncertainties
     }
 }
 
@@ -49,84 +49,87 @@ impl<'a, 'w> Learner<'a, 'w> {
         Learner { sketch, budget, truths: Truths::default(), runs: 0, bytes: 0 }
     }
 
-    /// From a point between actions with a deed, or from one within an action with none.
-    pub fn learn(&mut self, control: &Control<'w>, deed: Option<Deed>) -> Result<Ways<'w>, Exhausted> {
-        let mut ways = Ways::default();
+    /// From a point between actions with an attempt, or from one within an action with none.
+    pub fn learn(&mut self, control: &Control<'w>, attempt: Option<Attempt>) -> Result<Branches<'w>, Exhausted> {
+        let mut branches = Branches::default();
         self.bytes = 0;
-        self.explore(control, deed, &mut Vec::new(), &mut ways).map(|()| ways)
+        self.explore(control, attempt, &mut Vec::new(), &mut branches).map(|()| branches)
     }
 
     fn explore(
         &mut self,
         control: &Control<'w>,
-        deed: Option<Deed>,
-        script: &mut Vec<usize>,
-        ways: &mut Ways<'w>,
+        attempt: Option<Attempt>,
+        decisions: &mut Vec<usize>,
+        branches: &mut Branches<'w>,
     ) -> Result<(), Exhausted> {
         self.runs += 1;
         if self.runs.is_multiple_of(1 << 10) {
             self.budget.check(self.bytes)?;
         }
-        let fork = match self.run(control, deed, script) {
+        let fork = match self.run(control, attempt, decisions) {
             Ok(leaf) => {
                 self.bytes += 1024;
-                ways.leaves.push(leaf);
+                branches.leaves.push(leaf);
                 return Ok(());
             }
             Err(fork) => fork,
         };
-        let mut alternatives: Vec<Ways> = Vec::new();
+        let mut alternatives: Vec<Branches> = Vec::new();
         for way in 0..fork.ways {
-            script.push(way);
-            let mut alternative = Ways::default();
-            self.explore(control, deed, script, if fork.is_doubt { &mut alternative } else { ways })?;
-            script.pop();
-            alternatives.extend((fork.is_doubt && alternatives.last() != Some(&alternative)).then_some(alternative));
+            decisions.push(way);
+            let mut alternative = Branches::default();
+            self.explore(control, attempt, decisions, if fork.is_uncertain { &mut alternative } else { branches })?;
+            decisions.pop();
+            alternatives
+                .extend((fork.is_uncertain && alternatives.last() != Some(&alternative)).then_some(alternative));
         }
-        match <[Ways; 1]>::try_from(alternatives) {
+        match <[Branches; 1]>::try_from(alternatives) {
             Ok([only]) => {
-                ways.leaves.extend(only.leaves);
-                ways.doubts.extend(only.doubts);
+                branches.leaves.extend(only.leaves);
+                branches.uncertainties.extend(only.uncertainties);
             }
-            Err(several) => ways.doubts.extend((!several.is_empty()).then_some(several)),
+            Err(several) => branches.uncertainties.extend((!several.is_empty()).then_some(several)),
         }
         Ok(())
     }
 
-    /// One run, up to the end of the action or a cut; `Err` if it meets a fork that the script does not settle.
+    /// One run, up to the end of the action or a cut; `Err` if it meets a fork that the decisions does not settle.
     fn run(
         &mut self,
         start: &Control<'w>,
-        mut deed: Option<Deed>,
-        script: &[usize],
-    ) -> Result<(Trace, Point<'w>), Fork> {
+        mut attempt: Option<Attempt>,
+        decisions: &[usize],
+    ) -> Result<(Trace, ControlPoint<'w>), Fork> {
         let sketch = self.sketch;
-        let (mut probe, mut control) = (Probe::new(sketch, &mut self.truths, script), start.clone());
+        let (mut probe, mut control) = (Probe::new(sketch, &mut self.truths, decisions), start.clone());
         for step in 0..MOST_STEPS {
-            // A menu forks widely, and many deeds lead back to it. As a point of its own it is learned only once.
+            // A menu forks widely, and many attempts lead back to it. As a point of its own it is learned only once.
             let may_cut = probe.breadth > BROADEST || step > 0 && control.is_at_menu(sketch.engine().world);
             // A cut forgets what is known. Quests that start one another would seem to do so without end.
             let before = (may_cut && !control.agenda.is_recursive()).then(|| (probe.trace.clone(), control.clone()));
             probe.begin_step();
-            let stepped = take_step(sketch, &mut control, deed.take(), &mut probe);
+            let stepped = take_step(sketch, &mut control, attempt.take(), &mut probe);
             match (probe.interruption.take(), before) {
                 (Some(Interruption::Fork(_)), Some((trace, control))) => {
                     return Ok((trace, sketch.within_action(control)));
                 }
                 (Some(Interruption::Fork(fork)), None) => return Err(fork),
-                (Some(Interruption::Overflow(cell, held)), _) => return Ok((probe.trace, Point::Overflow(cell, held))),
+                (Some(Interruption::Overflow(cell, held)), _) => {
+                    return Ok((probe.trace, ControlPoint::Overflow(cell, held)));
+                }
                 (None, _) => {}
             }
             let is_recursive = control.agenda.depth() > DEEPEST_RECURSION && control.agenda.is_recursive();
             let deepest = if is_recursive { DEEPEST_RECURSION } else { DEEPEST };
             match stepped {
-                Err(Halt::Failed(span, reason)) => return Ok((probe.trace, Point::Halted(span, reason))),
-                Err(halt) => return Ok((probe.trace, Point::Halted(Default::default(), halt.to_string()))),
-                Ok(_) if probe.trace.has_died => return Ok((probe.trace, Point::Dead)),
+                Err(Halt::Failed(span, reason)) => return Ok((probe.trace, ControlPoint::Halted(span, reason))),
+                Err(halt) => return Ok((probe.trace, ControlPoint::Halted(Default::default(), halt.to_string()))),
+                Ok(_) if probe.trace.has_died => return Ok((probe.trace, ControlPoint::Dead)),
                 Ok(Some(end)) => return Ok((probe.trace, end)),
                 Ok(None) if control.depth() > deepest => {
                     let reason = format!("effects or detours nest more than {deepest} deep");
-                    return Ok((probe.trace, Point::Halted(control.span(sketch.engine().world), reason)));
+                    return Ok((probe.trace, ControlPoint::Halted(control.span(sketch.engine().world), reason)));
                 }
                 Ok(None) => {}
             }
@@ -135,26 +138,32 @@ impl<'a, 'w> Learner<'a, 'w> {
     }
 }
 
-/// Begins the deed, or else takes the engine's next step, or else tests the next part of the goal.
+/// Begins the attempt, or else takes the engine's next step, or else tests the next part of the goal.
 /// Gives the point that the action has ended in, if it has.
 fn take_step<'w>(
     sketch: &Sketch<'_, 'w>,
     control: &mut Control<'w>,
-    deed: Option<Deed>,
+    attempt: Option<Attempt>,
     probe: &mut Probe,
-) -> Result<Option<Point<'w>>, Halt> {
+) -> Result<Option<ControlPoint<'w>>, Halt> {
     let engine = sketch.engine();
-    if let Some(Deed { from, action: Action::Step(direction) }) = deed {
+    if let Some(Attempt { from, action: Action::Step(direction) }) = attempt {
         control.scene =
             Scene { popup: super::popup_ahead(engine, (from.0, direction.from(from.1))), ..Scene::at(from.0, from.1) };
     }
     let left = (control.scene.map, control.scene.tile);
     let mut machine = Machine::new(engine, &mut control.scene, probe);
     machine.agenda = std::mem::take(&mut control.agenda);
-    match (deed, control.goal_part) {
-        (Some(deed), _) => machine.begin(deed.action)?,
+    match (attempt, control.goal_part) {
+        (Some(attempt), _) => machine.begin(attempt.action)?,
         _ if !machine.agenda.is_empty() => machine.advance()?,
-        (_, Some(part)) if part == sketch.goal.len() => return Ok(Some(Point::Won)),
+        (_, Some(0))
+            if sketch.slice.invariant.map(|invariant| machine.holds(invariant)).transpose()? == Some(false) =>
+        {
+            return Ok(Some(ControlPoint::Breached));
+        }
+        _ if sketch.goal.is_empty() => return Ok(Some(sketch.between_actions(&control.scene))),
+        (_, Some(part)) if part == sketch.goal.len() => return Ok(Some(ControlPoint::Won)),
         (_, Some(part)) if machine.holds(sketch.goal[part])? => {
             control.goal_part = Some(part + 1);
             return Ok(None);

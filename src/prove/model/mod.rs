@@ -15,29 +15,31 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use domain::{Held, WIDEST, Widening};
 use layout::Layout;
-use learn::{Learner, Ways};
+use learn::{Branches, Learner};
 pub use probe::outcomes;
 use zones::{Aim, Zones};
-pub use zones::{Deed, Spot};
+pub use zones::{Attempt, Spot, ZoneId};
 
 use super::budget::{Budget, Exhausted};
 use super::diagram::{Diagram, Relation, Term};
 use super::slice::Slice;
+use super::turn::{Position, Turn};
 use crate::diagnostic::Span;
 use crate::engine::{Action, Agenda, Cell, Engine, Facts, Scene, Talk};
 use crate::script::*;
-use crate::world::Instruction;
-use crate::world::{VariableRole, World};
+use crate::world::{Instruction, Verb, World};
 
 pub type PointId = usize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Point<'w> {
+pub enum ControlPoint<'w> {
     /// Between actions, alive and not won. The tile is the one that stands for its zone.
     Rest(Scene),
     Within(Control<'w>),
     Won,
     Dead,
+    /// The slice's invariant is false.
+    Breached,
     /// Play goes where the engine cannot follow.
     Halted(Span, String),
     Overflow(Cell, Held),
@@ -84,14 +86,19 @@ pub enum Sight {
 /// What is known of a game before any link is learned.
 pub struct Sketch<'l, 'w> {
     pub slice: Slice<'l, 'w>,
+    /// Those that the slice tracks.
+    pub cells: Vec<Cell>,
     pub zones: Zones,
     pub layout: Layout,
     /// At the start.
     facts: Facts,
     /// The parts of the goal that `and` joins; none if there is no goal.
     goal: Vec<&'w Expr>,
+    /// What the goal and the slice's invariant read. They are tested only after an action that changes one of these.
     goal_cells: Vec<Cell>,
     goal_places: Vec<Place>,
+    /// The tracked cells that the host can set, each with the number of its values.
+    host_cells: Vec<(Cell, i32)>,
     pub random_thresholds: Vec<f32>,
     pub keeps_sights: bool,
 }
@@ -115,36 +122,47 @@ fn conjuncts<'w>(expression: &'w Expr, parts: &mut Vec<&'w Expr>) {
 }
 
 impl<'l, 'w> Sketch<'l, 'w> {
-    pub fn new(
-        slice: Slice<'l, 'w>,
-        starts: &[&Facts],
-        start: Spot,
-        widenings: &FxHashMap<Cell, Widening>,
-        budget: &Budget,
-    ) -> Result<Self, Exhausted> {
-        let mut zones = Zones::new(&slice, starts[0], start, budget)?;
-        let layout = Layout::new(&slice, &mut zones, starts, start, widenings);
-        let (engine, mut goal, mut goal_cells, mut goal_places) =
-            (&slice.links.engine, Vec::new(), Vec::new(), Vec::new());
+    /// With an empty layout, which only the search on diagrams needs.
+    pub fn new(slice: Slice<'l, 'w>, start: &Position, budget: &Budget) -> Result<Self, Exhausted> {
+        let engine = &slice.links.engine;
+        let zones = Zones::new(&slice, &start.facts, (start.scene.map, start.scene.tile), budget)?;
+        let mut goal = Vec::new();
         if let Some(whole) = &engine.world.settings.goal {
             conjuncts(whole, &mut goal);
-            whole.walk(&mut |part| {
+        }
+        let mut goal_cells = Vec::new();
+        let mut goal_places = Vec::new();
+        for condition in goal.iter().copied().chain(slice.invariant) {
+            condition.walk(&mut |part| {
                 goal_cells.extend(engine.cell_read_by(part));
-                goal_places.extend(if let Some(Query::At(address)) = part.as_query() { address.place() } else { None });
+                if let Some(Query::At(address)) = part.as_query() {
+                    goal_places.extend(address.place());
+                }
             });
         }
-        let random_thresholds = slice.random_samples().unwrap_or_default();
+        let host_values = |cell| match cell {
+            Cell::Variable(variable) => Some((cell, engine.host_values(variable)?.len() as i32)),
+            Cell::Input(input) => Some((cell, engine.inputs()[input].values.len() as i32)),
+            _ => None,
+        };
         Ok(Sketch {
+            host_cells: slice.cells().filter_map(host_values).collect(),
+            random_thresholds: slice.random_samples().unwrap_or_default(),
+            cells: slice.cells().collect(),
             slice,
             zones,
-            layout,
-            facts: starts[0].clone(),
+            layout: Layout::default(),
+            facts: start.facts.clone(),
             goal,
             goal_cells,
             goal_places,
-            random_thresholds,
             keeps_sights: false,
         })
+    }
+
+    /// Gives each tracked cell a level of the diagram.
+    pub fn lay_out(&mut self, starts: &[&Facts], start: Spot, widenings: &FxHashMap<Cell, Widening>) {
+        self.layout = Layout::new(&self.slice, &mut self.zones, starts, start, widenings);
     }
 
     pub fn engine(&self) -> &'l Engine<'w> {
@@ -156,6 +174,51 @@ impl<'l, 'w> Sketch<'l, 'w> {
         follows(&self.slice, talk)
     }
 
+    /// Whether all tracked cells hold the same in both.
+    pub fn agree(&self, a: &Facts, b: &Facts) -> bool {
+        self.cells.iter().all(|&cell| Held::of(a, cell) == Held::of(b, cell))
+    }
+
+    pub fn zone_of(&self, scene: &Scene) -> Option<ZoneId> {
+        self.zones.zone_at(self.engine(), (scene.map, scene.tile))
+    }
+
+    /// The point that stands for a real state.
+    pub fn point_of(&self, position: &Position) -> ControlPoint<'w> {
+        if position.is_dead() {
+            ControlPoint::Dead
+        } else if self.slice.invariant.is_some_and(|condition| position.breaks(self.engine(), condition)) {
+            ControlPoint::Breached
+        } else if position.is_won(self.engine()) {
+            ControlPoint::Won
+        } else {
+            self.between_actions(&position.scene)
+        }
+    }
+
+    /// The real turns of one of [`Sketch::attempts`]. A conversation that does not matter counts as left at once.
+    pub fn turns<'p>(&'p self, position: &'p Position, mut attempt: Attempt) -> impl Iterator<Item = Turn> + 'p {
+        if let Action::Use(Verb::Grab, entity) = attempt.action
+            && let Some(level) = self.layout.level_of(Cell::Entity(entity))
+        {
+            let mut pile = self.layout.column(level).pile.iter();
+            if let Some(&(_, next)) = pile.find(|(pickup, _)| position.facts.marks[*pickup] == Default::default()) {
+                attempt = next;
+            }
+        }
+        if let (Action::Choose(index), Some(talk)) = (attempt.action, &position.scene.talk)
+            && self.steady_menu(talk).is_some()
+        {
+            // Past the last one on offer, a choice does nothing.
+            let place = talk.offered.iter().position(|&other| other == index);
+            attempt.action = Action::Choose(place.unwrap_or(usize::MAX));
+        }
+        position.turns(self.engine(), &self.random_thresholds, attempt).map(|mut turn| {
+            turn.after.scene.talk.take_if(|talk| !self.follows(talk));
+            turn
+        })
+    }
+
     fn in_zone(&self, scene: &Scene) -> Scene {
         let spot = (scene.map, scene.tile);
         let (map, tile) = self.zones.zone_at(self.engine(), spot).map_or(spot, |zone| self.zones.zones[zone].spot);
@@ -163,13 +226,13 @@ impl<'l, 'w> Sketch<'l, 'w> {
     }
 
     /// A conversation that does not matter can always be left, so the player is as good as out of it.
-    pub fn between_actions(&self, scene: &Scene) -> Point<'w> {
+    pub fn between_actions(&self, scene: &Scene) -> ControlPoint<'w> {
         let scene = self.in_zone(scene);
         let listing_all = |talk: Talk| Talk {
             offered: self.steady_menu(&talk).map_or(talk.offered, Vec::from_iter),
             frames: talk.frames,
         };
-        Point::Rest(Scene { talk: scene.talk.filter(|talk| self.follows(talk)).map(listing_all), ..scene })
+        ControlPoint::Rest(Scene { talk: scene.talk.filter(|talk| self.follows(talk)).map(listing_all), ..scene })
     }
 
     /// All the choices of the menu that waits, if the model lists them whether they are on offer or not.
@@ -182,34 +245,29 @@ impl<'l, 'w> Sketch<'l, 'w> {
         }
     }
 
-    fn within_action(&self, control: Control<'w>) -> Point<'w> {
+    fn within_action(&self, control: Control<'w>) -> ControlPoint<'w> {
         let agenda = if control.agenda.is_empty() { Agenda::default() } else { control.agenda };
-        Point::Within(Control { scene: self.in_zone(&control.scene), agenda, goal_part: control.goal_part })
+        ControlPoint::Within(Control { scene: self.in_zone(&control.scene), agenda, goal_part: control.goal_part })
     }
 
-    /// All that can be done between two actions. Deeds that concern the upper levels come first.
-    fn deeds(&self, scene: &Scene) -> Vec<Deed> {
+    /// All that can be done between two actions. Attempts that concern the upper levels come first.
+    fn attempts(&self, scene: &Scene) -> Vec<Attempt> {
         let (engine, from) = (self.engine(), (scene.map, scene.tile));
-        let mut deeds: Vec<Deed> = match (&scene.talk, self.zones.zone_at(engine, from)) {
+        let mut attempts: Vec<Attempt> = match (&scene.talk, self.zones.zone_at(engine, from)) {
             (Some(talk), _) => {
-                (0..talk.offered.len()).map(|number| Deed { from, action: Action::Choose(number) }).collect()
+                (0..talk.offered.len()).map(|number| Attempt { from, action: Action::Choose(number) }).collect()
             }
             (None, Some(zone)) => {
-                let mut deeds: Vec<_> = self.zones.zones[zone].deeds.iter().collect();
-                deeds.sort_by_cached_key(|(aim, _)| self.depth(aim));
-                deeds.into_iter().map(|(_, deed)| *deed).collect()
+                let mut attempts: Vec<_> = self.zones.zones[zone].attempts.iter().collect();
+                attempts.sort_by_cached_key(|(aim, _)| self.depth(aim));
+                attempts.into_iter().map(|(_, attempt)| *attempt).collect()
             }
             (None, None) => Vec::new(),
         };
-        for column in &self.layout.columns {
-            let is_hosts = match column.cell {
-                Cell::Variable(variable) => engine.world.variables[variable].role == VariableRole::Host,
-                cell => matches!(cell, Cell::Input(_)),
-            };
-            let values = if is_hosts { 0..column.domain.width() as i32 } else { 0..0 };
-            deeds.extend(values.map(|value| Deed { from, action: Action::Host(column.cell, value) }));
+        for &(cell, values) in &self.host_cells {
+            attempts.extend((0..values).map(|value| Attempt { from, action: Action::Host(cell, value) }));
         }
-        deeds
+        attempts
     }
 
     fn depth(&self, aim: &Aim) -> Option<u32> {
@@ -226,15 +284,15 @@ pub struct Link {
     pub from: PointId,
     pub to: PointId,
     /// `None` within an action.
-    pub deed: Option<Deed>,
+    pub attempt: Option<Attempt>,
     pub via: Via,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Via {
     Relation(Relation),
-    /// One of [`Model::doubts`], of which this link's end is one possible end.
-    Doubt(usize),
+    /// One of [`Model::uncertainties`], of which this link's end is one possible end.
+    Uncertainty(usize),
 }
 
 /// Links to several points, one of which the player can make sure of.
@@ -242,24 +300,23 @@ pub enum Via {
 pub struct Outcome {
     pub sure: Vec<(PointId, Relation)>,
     /// For each, the player gets one of its alternatives and cannot tell which.
-    pub doubts: Vec<Vec<Outcome>>,
+    pub uncertainties: Vec<Vec<Outcome>>,
 }
 
 pub struct Model<'w> {
-    pub points: IndexSet<Point<'w>, FxBuildHasher>,
+    pub points: IndexSet<ControlPoint<'w>, FxBuildHasher>,
     /// What can be done at each point between actions.
-    pub deeds: Vec<Vec<Deed>>,
+    pub attempts: Vec<Vec<Attempt>>,
     /// Every transition that some real state may have.
     pub possible: Vec<Link>,
-    /// The transitions that every real state has, whatever "many" is in it. Empty if there are no `doubts`.
+    /// The transitions that every real state has, whatever "many" is in it. Empty if there are no `uncertainties`.
     pub certain: Vec<Link>,
-    pub doubts: Vec<Vec<Outcome>>,
+    pub uncertainties: Vec<Vec<Outcome>>,
     /// What is seen on the way from a point, for the states that this relation takes.
     pub sights: Vec<(PointId, Relation, Sight)>,
 }
 
 pub const WON: PointId = 0;
-pub const DEAD: PointId = 1;
 /// Roughly what a point takes, with its links and the sets that searches keep for it.
 const BYTES_A_POINT: usize = 2048;
 
@@ -270,32 +327,38 @@ impl<'w> Model<'w> {
         diagram: &mut Diagram,
         budget: &Budget,
     ) -> Result<Model<'w>, Exhausted> {
-        let points =
-            [Point::Won, Point::Dead, sketch.between_actions(&Scene::at(start.0, start.1))].into_iter().collect();
-        let (deeds, possible, certain, doubts, sights) = Default::default();
+        let points = [
+            ControlPoint::Won,
+            ControlPoint::Dead,
+            ControlPoint::Breached,
+            sketch.between_actions(&Scene::at(start.0, start.1)),
+        ]
+        .into_iter()
+        .collect();
+        let (attempts, possible, certain, uncertainties, sights) = Default::default();
         let (mut model, mut learner) =
-            (Model { points, deeds, possible, certain, doubts, sights }, Learner::new(sketch, budget));
+            (Model { points, attempts, possible, certain, uncertainties, sights }, Learner::new(sketch, budget));
         let mut depths = 0;
-        while let Some(point) = model.points.get_index(model.deeds.len()).cloned() {
-            depths += if let Point::Within(control) = &point { control.depth() } else { 0 };
+        while let Some(point) = model.points.get_index(model.attempts.len()).cloned() {
+            depths += if let ControlPoint::Within(control) = &point { control.depth() } else { 0 };
             budget.check(model.points.len() * BYTES_A_POINT + depths * 64 + model.possible.len() * 256)?;
-            let from = model.deeds.len();
-            let (control, deeds) = match point {
-                Point::Rest(scene) => (
+            let from = model.attempts.len();
+            let (control, attempts) = match point {
+                ControlPoint::Rest(scene) => (
                     Control { scene: scene.clone(), ..Control::default() },
-                    sketch.deeds(&scene).into_iter().map(Some).collect(),
+                    sketch.attempts(&scene).into_iter().map(Some).collect(),
                 ),
-                Point::Within(control) => (control, vec![None]),
+                ControlPoint::Within(control) => (control, vec![None]),
                 _ => Default::default(),
             };
             let mut known = IndexSet::new();
-            for &deed in &deeds {
-                let ways = learner.learn(&control, deed)?;
-                model.add(from, deed, &ways, &mut known, diagram);
+            for &attempt in &attempts {
+                let branches = learner.learn(&control, attempt)?;
+                model.add(from, attempt, &branches, &mut known, diagram);
             }
-            model.deeds.push(deeds.into_iter().flatten().collect());
+            model.attempts.push(attempts.into_iter().flatten().collect());
         }
-        if model.doubts.is_empty() {
+        if model.uncertainties.is_empty() {
             model.certain.clear();
         }
         Ok(model)
@@ -304,35 +367,40 @@ impl<'w> Model<'w> {
     /// Whether the points within actions form a loop.
     pub fn may_loop(&self) -> bool {
         let within =
-            self.possible.iter().filter(|link| link.deed.is_none()).map(|link| (link.from as u32, link.to as u32));
+            self.possible.iter().filter(|link| link.attempt.is_none()).map(|link| (link.from as u32, link.to as u32));
         petgraph::algo::toposort(&petgraph::graph::DiGraph::<(), ()>::from_edges(within), None).is_err()
     }
 
-    /// `known` holds the links of this point so far: a second deed that does just the same adds nothing.
+    /// `known` holds the links of this point so far: a second attempt that does just the same adds nothing.
     fn add(
         &mut self,
         from: PointId,
-        deed: Option<Deed>,
-        ways: &Ways<'w>,
+        attempt: Option<Attempt>,
+        branches: &Branches<'w>,
         known: &mut IndexSet<(bool, PointId, Relation)>,
         diagram: &mut Diagram,
     ) {
         let mut leaves = Vec::new();
-        all_leaves(ways, &mut leaves);
-        let link = |(to, relation)| Link { from, to, deed, via: Via::Relation(relation) };
+        all_leaves(branches, &mut leaves);
+        let link = |(to, relation)| Link { from, to, attempt, via: Via::Relation(relation) };
         let possible = self.relations(leaves.iter().copied(), diagram);
-        let outcome = if ways.doubts.is_empty() {
-            Outcome { sure: possible.clone(), doubts: Vec::new() }
+        let outcome = if branches.uncertainties.is_empty() {
+            Outcome { sure: possible.clone(), uncertainties: Vec::new() }
         } else {
-            self.outcome(ways, diagram)
+            self.outcome(branches, diagram)
         };
         self.certain
             .extend(outcome.sure.into_iter().filter(|&(to, relation)| known.insert((true, to, relation))).map(link));
-        for doubt in outcome.doubts {
+        for uncertainty in outcome.uncertainties {
             let mut ends = IndexSet::new();
-            doubt.iter().for_each(|alternative| alternative.ends(&mut ends));
-            self.certain.extend(ends.into_iter().map(|to| Link { from, to, deed, via: Via::Doubt(self.doubts.len()) }));
-            self.doubts.push(doubt);
+            uncertainty.iter().for_each(|alternative| alternative.ends(&mut ends));
+            self.certain.extend(ends.into_iter().map(|to| Link {
+                from,
+                to,
+                attempt,
+                via: Via::Uncertainty(self.uncertainties.len()),
+            }));
+            self.uncertainties.push(uncertainty);
         }
         self.possible
             .extend(possible.into_iter().filter(|&(to, relation)| known.insert((false, to, relation))).map(link));
@@ -345,7 +413,7 @@ impl<'w> Model<'w> {
 
     fn relations<'a>(
         &mut self,
-        leaves: impl Iterator<Item = &'a (probe::Trace, Point<'w>)>,
+        leaves: impl Iterator<Item = &'a (probe::Trace, ControlPoint<'w>)>,
         diagram: &mut Diagram,
     ) -> Vec<(PointId, Relation)>
     where
@@ -359,32 +427,32 @@ impl<'w> Model<'w> {
         ends.into_iter().map(|(to, terms)| (to, diagram.relation(&terms))).collect()
     }
 
-    fn outcome(&mut self, ways: &Ways<'w>, diagram: &mut Diagram) -> Outcome {
-        let sure = self.relations(ways.leaves.iter(), diagram);
+    fn outcome(&mut self, branches: &Branches<'w>, diagram: &mut Diagram) -> Outcome {
+        let sure = self.relations(branches.leaves.iter(), diagram);
         Outcome {
             sure,
-            doubts: ways
-                .doubts
+            uncertainties: branches
+                .uncertainties
                 .iter()
-                .map(|doubt| doubt.iter().map(|ways| self.outcome(ways, diagram)).collect())
+                .map(|uncertainty| uncertainty.iter().map(|branches| self.outcome(branches, diagram)).collect())
                 .collect(),
         }
     }
 }
 
-fn all_leaves<'a, 'w>(ways: &'a Ways<'w>, leaves: &mut Vec<&'a (probe::Trace, Point<'w>)>) {
-    leaves.extend(&ways.leaves);
-    ways.doubts.iter().flatten().for_each(|alternative| all_leaves(alternative, leaves));
+fn all_leaves<'a, 'w>(branches: &'a Branches<'w>, leaves: &mut Vec<&'a (probe::Trace, ControlPoint<'w>)>) {
+    leaves.extend(&branches.leaves);
+    branches.uncertainties.iter().flatten().for_each(|alternative| all_leaves(alternative, leaves));
 }
 
 impl Outcome {
     pub fn relations(&self, found: &mut Vec<Relation>) {
         found.extend(self.sure.iter().map(|&(_, relation)| relation));
-        self.doubts.iter().flatten().for_each(|alternative| alternative.relations(found));
+        self.uncertainties.iter().flatten().for_each(|alternative| alternative.relations(found));
     }
 
     fn ends(&self, ends: &mut IndexSet<PointId>) {
         ends.extend(self.sure.iter().map(|&(to, _)| to));
-        self.doubts.iter().flatten().for_each(|alternative| alternative.ends(ends));
+        self.uncertainties.iter().flatten().for_each(|alternative| alternative.ends(ends));
     }
 }

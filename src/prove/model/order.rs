@@ -30,7 +30,7 @@ pub fn order(slice: &Slice, zones: &Zones, start: Spot, cells: &IndexSet<Cell>) 
     dated.into_iter().map(|(_, cell)| cell).collect()
 }
 
-/// A walk over the zones from the start, taking every deed to be possible.
+/// A walk over the zones from the start, taking every attempt to be possible.
 #[derive(Default)]
 struct Tour {
     /// Each zone, with the cell of the last gate on the way to it.
@@ -48,7 +48,7 @@ impl Tour {
         tour.gates.extend(zones.zone_at(engine, start).map(|zone| (zone, None)));
         for here in 0.. {
             let Some((&zone, &gate)) = tour.gates.get_index(here) else { break };
-            for aim in zones.zones[zone].deeds.keys() {
+            for aim in zones.zones[zone].attempts.keys() {
                 let met = aim.entities(engine);
                 let own: Vec<Cell> =
                     met.iter().flat_map(|&entity| links.cells_of(entity)).filter(|cell| cells.contains(cell)).collect();

@@ -19,13 +19,13 @@ const MOST_OUTCOMES: u32 = 4096;
 pub struct Fork {
     pub ways: usize,
     /// The way depends on what "many" really is, which the search does not know.
-    pub is_doubt: bool,
+    pub is_uncertain: bool,
 }
 
 /// Why a run cannot go on as it is. What the engine does for the rest of that step is thrown away.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Interruption {
-    /// The script does not say which way to take.
+    /// The decisions does not say which way to take.
     Fork(Fork),
     /// A value that the cell's domain lacks.
     Overflow(Cell, Held),
@@ -47,7 +47,7 @@ pub struct Probe<'a> {
     pub sketch: &'a Sketch<'a, 'a>,
     truths: &'a mut Truths,
     /// The way to take at each fork, in order.
-    script: &'a [usize],
+    decisions: &'a [usize],
     pub forks_passed: usize,
     /// The product of the ways of those forks.
     pub breadth: usize,
@@ -58,11 +58,11 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(sketch: &'a Sketch, truths: &'a mut Truths, script: &'a [usize]) -> Probe<'a> {
+    pub fn new(sketch: &'a Sketch, truths: &'a mut Truths, decisions: &'a [usize]) -> Probe<'a> {
         Probe {
             sketch,
             truths,
-            script,
+            decisions,
             forks_passed: 0,
             breadth: 1,
             trace: Trace::default(),
@@ -80,12 +80,12 @@ impl<'a> Probe<'a> {
         &self.sketch.layout
     }
 
-    fn fork(&mut self, ways: usize, is_doubt: bool) -> usize {
+    fn fork(&mut self, ways: usize, is_uncertain: bool) -> usize {
         if ways <= 1 || self.interruption.is_some() {
             return 0;
         }
-        let Some(&way) = self.script.get(self.forks_passed) else {
-            self.interruption = Some(Interruption::Fork(Fork { ways, is_doubt }));
+        let Some(&way) = self.decisions.get(self.forks_passed) else {
+            self.interruption = Some(Interruption::Fork(Fork { ways, is_uncertain }));
             return 0;
         };
         self.forks_passed += 1;

@@ -14,7 +14,7 @@ use crate::world::{Direction, List, Verb};
 pub type Spot = (MapId, Tile);
 pub type ZoneId = usize;
 
-/// What tells one of a zone's deeds from another: where in the zone it is done from makes no difference.
+/// What tells one of a zone's attempts from another: where in the zone it is done from makes no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aim {
     StepOnto(Spot),
@@ -32,7 +32,7 @@ impl Aim {
 
 /// An action, and the tile that it is taken on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Deed {
+pub struct Attempt {
     pub from: Spot,
     pub action: Action,
 }
@@ -40,7 +40,7 @@ pub struct Deed {
 pub struct Zone {
     /// The tile that stands for all of it.
     pub spot: Spot,
-    pub deeds: IndexMap<Aim, Deed, FxBuildHasher>,
+    pub attempts: IndexMap<Aim, Attempt, FxBuildHasher>,
 }
 
 pub struct Zones {
@@ -159,19 +159,21 @@ impl Zones {
         self.zone_of.iter().for_each(|&zone| sizes[zone] += 1);
         let mut hosts: FxHashMap<ZoneId, ZoneId> = FxHashMap::default();
         for (number, &zone) in self.zone_of.iter().enumerate().filter(|&(_, &zone)| sizes[zone] == 1) {
-            let leads_to = |deed: &Deed| {
-                let Action::Step(direction) = deed.action else { return None };
+            let leads_to = |attempt: &Attempt| {
+                let Action::Step(direction) = attempt.action else { return None };
                 Some(
                     self.zone_of
                         [self.quiet[number][Direction::ALL.iter().position(|&other| other == direction)?]? as usize],
                 )
             };
-            let deeds = &self.zones[zone].deeds;
+            let attempts = &self.zones[zone].attempts;
             let offers_all = |&host: &ZoneId| {
-                deeds.iter().all(|(aim, deed)| leads_to(deed) == Some(host) || self.zones[host].deeds.contains_key(aim))
+                attempts.iter().all(|(aim, attempt)| {
+                    leads_to(attempt) == Some(host) || self.zones[host].attempts.contains_key(aim)
+                })
             };
             hosts.extend(
-                deeds
+                attempts
                     .values()
                     .filter_map(leads_to)
                     .find(|host| offers_all(host) || !Safeguard::Offers.holds())
@@ -184,7 +186,7 @@ impl Zones {
                 *zone = host;
             }
         }
-        hosts.keys().for_each(|&zone| self.zones[zone].deeds.clear());
+        hosts.keys().for_each(|&zone| self.zones[zone].attempts.clear());
     }
 }
 
@@ -236,7 +238,7 @@ impl Survey<'_> {
         (ends && !tripwire.tripped && !talks).then_some((scene.map, scene.tile))
     }
 
-    /// Makes the zones, and gives each its deeds.
+    /// Makes the zones, and gives each its attempts.
     fn gather(&mut self) {
         let (engine, zones) = (&self.slice.links.engine, &mut self.zones);
         let mut graph = DiGraph::<(), ()>::with_capacity(zones.spots.len(), 4 * zones.spots.len());
@@ -252,7 +254,7 @@ impl Survey<'_> {
         zones.zone_of = vec![0; zones.spots.len()];
         for component in petgraph::algo::kosaraju_scc(&graph) {
             component.iter().for_each(|node| zones.zone_of[node.index()] = zones.zones.len());
-            zones.zones.push(Zone { spot: zones.spots[component[0].index()], deeds: IndexMap::default() });
+            zones.zones.push(Zone { spot: zones.spots[component[0].index()], attempts: IndexMap::default() });
         }
         let leaving = quiet_steps
             .iter()
@@ -264,9 +266,9 @@ impl Survey<'_> {
             let from = zones.spots[number];
             let aim = Aim::StepOnto((from.0, direction.from(from.1)));
             zones.zones[zones.zone_of[number]]
-                .deeds
+                .attempts
                 .entry(aim)
-                .or_insert(Deed { from, action: Action::Step(direction) });
+                .or_insert(Attempt { from, action: Action::Step(direction) });
         }
         for (id, entity) in engine.world.entities.iter().filter(|(id, _)| self.slice.minds(*id)) {
             let verbs: Vec<Verb> =
@@ -274,9 +276,9 @@ impl Survey<'_> {
             for (zone, from) in zones.beside(engine, id) {
                 for &verb in &verbs {
                     zones.zones[zone]
-                        .deeds
+                        .attempts
                         .entry(Aim::Use(verb, id))
-                        .or_insert(Deed { from, action: Action::Use(verb, id) });
+                        .or_insert(Attempt { from, action: Action::Use(verb, id) });
                 }
             }
         }

@@ -60,7 +60,14 @@ impl<'w> Slice<'_, 'w> {
         counters.at(Cell::Health).change(Some(-1));
         counters.at(Cell::Health).thresholds.push(0.0);
         self.links.most_views.iter().for_each(|&(cell, most)| counters.at(cell).most = Some(most));
-        self.effects().for_each(|effect| counters.note_effect(self, effect));
+        for effect in self.effects() {
+            counters.note_effect(self, effect);
+        }
+        for cell in self.cells() {
+            if let Cell::Variable(variable) = cell {
+                counters.at(cell).assigned.extend_from_slice(self.links.engine.host_values(variable).unwrap_or(&[]));
+            }
+        }
         for (_, entity) in self.links.engine.world.entities.iter().filter(|(id, _)| self.minds(*id)) {
             let mut change = |item: &Ref<ItemId>, amount| {
                 item.id().into_iter().for_each(|item| counters.at(Cell::Item(item)).change(amount))

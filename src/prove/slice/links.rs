@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Unknowable;
 use super::talks::{self, Forks};
 use crate::diagnostic::Span;
-use crate::engine::{Cell, Engine};
+use crate::engine::{Access, Cell, Engine};
 use crate::prove::safeguard::Safeguard;
 use crate::script::*;
 use crate::world::Candidate;
@@ -17,7 +17,10 @@ use crate::world::{Entity, EntityKind, Instruction, Node, Terrain, VariableRole}
 pub(super) enum Part {
     /// Matters to every target: the goal, and where the player can go.
     Always,
+    /// Needs all that the player can see happen.
     Everything,
+    /// One of the manifest's `always` conditions.
+    Invariant(usize),
     Cell(Cell),
     /// What touching it, or using a verb on it, does.
     Entity(EntityId),
@@ -163,6 +166,9 @@ impl<'w> Links<'w> {
     fn link_game(&mut self) {
         let world = self.engine.world;
         self.evaluates(Part::Always, &world.settings.goal);
+        for (index, condition) in world.settings.always.iter().enumerate() {
+            self.evaluates(Part::Invariant(index), [condition]);
+        }
         let has_hazards = |map: &crate::world::Map| {
             (0..map.terrain.len()).any(|index| map.terrain.get(map.terrain.tile(index)) == Some(Terrain::Hazard))
         };
@@ -179,7 +185,7 @@ impl<'w> Links<'w> {
         );
         for (id, variable) in world.variables.iter().filter(|(_, variable)| variable.role == VariableRole::Host) {
             self.written.insert(Cell::Variable(id));
-            if variable.kind != Type::Bool {
+            if self.engine.host_values(id).is_none() {
                 self.hangs_on(
                     Part::Cell(Cell::Variable(id)),
                     variable.span,
@@ -278,35 +284,24 @@ impl<'w> Links<'w> {
     }
 
     fn link_entity(&mut self, id: EntityId, entity: &'w Entity) {
-        let (world, part, mark) = (self.engine.world, Part::Entity(id), Cell::Entity(id));
+        let part = Part::Entity(id);
         self.owner = Owner::Entity(id);
         self.link(Part::Everything, part);
-        self.reads(part, mark);
-        self.evaluates(part, &entity.when);
-        entity.effects().for_each(|effect| self.runs(part, effect));
-        match &entity.kind {
-            EntityKind::Pickup { item, .. } => {
-                item.id().into_iter().map(Cell::Item).chain([mark]).for_each(|cell| self.writes(part, cell))
-            }
-            EntityKind::Chest(lock) | EntityKind::Door(lock) => {
-                let key = lock.key.as_ref().and_then(Ref::id);
-                key.inspect(|&key| self.reads(part, Cell::Item(key)));
-                let items = lock.items.iter().filter_map(|entry| entry.item.id()).chain(key.filter(|_| !lock.keep_key));
-                items.map(Cell::Item).chain([mark]).for_each(|cell| self.writes(part, cell));
-                self.evaluates(part, lock.pick.iter().chain(&lock.opens_when));
-            }
-            EntityKind::Npc(npc) => {
-                for conversation in npc.talk.iter().filter_map(Ref::id) {
-                    self.link(Part::Conversation(conversation), part);
-                    self.evaluates(part, &world.conversations[conversation].when);
+        for access in Access::of_entity(id, entity) {
+            match access {
+                Access::Opens(conversation) => {
+                    if let Some(conversation) = conversation.id() {
+                        self.link(Part::Conversation(conversation), part);
+                        self.evaluates(part, &self.engine.world.conversations[conversation].when);
+                    }
                 }
-                if !npc.steal.is_empty() {
-                    self.writes(part, mark);
-                }
+                Access::Warps(_) => self.link(Part::Always, part),
+                _ => self.link_cells(part, access),
             }
-            EntityKind::Thing(thing) if thing.once => self.writes(part, mark),
-            EntityKind::Warp { .. } | EntityKind::Building(_) => self.link(Part::Always, part),
-            EntityKind::Thing(_) | EntityKind::Spot | EntityKind::Bridge => {}
+        }
+        self.evaluates(part, entity.conditions());
+        for effect in entity.effects() {
+            self.runs(part, effect);
         }
     }
 
@@ -319,6 +314,16 @@ impl<'w> Links<'w> {
                 matches!(&entity.kind, EntityKind::Door(_) | EntityKind::Thing(crate::world::Thing { once: true, .. }));
             if leaves_by_itself || self.is_named(id) {
                 self.reads(Part::Always, Cell::Entity(id));
+            }
+        }
+    }
+
+    fn link_cells(&mut self, part: Part, access: Access) {
+        for cell in access.cells(self.engine.world) {
+            if access.only_reads() {
+                self.reads(part, cell);
+            } else {
+                self.writes(part, cell);
             }
         }
     }
@@ -358,69 +363,61 @@ impl<'w> Links<'w> {
 
     /// `cause` is what decides whether the effect runs.
     fn runs(&mut self, cause: Part, effect: &'w Effect) {
-        let (world, part) = (self.engine.world, Part::Effect(self.effects.len()));
+        let part = Part::Effect(self.effects.len());
         self.effects.push(effect);
         self.link(part, cause);
-        let written: Vec<Option<Cell>> = match &effect.kind {
-            EffectKind::Say(_) | EffectKind::Invalid => return,
-            EffectKind::Host { meaning, .. } => return meaning.iter().for_each(|meaning| self.runs(part, meaning)),
+        match &effect.kind {
+            EffectKind::Say(_) | EffectKind::Invalid | EffectKind::Host { meaning: None, .. } => {}
+            EffectKind::Host { meaning: Some(meaning), .. } => self.runs(part, meaning),
             EffectKind::If { condition, then } => {
                 self.evaluates(if Safeguard::Guards.holds() { part } else { Part::Everything }, [condition]);
-                return self.runs(part, then);
+                self.runs(part, then);
             }
-            EffectKind::Give { item, .. } | EffectKind::Take { item, .. } => vec![item.id().map(Cell::Item)],
-            EffectKind::Buy { item, currency, .. } => {
-                let both = [item, currency].map(|item| item.id().map(Cell::Item));
-                both.iter().flatten().for_each(|&cell| self.reads(part, cell));
-                both.to_vec()
-            }
-            EffectKind::Set { variable, operator, value } => {
-                variable
-                    .id()
-                    .inspect(|&id| self.assignments.entry(id).or_default().push(operator.is_none().then_some(value)));
-                vec![variable.id().map(Cell::Variable)]
-            }
-            EffectKind::Start(quest)
-            | EffectKind::Complete(quest)
-            | EffectKind::Fail(quest)
-            | EffectKind::Advance { quest, .. } => {
-                // Only a quest that sends one back to a stage can keep settling from ending.
-                if matches!((&effect.kind, self.owner), (EffectKind::Advance { stage: Some(_), .. }, Owner::Quest(_))) {
-                    quest.id().inspect(|&quest| self.link(Part::Always, Part::Cell(Cell::Quest(quest))));
+            kind => {
+                for access in Access::of_effect(kind) {
+                    self.link_access(part, kind, access);
                 }
-                vec![quest.id().map(Cell::Quest)]
+                self.evaluates(part, effect.expressions());
             }
-            EffectKind::Remove(address) => {
-                self.named.extend(address.entity());
-                vec![address.entity().map(Cell::Entity)]
+        }
+    }
+
+    fn link_access(&mut self, part: Part, effect: &'w EffectKind, access: Access) {
+        match (access, effect) {
+            (Access::Sets(variable), EffectKind::Set { operator, value, .. }) => {
+                if let Some(id) = variable.id() {
+                    self.assignments.entry(id).or_default().push(operator.is_none().then_some(value));
+                }
             }
-            EffectKind::Hurt(_) => vec![Some(Cell::Health)],
-            EffectKind::Heal(amount) => {
-                // Where nothing hurts, healing changes nothing.
-                let heals = amount.as_literal().and_then(Value::as_number).is_some_and(|amount| amount >= 0.0);
+            // A quest that sends one back to a stage can keep settling from ending, which always matters.
+            (Access::Advances(quest), EffectKind::Advance { stage: Some(_), .. }) => {
+                if let (Some(quest), Owner::Quest(_)) = (quest.id(), self.owner) {
+                    self.link(Part::Always, Part::Cell(Cell::Quest(quest)));
+                }
+            }
+            (Access::UsesUp(entity), _) => {
+                self.named.insert(entity);
+            }
+            // Where nothing hurts, healing changes nothing. So it does not count as making health vary.
+            (Access::Heals, EffectKind::Heal(amount))
+                if amount.as_literal().and_then(Value::as_number).is_some_and(|amount| amount >= 0.0) =>
+            {
                 self.link(Part::Cell(Cell::Health), part);
                 self.writings.entry(self.owner).or_default().push(Cell::Health);
-                if heals { Vec::new() } else { vec![Some(Cell::Health)] }
+                return;
             }
-            EffectKind::Rep { faction, .. } => {
-                let others = faction
-                    .id()
-                    .into_iter()
-                    .flat_map(|id| world.factions[id].allies.iter().chain(&world.factions[id].enemies));
-                others.chain([faction]).map(|faction| faction.id().map(Cell::Rep)).collect()
-            }
-            EffectKind::Warp(address) => {
+            (Access::Warps(address), _) => {
                 self.landings.entry(self.owner).or_default().extend(address.place());
                 self.link(Part::Always, part);
-                Vec::new()
             }
-            EffectKind::Talk(conversation) => {
+            (Access::Opens(conversation), _) => {
                 self.link(Part::Talks, part);
-                conversation.id().inspect(|&conversation| self.tie(Part::Talks, Part::Conversation(conversation)));
-                Vec::new()
+                if let Some(conversation) = conversation.id() {
+                    self.tie(Part::Talks, Part::Conversation(conversation));
+                }
             }
-        };
-        written.into_iter().flatten().for_each(|cell| self.writes(part, cell));
-        self.evaluates(part, effect.expressions());
+            _ => {}
+        }
+        self.link_cells(part, access);
     }
 }

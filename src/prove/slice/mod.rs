@@ -31,6 +31,8 @@ pub struct Slice<'l, 'w> {
     pub links: &'l Links<'w>,
     /// The quests whose verdicts are wanted.
     pub targets: Vec<QuestId>,
+    /// The `always` condition whose verdict is wanted, if that is the only target.
+    pub invariant: Option<&'w Expr>,
     parts: FxHashSet<Part>,
     /// The parts in the order in which they were found.
     order: Vec<Part>,
@@ -46,14 +48,26 @@ impl<'l, 'w> Slice<'l, 'w> {
         }
     }
 
+    /// For one of the manifest's `always` conditions.
+    pub fn of_invariant(links: &'l Links<'w>, index: usize) -> Slice<'l, 'w> {
+        let invariant = Some(&links.engine.world.settings.always[index]);
+        Slice { invariant, ..Slice::from(links, std::iter::once(Part::Invariant(index))) }
+    }
+
     /// For all that the player can see happen.
     pub fn whole(links: &'l Links<'w>) -> Slice<'l, 'w> {
         Slice::from(links, std::iter::once(Part::Everything))
     }
 
     fn from(links: &'l Links<'w>, roots: impl Iterator<Item = Part>) -> Slice<'l, 'w> {
-        let (targets, parts, order, counters) = Default::default();
-        let mut slice = Slice { links, targets, parts, order, counters };
+        let mut slice = Slice {
+            links,
+            targets: Vec::new(),
+            invariant: None,
+            parts: FxHashSet::default(),
+            order: Vec::new(),
+            counters: OnceCell::new(),
+        };
         let mut stack: Vec<Part> = roots.chain([Part::Always]).collect();
         while let Some(part) = stack.pop() {
             if slice.parts.insert(part) {

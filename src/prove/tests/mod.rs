@@ -36,9 +36,9 @@ fn expected(project: &Project) -> Option<Vec<Verdict>> {
 fn found(project: &Project, dropped: Option<Safeguard>) -> Vec<Verdict> {
     DROPPED.set(dropped);
     let (links, budget) = (Links::new(&Engine::new(project.world())), Budget::unlimited());
-    let inquiry = Inquiry { links: &links, goal: &goal_text(project), budget: &budget, progress: &|_| {} };
+    let refinement = Refinement { links: &links, goal: &goal_text(project), budget: &budget, progress: &|_| {} };
     let quests: Vec<Target> = project.world().quests.ids().iter().map(Target::Quest).collect();
-    let answers = [inquiry.answer(&[Target::Goal]), inquiry.answer(&quests)];
+    let answers = [refinement.answer(&[Target::Goal]), refinement.answer(&quests)];
     DROPPED.set(None);
     let summary = Proof::new(project, answers, Findings::default()).summary(None);
     summary.goal.iter().chain(summary.quests.values()).map(|entry| entry.verdict).collect()
@@ -79,14 +79,20 @@ fn agrees_with_the_plain_search() {
     assert!(4 * proved.min(softlocked) >= wanted);
 }
 
+/// `unknown` is no wrong verdict.
+fn is_wrong(found: &[Verdict], expected: &[Verdict]) -> bool {
+    found.iter().zip(expected).any(|(found, expected)| found != expected && *found != Verdict::Unknown)
+}
+
 /// Each search begins at a seed that is known to go wrong, and looks further if the games have changed.
 #[test]
 fn random_games_go_wrong_without_a_safeguard() {
     use Safeguard::*;
     for (safeguard, first) in [(Guards, 2001), (Exits, 43), (Forks, 287), (Places, 46), (Offers, 4), (Steadiness, 853)]
     {
-        let goes_wrong =
-            |seed| fair_game(seed).is_some_and(|(project, expected)| found(&project, Some(safeguard)) != expected);
+        let goes_wrong = |seed| {
+            fair_game(seed).is_some_and(|(project, expected)| is_wrong(&found(&project, Some(safeguard)), &expected))
+        };
         let found = (first..first + 12_000).find(|&seed| goes_wrong(seed));
         println!("{safeguard:?} is needed by the game {found:?}");
         assert!(found.is_some(), "no game needs {safeguard:?}");
@@ -110,27 +116,6 @@ fn written_games_go_wrong_without_a_safeguard() {
         ]);
         assert_eq!(expected(&project), Some(vec![Verdict::Proved]));
         assert_eq!(found(&project, None), [Verdict::Proved]);
-        assert_ne!(found(&project, Some(safeguard)), [Verdict::Proved], "{safeguard:?}");
+        assert_eq!(found(&project, Some(safeguard)), [Verdict::Unwinnable], "{safeguard:?}");
     }
-}
-
-#[test]
-fn squandering_finds_the_purse_that_can_be_emptied() {
-    let finds = |source: &str| {
-        let ferry = r#"Warp(at: (3, 0), to: "5,0", when: "count('gold') >= 50")"#;
-        let entities = format!(r#"Thing(at: (0, 0), grab: ["take gold 7"]), {ferry}, {source}"#);
-        let project = load(&[
-            ("questwright.ron".into(), r#"(player: (start: "m:1,0"), goal: "at('m:5,0')")"#.into()),
-            ("m.map.ron".into(), format!(r#"(collision: ["....~."], entities: [{entities}])"#)),
-            ("m.data.ron".into(), r#"(items: {"gold": ()})"#.into()),
-        ]);
-        let (links, budget) = (Links::new(&Engine::new(project.world())), Budget::unlimited());
-        let starts = starts::starts(&slice::Slice::of(&links, &[])).unwrap();
-        let slice = slice::Slice::of(&links, &[]);
-        let mut search =
-            search::Search::new(slice, &starts, &Default::default(), search::Focus::Blurred, &budget).unwrap();
-        search.squander().unwrap().map(|found| found.plan.end().facts.items.values().copied().collect::<Vec<_>>())
-    };
-    assert_eq!(finds(r#"Pickup(at: (2, 0), item: "gold", count: 60)"#), Some(vec![46]));
-    assert_eq!(finds(r#"Thing(at: (2, 0), grab: ["give gold 60"])"#), None);
 }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::engine::{Action, Cell, Engine, Game, Halt, QuestStatus, Roll, State};
 use crate::prove::Verdict;
 use crate::prove::turn::Position;
-use crate::world::{Direction, Movement, Setup, VariableRole, Verb};
+use crate::world::{Direction, Movement, Setup, Verb};
 
 /// The verdict of the goal and then of each quest; `None` if the game has more than `most` states, or an action that loops.
 pub fn verdicts(engine: &Engine, most: usize) -> Option<Vec<Verdict>> {
@@ -42,7 +42,9 @@ pub fn verdicts(engine: &Engine, most: usize) -> Option<Vec<Verdict>> {
     };
     let goal = verdict(&|id| won[id], &|id| won[id]);
     let quests = engine.world.quests.iter().map(|(quest, written)| {
-        let status = |id: usize| states[id].facts.quests[quest];
+        // What happens as the player dies does not count.
+        let status =
+            |id: usize| if states[id].is_dead() { QuestStatus::NotStarted } else { states[id].facts.quests[quest] };
         let is_over = |id| written.missable || matches!(status(id), QuestStatus::Done | QuestStatus::Failed);
         verdict(&|id| status(id) == QuestStatus::Done, &is_over)
     });
@@ -62,8 +64,9 @@ fn actions(engine: &Engine, position: &Position) -> Vec<Action> {
             Direction::ALL.map(Action::Step).into_iter().chain(verbs).collect()
         }
     };
-    for (id, _) in world.variables.iter().filter(|(_, variable)| variable.role == VariableRole::Host) {
-        actions.extend([0, 1].map(|value| Action::Host(Cell::Variable(id), value)));
+    for id in world.variables.ids() {
+        let values = engine.host_values(id).unwrap_or_default();
+        actions.extend((0..values.len() as i32).map(|value| Action::Host(Cell::Variable(id), value)));
     }
     for (index, input) in engine.inputs().values().enumerate() {
         actions.extend((0..input.values.len() as i32).map(|value| Action::Host(Cell::Input(index), value)));

@@ -98,10 +98,10 @@ impl Passability for Ground<'_> {
     fn steps(&self, map: MapId, tile: Tile, along: Along, mut visit: impl FnMut(usize)) {
         let Some((_, here)) = self.open_terrain(map, tile) else { return };
         for side in Direction::ALL {
-            let against = Terrain::Ledge(if along == Along::Forward { side.opposite() } else { side });
-            let next =
-                self.open_terrain(map, side.from(tile)).filter(|&(_, there)| here != against && there != against);
-            if let Some((next, _)) = next {
+            let walked = if along == Along::Forward { side } else { side.opposite() };
+            if let Some((next, there)) = self.open_terrain(map, side.from(tile))
+                && !crate::engine::is_against_ledge(Some(here), Some(there), walked)
+            {
                 visit(next);
             }
         }

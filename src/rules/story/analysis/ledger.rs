@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::subject::{Subject, action, subjects_of};
 use crate::diagnostic::{Span, nearest};
+use crate::engine::Access;
 use crate::script::*;
-use crate::world::{EntityKind, Script, Site, Table, World};
+use crate::world::{Script, Site, Table, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum UseKind {
@@ -115,32 +116,31 @@ impl<'w> Ledger<'w> {
 
     fn enter_maps(&mut self) {
         let world = self.world;
-        let entry = |kind, site| Use { kind, site, span: Span::NOWHERE, effect: None };
         for held in &world.settings.player.items {
-            self.enter(&world.items, &held.item, Subject::Item, entry(UseKind::Gives, Site::Goal));
+            self.enter_access(Access::Gives(&held.item), Site::Goal, None);
         }
         for (id, entity) in world.entities.iter() {
-            let mut enter_item =
-                |item, kind| self.enter(&world.items, item, Subject::Item, entry(kind, Site::Entity(id)));
-            match &entity.kind {
-                EntityKind::Pickup { item, .. } => enter_item(item, UseKind::Gives),
-                EntityKind::Chest(lock) | EntityKind::Door(lock) => {
-                    lock.items.iter().for_each(|held| enter_item(&held.item, UseKind::Gives));
-                    lock.key.iter().for_each(|key| enter_item(key, UseKind::Needs));
-                    lock.key.iter().filter(|_| !lock.keep_key).for_each(|key| enter_item(key, UseKind::Takes));
-                }
-                EntityKind::Npc(npc) => {
-                    for talk in &npc.talk {
-                        self.enter(
-                            &world.conversations,
-                            talk,
-                            Subject::Conversation,
-                            entry(UseKind::Opens, Site::Entity(id)),
-                        );
-                    }
-                }
-                _ => {}
+            for access in Access::of_entity(id, entity) {
+                self.enter_access(access, Site::Entity(id), None);
             }
+        }
+    }
+
+    /// Only what is done to items, variables, quests and conversations is listed.
+    fn enter_access(&mut self, access: Access, site: Site, effect: Option<&'w Effect>) {
+        let world = self.world;
+        let entry = |kind| Use { kind, site, span: Span::NOWHERE, effect };
+        match access {
+            Access::Gives(item) => self.enter(&world.items, item, Subject::Item, entry(UseKind::Gives)),
+            Access::Takes(item) => self.enter(&world.items, item, Subject::Item, entry(UseKind::Takes)),
+            Access::Needs(item) => self.enter(&world.items, item, Subject::Item, entry(UseKind::Needs)),
+            Access::Sets(variable) => self.enter(&world.variables, variable, Subject::Variable, entry(UseKind::Sets)),
+            Access::Starts(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Starts)),
+            Access::Advances(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Advances)),
+            Access::Completes(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Completes)),
+            Access::Fails(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Fails)),
+            Access::Opens(talk) => self.enter(&world.conversations, talk, Subject::Conversation, entry(UseKind::Opens)),
+            _ => {}
         }
     }
 
@@ -163,30 +163,9 @@ impl<'w> Ledger<'w> {
     }
 
     fn enter_effect(&mut self, site: Site, whole: &'w Effect) {
-        let world = self.world;
         whole.walk(&mut |effect| self.enter_layer(site, effect));
-        let entry = |kind| Use { kind, site, span: whole.span, effect: Some(whole) };
-        match action(whole) {
-            EffectKind::Give { item, .. } => self.enter(&world.items, item, Subject::Item, entry(UseKind::Gives)),
-            EffectKind::Take { item, .. } => self.enter(&world.items, item, Subject::Item, entry(UseKind::Takes)),
-            EffectKind::Buy { item, currency, .. } => {
-                self.enter(&world.items, item, Subject::Item, entry(UseKind::Gives));
-                self.enter(&world.items, currency, Subject::Item, entry(UseKind::Needs));
-                self.enter(&world.items, currency, Subject::Item, entry(UseKind::Takes));
-            }
-            EffectKind::Set { variable, .. } => {
-                self.enter(&world.variables, variable, Subject::Variable, entry(UseKind::Sets))
-            }
-            EffectKind::Start(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Starts)),
-            EffectKind::Advance { quest, .. } => {
-                self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Advances))
-            }
-            EffectKind::Complete(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Completes)),
-            EffectKind::Fail(quest) => self.enter(&world.quests, quest, Subject::Quest, entry(UseKind::Fails)),
-            EffectKind::Talk(talk) => {
-                self.enter(&world.conversations, talk, Subject::Conversation, entry(UseKind::Opens))
-            }
-            _ => {}
+        for access in Access::of_effect(action(whole)) {
+            self.enter_access(access, site, Some(whole));
         }
     }
 

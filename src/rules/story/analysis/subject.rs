@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::engine::Access;
 use crate::script::*;
 use crate::world::World;
 
@@ -38,21 +39,18 @@ impl Subject {
 
     /// What an [`action`] changes at first hand.
     pub fn changed_by(action: &EffectKind) -> impl Iterator<Item = Subject> {
-        let (subject, currency) = match action {
-            EffectKind::Give { item, .. } | EffectKind::Take { item, .. } => (item.id().map(Subject::Item), None),
-            EffectKind::Buy { item, currency, .. } => (item.id().map(Subject::Item), currency.id().map(Subject::Item)),
-            EffectKind::Set { variable, .. } => (variable.id().map(Subject::Variable), None),
-            EffectKind::Start(quest)
-            | EffectKind::Advance { quest, .. }
-            | EffectKind::Complete(quest)
-            | EffectKind::Fail(quest) => (quest.id().map(Subject::Quest), None),
-            EffectKind::Remove(address) => (address.entity().map(Subject::Entity), None),
-            EffectKind::Warp(_) => (Some(Subject::Position), None),
-            EffectKind::Hurt(_) | EffectKind::Heal(_) => (Some(Subject::Health), None),
-            EffectKind::Rep { .. } => (Some(Subject::Reputation), None),
-            _ => (None, None),
-        };
-        subject.into_iter().chain(currency)
+        Access::of_effect(action).into_iter().filter_map(|access| match access {
+            Access::Gives(item) | Access::Takes(item) => item.id().map(Subject::Item),
+            Access::Sets(variable) => variable.id().map(Subject::Variable),
+            Access::Starts(quest) | Access::Advances(quest) | Access::Completes(quest) | Access::Fails(quest) => {
+                quest.id().map(Subject::Quest)
+            }
+            Access::UsesUp(entity) => Some(Subject::Entity(entity)),
+            Access::Warps(_) => Some(Subject::Position),
+            Access::Hurts | Access::Heals => Some(Subject::Health),
+            Access::ChangesRep(_) => Some(Subject::Reputation),
+            Access::Needs(_) | Access::NeedsRoomFor(_) | Access::NeedsPresence(_) | Access::Opens(_) => None,
+        })
     }
 
     /// As scripts call it.
