@@ -2,7 +2,8 @@
 
 use super::Rule;
 
-pub const RULES: &[Rule] = &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, INVARIANT, UNKNOWN];
+pub const RULES: &[Rule] =
+    &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, INVARIANT, UNKNOWN];
 
 rule! {
     /// A step of a playthrough did not go as written.
