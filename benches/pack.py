@@ -21,17 +21,26 @@ GAP = 2
 class Result:
     cost: Cost
     area: int
-    png_bytes: int
+    page_bytes: int
 
     def __str__(self) -> str:
-        return f"{self.cost}, {self.area:,} pixels, {self.png_bytes:,} PNG bytes"
+        return f"{self.cost}, {self.area:,} pixels, {self.page_bytes:,} bytes"
+
+
+def size_of(page: bytes) -> tuple[int, int]:
+    """From the header of a PNG, or of a lossless WebP."""
+    if page.startswith(b"RIFF"):
+        bits = int.from_bytes(page[21:25], "little")
+        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
+    width, height = struct.unpack(">II", page[16:24])
+    return width, height
 
 
 def pack(command: Command, output: Path, runs: int) -> Result:
     """Each run starts with no output folder."""
     cost = median(command, runs, statuses=(0,), before=lambda: shutil.rmtree(output, ignore_errors=True))
-    pages = [page.read_bytes() for page in output.glob("*.png")]
-    sizes = [struct.unpack(">II", page[16:24]) for page in pages]
+    pages = [page.read_bytes() for page in output.iterdir() if page.suffix in (".png", ".webp")]
+    sizes = [size_of(page) for page in pages]
     return Result(cost, sum(width * height for width, height in sizes), sum(map(len, pages)))
 
 
@@ -84,7 +93,7 @@ def compare(name: str, peer: Result, ours: Result) -> None:
     print(f"{name}: {peer}")
     print(
         f"  questwright is {peer.cost.seconds / ours.cost.seconds:.0f} times as fast,"
-        f" with {ours.area / peer.area:.3f} of the area and {ours.png_bytes / peer.png_bytes:.2f} of the bytes",
+        f" with {ours.area / peer.area:.3f} of the area and {ours.page_bytes / peer.page_bytes:.2f} of the bytes",
         flush=True,
     )
 
@@ -104,6 +113,9 @@ def main() -> None:
         ours = pack([args.binary, "pack", args.corpus, "-o", output], output, args.runs)
         limit = area_limit(output)
         print(f"questwright: {ours}\n  the area is {ours.area / limit:.4f} times the limit of {limit:,}", flush=True)
+        for flags in (["--bleed", "--rotate"], ["--webp"]):
+            other = pack([args.binary, "pack", args.corpus, "-o", output, *flags], output, args.runs)
+            print(f"with {' '.join(flags)}: {other}\n  {other.cost.seconds / ours.cost.seconds:.2f} times the time", flush=True)
 
         if args.free_tex_packer:
             command = ["node", args.free_tex_packer, args.corpus, output, "MaxRectsPacker"]

@@ -81,14 +81,6 @@ struct Batch {
     animations: Vec<Vec<usize>>,
 }
 
-/// Which pictures are turned. Once all lie the same way, many share a width or a height, and leave fewer gaps.
-#[derive(Clone, Copy, PartialEq)]
-enum Turn {
-    None,
-    Tall,
-    Wide,
-}
-
 /// The distinct pictures of a batch, and which of them each frame shows.
 struct Boxes {
     pictures: Vec<Arc<Picture>>,
@@ -116,39 +108,37 @@ impl Batch {
         }
     }
 
-    /// Turning frames wins only with less area than not turning them, and no more pages.
+    /// Once all frames lie flat, more of them share a width or a height, and leave fewer gaps. That is used only if it
+    /// takes less area than leaving them upright, and no more pages.
     fn best_arrangement(&self, options: &Options, may_turn: bool) -> Arrangement {
-        let mut best = self.arrange(options, Turn::None);
-        let area = |arrangement: &Arrangement| arrangement.pages.iter().map(|page| page.size.area()).sum::<u64>();
-        for turn in [Turn::Tall, Turn::Wide].into_iter().filter(|_| may_turn) {
-            let turned = self.arrange(options, turn);
-            if area(&turned) < area(&best) && turned.pages.len() <= best.pages.len() {
-                best = turned;
-            }
+        if !may_turn {
+            return self.arrange(options, false);
         }
-        best
+        let (upright, flat) = rayon::join(|| self.arrange(options, false), || self.arrange(options, true));
+        let area = |arrangement: &Arrangement| arrangement.pages.iter().map(|page| page.size.area()).sum::<u64>();
+        if area(&flat) < area(&upright) && flat.pages.len() <= upright.pages.len() { flat } else { upright }
     }
 
-    fn arrange(&self, options: &Options, turn: Turn) -> Arrangement {
+    fn arrange(&self, options: &Options, lays_flat: bool) -> Arrangement {
         let settings = &options.settings;
         let margin = settings.padding + 2 * settings.extrude;
         let bounds =
             Bounds { side: options.longest_side(), gap: settings.padding, power_of_two: settings.power_of_two };
         let effort = if options.optimize { GREAT_EFFORT } else { EFFORT };
-        let boxes = self.boxes(turn, |_| None);
+        let boxes = self.boxes(lays_flat, |_| None);
         let layout = Layout { sizes: &boxes.sizes(margin), bounds, effort };
         if let Some(page) = layout.one_page() {
             return Arrangement { boxes, pages: vec![page] };
         }
         let Clusters { frames, copy_for } = self.cluster_animations(&boxes, &layout);
-        let boxes = self.boxes(turn, |frame| copy_for[frame]);
+        let boxes = self.boxes(lays_flat, |frame| copy_for[frame]);
         let clusters: Vec<Vec<usize>> = frames.iter().map(|frames| boxes.of(frames)).collect();
         let pages = Layout { sizes: &boxes.sizes(margin), bounds, effort }.several_pages(&clusters);
         Arrangement { boxes, pages }
     }
 
     /// Frames share a box if they have the same picture, and `copy_for` gives the same for them.
-    fn boxes(&self, turn: Turn, copy_for: impl Fn(usize) -> Option<usize>) -> Boxes {
+    fn boxes(&self, lays_flat: bool, copy_for: impl Fn(usize) -> Option<usize>) -> Boxes {
         let with_border = self.pictures.iter().zip(&self.has_border).filter(|(_, has_border)| **has_border);
         let upright: FxHashSet<_> = with_border.map(|(picture, _)| Arc::as_ptr(picture)).collect();
         let mut boxes = Boxes { pictures: Vec::new(), is_turned: Vec::new(), of_frame: Vec::new() };
@@ -156,9 +146,8 @@ impl Batch {
         for (frame, picture) in self.pictures.iter().enumerate() {
             let number = *numbers.entry((Arc::as_ptr(picture), copy_for(frame))).or_insert(boxes.pictures.len());
             if number == boxes.pictures.len() {
-                let Size { w, h } = picture.size;
-                let lies_wrong = turn == Turn::Tall && h > w || turn == Turn::Wide && w > h;
-                boxes.is_turned.push(lies_wrong && !upright.contains(&Arc::as_ptr(picture)));
+                let is_tall = picture.size.h > picture.size.w;
+                boxes.is_turned.push(lays_flat && is_tall && !upright.contains(&Arc::as_ptr(picture)));
                 boxes.pictures.push(Arc::clone(picture));
             }
             boxes.of_frame.push(number);

@@ -62,7 +62,7 @@ async function press(key, times) {
 }
 
 test('the map is drawn as `render` draws it', { timeout: 240_000 }, async () => {
-  questwright('render', join(honeyford, 'maps/village.map.ron'), '-o', join(folder, 'village.png'));
+  questwright('render', join(honeyford, 'maps/village.map.ron'), '-o', join(folder, 'village.png'), '--bare');
   const expected = PNG.sync.read(readFileSync(join(folder, 'village.png')));
   const drawn = await page.evaluate(async () => {
     const sprites = walk.children.list.filter((child) => child.type === 'Sprite');
@@ -75,7 +75,7 @@ test('the map is drawn as `render` draws it', { timeout: 240_000 }, async () => 
   });
   for (let y = 0; y < 240; y++) {
     const row = expected.data.subarray(4 * y * expected.width).subarray(0, 4 * 320);
-    assert.deepEqual(drawn.slice(4 * y * 320, 4 * (y + 1) * 320), [...row], `row ${y}`);
+    assert.ok(row.equals(Buffer.from(drawn.slice(4 * y * 320, 4 * (y + 1) * 320))), `row ${y} differs`);
   }
 });
 

@@ -21,7 +21,7 @@ function writePng(path, width, height, pixel) {
 }
 
 export function writeGame(folder) {
-  // It lies the other way than the hero, and is the larger, so `--rotate` turns the hero's frames or it.
+  // The hero's frames are as wide as it is high, so they fit best beside it once they are turned.
   writePng(join(folder, 'plank.png'), 22, 5, (x, y) => [0, 10 * x, 10 * y, 255]);
   writePng(join(folder, 'hero.png'), 3 * CELL, CELL, (x, y) => heroPixel(Math.floor(x / CELL), x % CELL, y));
   writePng(join(folder, 'panel.png'), 22, 22, (x, y) => [10 * x, 10 * y, 0, 255]);

@@ -6,6 +6,7 @@ mod filter;
 #[cfg(feature = "cli")]
 mod optimize;
 mod quick;
+mod webp;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -88,13 +89,20 @@ impl Canvas {
         let mut rows = Vec::new();
         for band in self.bands() {
             band.paint(&mut rows);
-            pixels.extend(rows.chunks_exact(band.stride()).flat_map(|row| &row[1..]));
+            for row in rows.chunks_exact(band.stride()) {
+                pixels.extend_from_slice(&row[1..]);
+            }
         }
-        let mut file = Vec::new();
-        WebPEncoder::new_lossless(&mut file)
-            .encode(&pixels, self.size.w, self.size.h, ExtendedColorType::Rgba8)
-            .expect("no page is larger than WebP allows, and memory takes any write");
-        file
+        let by_prediction = || {
+            let mut file = Vec::new();
+            WebPEncoder::new_lossless(&mut file)
+                .encode(&pixels, self.size.w, self.size.h, ExtendedColorType::Rgba8)
+                .expect("no page is larger than WebP allows, and memory takes any write");
+            file
+        };
+        let by_repeats = || webp::encode(pixels.as_chunks().0, self.size.w);
+        let (by_prediction, by_repeats) = rayon::join(by_prediction, by_repeats);
+        std::cmp::min_by_key(by_prediction, by_repeats, Vec::len)
     }
 
     /// A PNG file around the pieces of a zlib stream.
