@@ -74,12 +74,9 @@ impl Export {
         } else {
             return Some(if has(Export::Libgdx) { Rotation::Counterclockwise } else { Rotation::Clockwise });
         };
+        let manifest = world.settings.manifest.map_or(Span::NOWHERE, |span| Span::whole_file(span.file));
         findings
-            .add(
-                Code::SpriteExport,
-                world.settings.manifest.unwrap_or(Span::NOWHERE),
-                format!("no frame is rotated, as {obstacle}"),
-            )
+            .add(Code::SpriteExport, manifest, format!("no frame is rotated, as {obstacle}"))
             .help("turn `rotate` off, or pack once for each engine");
         None
     }

@@ -2,6 +2,7 @@
 
 use crate::atlas::{FrameSet, Options};
 use crate::diagnostic::{Code, Findings};
+use crate::world::World;
 
 rule! {
     /// A group of the atlas has no sprite and no image.
@@ -35,8 +36,9 @@ rule! {
     SpriteEmptyGroup
 }
 
-pub(super) fn check(sets: &[FrameSet], options: &Options, findings: &mut Findings) {
-    if options.is_partial {
+pub(super) fn check(world: &World, sets: &[FrameSet], options: &Options, findings: &mut Findings) {
+    // A sprite that cannot be read may be what the group was meant to hold.
+    if options.is_partial || world.sprites.values().any(|sprite| sprite.source.is_none()) {
         return;
     }
     for (number, group) in options.settings.groups.iter().enumerate() {

@@ -61,7 +61,7 @@ pub fn judge(world: &World, sets: &[FrameSet], options: &Options, findings: &mut
         sheet_size::check(world, findings);
         frame_out_of_range::check(world, findings);
         empty_frame::check(world, sets, findings);
-        empty_group::check(sets, options, findings);
+        empty_group::check(world, sets, options, findings);
     }
     // With the manifest broken, the page's size is unknown.
     if !world.gaps.settings {
