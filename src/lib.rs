@@ -46,6 +46,8 @@ mod init;
 mod output;
 mod package;
 mod play;
+#[cfg(feature = "cli")]
+mod playtest;
 mod project;
 #[cfg(feature = "cli")]
 mod prove;

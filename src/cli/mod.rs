@@ -10,6 +10,7 @@ mod inspect;
 mod lint;
 mod options;
 mod pack;
+mod playtest;
 mod prove;
 mod render;
 mod report;
@@ -40,6 +41,7 @@ enum Command {
     Inspect(inspect::Args),
     Pack(pack::Args),
     Simulate(simulate::Args),
+    Playtest(playtest::Args),
     Prove(prove::Args),
     Build(build::Args),
     Render(render::Args),
@@ -71,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Playtest(args) => playtest::run(args),
         Command::Prove(args) => prove::run(args),
         Command::Build(args) => build::run(args),
         Command::Render(args) => render::run(args),

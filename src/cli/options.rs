@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Outcome, Status, note, print};
 use crate::diagnostic::baseline::Baseline;
@@ -42,7 +45,7 @@ pub fn note_unread_manifest(project: &Project) {
     }
 }
 
-fn open(request: &Request) -> Result<Project, Error> {
+pub fn open(request: &Request) -> Result<Project, Error> {
     let project = Project::open(request)?;
     note_unread_manifest(&project);
     // Its files are no content, so it would pass any check.
@@ -157,4 +160,18 @@ pub fn context(project: &Project, deny_warnings: bool) -> Context {
 
 pub fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, 0 or more")
+}
+
+/// It hides itself unless standard error is a terminal.
+pub fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let spinner = ProgressBar::new_spinner().with_style(style);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }

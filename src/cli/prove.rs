@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::options::{ProjectArgs, ReportArgs};
+use super::options::{ProjectArgs, ReportArgs, seconds, spinner};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
 use crate::output::write_folder;
@@ -33,14 +31,8 @@ pub struct BudgetArgs {
     pub budget: Duration,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or("expected a number of seconds, 0 or more")
-}
-
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load_whole()?;
-    project.refuse_rpgmaker("`prove` cannot decide one: use `check`, and playthroughs with `simulate`")?;
     let proof = prove_with_spinner(&project, args.budget.budget);
 
     let folder = args.output.as_deref();
@@ -54,11 +46,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 pub fn prove_with_spinner(project: &Project, budget: Duration) -> Proof {
-    // The spinner hides itself unless standard error is a terminal.
-    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_spinner());
-    let spinner = ProgressBar::new_spinner().with_style(style);
-    spinner.enable_steady_tick(Duration::from_millis(100));
+    let spinner = spinner();
     let proof = prove(project, budget, &|doing| spinner.set_message(doing.to_owned()));
     spinner.finish_and_clear();
     proof

@@ -9,6 +9,7 @@ use crate::engine::Engine;
 use crate::output::write_folder;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
+use crate::playtest;
 use crate::prove::{Proof, has_claims, prove};
 use crate::report::{self, PAGE, Subject};
 use crate::rules::Checks;
@@ -23,6 +24,9 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     budget: super::prove::BudgetArgs,
+    /// For an RPG Maker game: how many actions its playtest takes
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    actions: u64,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -32,7 +36,15 @@ pub fn run(args: Args) -> Outcome {
     let world = project.world();
     let mut findings = project.findings_of(Checks::All);
     let simulation = Simulation::run(&project, &Engine::new(world), &[], &mut findings)?;
-    let coverage = Coverage::of(&project, &simulation.touched);
+    let mut touched = simulation.touched.clone();
+    let mut witnesses = Vec::new();
+    // An RPG Maker game seldom has playthroughs, so its report rests on a playtest. A game that cannot start has a finding already.
+    if let Some(Ok(played)) = project.rpgmaker().map(|_| playtest::explore(&project, args.actions, 1)) {
+        findings.extend(played.findings(None));
+        witnesses = played.witnesses();
+        touched.add(played.touched);
+    }
+    let coverage = Coverage::of(&project, &touched);
     let proof = has_claims(world).then(|| prove(&project, args.budget.budget, &|_| {}));
     findings.extend(proof.iter().flat_map(|proof| proof.findings.iter().cloned()));
 
@@ -47,7 +59,8 @@ pub fn run(args: Args) -> Outcome {
         simulation: &simulation,
         coverage: &coverage,
         proof: proof.as_ref(),
-        witnesses: &[],
+        witnesses: &witnesses,
+        touched: &touched,
     };
     write_folder(&args.output, "report", &report::files(&subject)?)?;
     print(|out| args.report.write(&project, &report, &results, out))?;

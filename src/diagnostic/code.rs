@@ -126,6 +126,8 @@ codes! {
     PlayFailed "play::failed" Error,
     PlayRunaway "play::runaway" Error,
     PlayCrash "play::crash" Error,
+    PlayFrozen "play::frozen" Error,
+    PlayTrapped "play::trapped" Warning,
 
     ProveSoftlock "prove::softlock" Error,
     ProveUnwinnable "prove::unwinnable" Error,

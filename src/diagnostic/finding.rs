@@ -23,6 +23,8 @@ pub struct Finding {
     pub place: Vec<(&'static str, u32)>,
     /// That editor's view of it, which is shown in place of the source.
     pub listing: Option<String>,
+    /// A playthrough that shows it.
+    pub script: Option<String>,
     /// It is a warning although its code is an error, as when it is not certain to hurt a player.
     pub is_lowered: bool,
 }
@@ -41,6 +43,7 @@ impl Finding {
             cause: None,
             place: Vec::new(),
             listing: None,
+            script: None,
             is_lowered: false,
         }
     }

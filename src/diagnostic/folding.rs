@@ -33,10 +33,7 @@ fn cause(diagnostic: &Diagnostic) -> Option<impl std::hash::Hash + Eq> {
     let finding = &diagnostic.finding;
     let names_it =
         matches!(finding.code, Code::WarpUnknownMap | Code::WarpUnknownSpot | Code::RefUnknown | Code::MapNearMiss);
-    // A finding in an editor's event ends its item with the file that it is about.
-    let is_about_file = !finding.place.is_empty() && matches!(finding.code, Code::FileMissing | Code::FileCase);
-    let file = finding.item.as_deref().filter(|_| is_about_file).and_then(|item| Some(item.split_once(": ")?.1));
-    let cause = finding.cause.as_deref().or(file).or(names_it.then_some(&finding.message))?;
+    let cause = finding.cause.as_deref().or(names_it.then_some(&finding.message))?;
     Some((finding.code, diagnostic.severity(), cause))
 }
 

@@ -48,7 +48,8 @@ fn report() -> Schema {
         ("coverage", generator.subschema_for::<play::coverage::Coverage>()),
         ("opaque", generator.subschema_for::<usize>()),
         ("rpgmaker", generator.subschema_for::<crate::project::rpgmaker::Summary>()),
-        ("exploration", generator.subschema_for::<play::explore::Summary>()),
+        ("exploration", generator.subschema_for::<crate::playtest::Exploration>()),
+        ("playtest", generator.subschema_for::<crate::playtest::Summary>()),
     ];
     let verdicts = prove::Summary::json_schema(&mut generator);
     let inspection = Inspection::json_schema(&mut generator);

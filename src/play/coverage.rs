@@ -50,8 +50,12 @@ impl Touched {
         self.0.contains(&part)
     }
 
-    pub fn count(&self) -> usize {
-        self.0.len()
+    pub fn iter(&self) -> impl Iterator<Item = Part> {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn add(&mut self, other: Touched) {
@@ -154,10 +158,14 @@ impl Coverage {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.untouched_lines().chain([format!("Covered {}.", self.summary())])
+    }
+
+    pub fn untouched_lines(&self) -> impl Iterator<Item = String> {
         let line = |(Untouched { file, line, column, name }, kind): (&Untouched, &str)| {
             format!("{file}:{line}:{column}: untouched {kind} `{name}`")
         };
-        self.untouched().into_iter().map(line).chain([format!("Covered {}.", self.summary())])
+        self.untouched().into_iter().map(line)
     }
 }
 

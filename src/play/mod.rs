@@ -3,11 +3,10 @@
 //! These work with both the native engine and RPG Maker's: playthroughs through `playable::Playable`, routes through `route::Walkable`, and the
 //! prompt through `interactive::Interactive`. `rpgmaker/` has RPG Maker's side of all three.
 
-mod choices;
-mod compose;
+pub mod choices;
+pub mod compose;
 pub mod coverage;
 mod expect;
-pub mod explore;
 mod failure;
 pub mod interactive;
 mod jump;
@@ -24,7 +23,8 @@ mod walk;
 pub mod write;
 
 pub use failure::Failure;
-pub use runner::{Outcome, run_all, select};
+pub use playable::Playable;
+pub use runner::{Outcome, play_through, run_all, select};
 pub use session::{Session, Watcher};
 pub use simulation::Simulation;
 pub use text_map::text_map;

@@ -38,6 +38,10 @@ impl Budget {
         work <= self.work && self.check(bytes).is_ok()
     }
 
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
     pub fn check(&self, bytes: usize) -> Result<(), Exhausted> {
         match self.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(Exhausted::Time),

@@ -23,6 +23,7 @@ mod network;
 mod never;
 mod proof;
 mod refinement;
+mod rpgmaker;
 mod safeguard;
 mod search;
 mod slice;
@@ -58,6 +59,9 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
     let invariants: Vec<Target> = (0..world.settings.always.len()).map(Target::Invariant).collect();
     let mut faults = project.findings_of(Checks::Playable);
     faults.retain(|fault| world.playthroughs.iter().all(|playthrough| playthrough.span.file != fault.span.file));
+    if let Some(data) = project.rpgmaker() {
+        return rpgmaker::prove(project, data, Budget::new(budget), faults, progress);
+    }
     let all_unknown = |undecided: Undecided| Answers {
         rulings: goal
             .iter()
@@ -118,6 +122,6 @@ fn condition_text(project: &Project, span: Span) -> String {
 
 /// Whether the game has a start, and a goal, a quest or an invariant to prove.
 pub fn has_claims(world: &crate::world::World) -> bool {
-    world.settings.player.start.is_some()
+    (world.settings.player.start.is_some() || world.rpgmaker.is_some())
         && (world.settings.goal.is_some() || !world.quests.is_empty() || !world.settings.always.is_empty())
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::explanation::Explanation;
 use super::refinement::{Answers, Undecided};
+use super::rpgmaker::Decision;
 use super::target::{Ruling, Target};
 use crate::diagnostic::{Code, Findings, Span, listed};
 use crate::output::{FileNames, OutputFile};
@@ -40,6 +41,9 @@ pub struct Summary {
     /// One for each of the manifest's `always` conditions; left out if it has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub always: Vec<InvariantEntry>,
+    /// For an RPG Maker game: what the verdicts take for granted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
     /// What no play reaches. For a large game the list may be incomplete.
     pub never: Vec<Unreached>,
     /// What the verdicts hold for: always the turn-based grid, also in a game that moves in pixels.
@@ -132,6 +136,25 @@ impl Proof {
         proof
     }
 
+    /// `always` has one decision for each of the manifest's conditions.
+    pub(super) fn of_rpgmaker(
+        project: &Project,
+        goal: Decision,
+        always: Vec<Decision>,
+        assumptions: Vec<String>,
+        faults: Findings,
+    ) -> Proof {
+        let summary = Summary { movement: "grid", assumptions, ..Summary::default() };
+        let mut proof = Proof { summary, findings: faults, scripts: Vec::new(), moves_in_pixels: false };
+        let always =
+            (0..).zip(always).map(|(index, own)| (Target::Invariant(index), format!("always-{}", index + 1), own));
+        for (target, name, decision) in [(Target::Goal, "goal".to_owned(), goal)].into_iter().chain(always) {
+            proof.findings.extend(decision.finding);
+            proof.record(project, target, decision.verdict, decision.playthrough, format!("{name}.play.ron"));
+        }
+        proof
+    }
+
     /// `name` is that of the file for its playthrough.
     fn enter(&mut self, project: &Project, target: Target, ruling: Option<Ruling>, name: String) {
         let world = project.world();
@@ -152,6 +175,18 @@ impl Proof {
             }
             None => (Verdict::Unknown, None),
         };
+        self.record(project, target, verdict, playthrough, name);
+    }
+
+    fn record(
+        &mut self,
+        project: &Project,
+        target: Target,
+        verdict: Verdict,
+        playthrough: Option<String>,
+        name: String,
+    ) {
+        let world = project.world();
         let script = playthrough.is_some().then(|| name.clone());
         self.scripts.extend(playthrough.map(|text| OutputFile::new(name, text)));
         match target {
@@ -277,6 +312,7 @@ impl Proof {
                 .iter()
                 .map(|never| format!("{:<11}{} {} ({}:{})", "never", never.kind, never.name, never.file, never.line)),
         );
+        lines.extend(summary.assumptions.iter().map(|assumption| format!("{:<11}{assumption}", "assuming")));
         if self.moves_in_pixels {
             lines.push("The game moves in pixels; these verdicts hold for it on the turn-based grid.".into());
         }

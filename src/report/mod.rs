@@ -17,7 +17,7 @@ use image::RgbaImage;
 use crate::diagnostic::{Error, Finding, Report, Severity, counted};
 use crate::output::OutputFile;
 use crate::play::Simulation;
-use crate::play::coverage::Coverage;
+use crate::play::coverage::{Coverage, Touched};
 use crate::project::Project;
 use crate::prove::Proof;
 use crate::world::Playthrough;
@@ -32,6 +32,8 @@ pub struct Subject<'a> {
     pub project: &'a Project,
     pub report: &'a Report,
     pub simulation: &'a Simulation<'a>,
+    /// By the playthroughs, and in an RPG Maker game by a playtest.
+    pub touched: &'a Touched,
     pub coverage: &'a Coverage,
     /// `None` if the game has no start, or nothing to prove.
     pub proof: Option<&'a Proof>,

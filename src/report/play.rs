@@ -103,7 +103,7 @@ pub fn verdicts(subject: &Subject) -> Section {
 pub fn coverage(subject: &Subject) -> Section {
     let section = Section { id: "coverage", title: "Coverage", ..Section::default() };
     let outcomes = &subject.simulation.outcomes;
-    if outcomes.is_empty() {
+    if outcomes.is_empty() && subject.touched.is_empty() {
         let advice = "There are no playthroughs yet. <code>questwright simulate --interactive</code> can record one.";
         return Section { body: html!(r#"<div class="card"><p>{}</p></div>"#, Html::trusted(advice)), ..section };
     }
@@ -121,13 +121,17 @@ pub fn coverage(subject: &Subject) -> Section {
         let seconds = format!("{:.1} s", outcome.ticks as f64 / f64::from(TICKS_A_SECOND));
         html!("<td>{}</td><td>{}</td><td>{}</td>", outcome.file, result, seconds)
     };
+    let playthroughs = table(&["Playthrough", "Result", "Game time"], outcomes.iter().map(played));
     let untouched = subject.coverage.untouched().into_iter();
     let untouched = untouched.map(|(Untouched { file, line, name, .. }, kind)| (kind, name, format!("{file}:{line}")));
     let body = html!(
-        r#"<div class="card meters">{}</div><div class="card">{}</div>{}"#,
+        r#"<div class="card meters">{}</div>{}{}"#,
         subject.coverage.tallies().into_iter().filter(|entry| entry.2.total > 0).map(meter).collect::<Html>(),
-        table(&["Playthrough", "Result", "Game time"], outcomes.iter().map(played)),
-        parts("Touched by no playthrough", untouched.collect())
+        (!outcomes.is_empty()).then(|| html!(r#"<div class="card">{}</div>"#, playthroughs)),
+        parts(
+            if subject.project.rpgmaker().is_some() { "Never reached" } else { "Touched by no playthrough" },
+            untouched.collect()
+        )
     );
     Section { body, ..section }
 }

@@ -28,7 +28,7 @@ struct Gallery<'a> {
 
 /// The maps that have faults come first.
 pub fn maps(subject: &Subject, data: &Data) -> Result<Section, Error> {
-    let (project, touched) = (subject.project, Some(&subject.simulation.touched).filter(|touched| touched.count() > 0));
+    let (project, touched) = (subject.project, Some(subject.touched).filter(|touched| !touched.is_empty()));
     let gallery =
         Gallery { data, images: Images::new(data, &project.files), access: Access::of(project, data), touched };
     let faults_of = |id: u32| -> Vec<Fault> {

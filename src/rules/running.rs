@@ -3,7 +3,7 @@
 use super::Rule;
 
 pub const RULES: &[Rule] =
-    &[FAILED, RUNAWAY, CRASH, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, INVARIANT, UNKNOWN];
+    &[FAILED, RUNAWAY, CRASH, FROZEN, TRAPPED, SOFTLOCK, UNWINNABLE, QUEST_UNWINNABLE, QUEST_LOST, INVARIANT, UNKNOWN];
 
 rule! {
     /// A step of a playthrough did not go as written.
@@ -111,6 +111,78 @@ rule! {
     /// ◆Transfer Player : #0001 (4,2)
     /// ```
     CRASH = PlayCrash
+}
+
+rule! {
+    /// After some way of playing, the player never gets control back, whatever is pressed.
+    ///
+    /// Most often an event waits for a move route that runs into something, or an autorun page never turns itself off.
+    /// `playtest -o DIR` writes the way there as a playthrough.
+    ///
+    /// ### Example
+    ///
+    /// `questwright playtest --actions 200` finds this one.
+    ///
+    /// The event at 3,2 goes on for ever, once it is spoken to:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// ◆Control Self Switch : A = ON
+    /// Page 2: Autorun, if self switch A
+    /// ◆Text : Thank you!
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// The event at 3,2:
+    ///
+    /// ```text
+    /// Page 1: Action Button
+    /// ◆Control Self Switch : A = ON
+    /// Page 2: Action Button, if self switch A
+    /// ◆Text : Thank you!
+    /// ```
+    FROZEN = PlayFrozen
+}
+
+rule! {
+    /// After some way of playing, nothing leads off the map, to an ending or to a game over.
+    ///
+    /// Most often a transfer lands in a wall or behind a counter, or a map lacks its exit.
+    /// `playtest -o DIR` writes the way there as a playthrough.
+    ///
+    /// Land the player elsewhere, or add a way out. If the game is meant to end there, return to the title or set a `goal`.
+    ///
+    /// ### Example
+    ///
+    /// `questwright playtest --actions 200` finds this one. The player lands on the wrong side of the cellar's wall.
+    ///
+    /// `questwright.ron`:
+    ///
+    /// ```ron
+    /// (player: (start: "hall:0,0"))
+    /// ```
+    ///
+    /// `cellar.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..#.."], entities: [Warp(at: (0, 0), to: "hall:0,0")])
+    /// ```
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:3,0")])
+    /// ```
+    ///
+    /// ### Mended
+    ///
+    /// `hall.map.ron`:
+    ///
+    /// ```ron
+    /// (collision: ["..."], entities: [Warp(at: (2, 0), to: "cellar:1,0")])
+    /// ```
+    TRAPPED = PlayTrapped
 }
 
 rule! {

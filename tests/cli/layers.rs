@@ -4,7 +4,7 @@ use crate::support::NOTHING;
 use std::path::{Path, PathBuf};
 
 /// A folder may use those of the rows above it.
-const LAYERS: [&[&str]; 14] = [
+const LAYERS: [&[&str]; 15] = [
     &["diagnostic"],
     &["script"],
     &["world"],
@@ -14,6 +14,7 @@ const LAYERS: [&[&str]; 14] = [
     &["silencing", "init"],
     &["engine", "atlas"],
     &["rules", "play"],
+    &["playtest"],
     &["prove"],
     &["draw"],
     &["report"],

@@ -11,6 +11,7 @@ mod layers;
 mod maps;
 mod pack;
 mod pipeline;
+mod playtest;
 mod prove;
 mod report;
 mod rpgmaker;

@@ -11,15 +11,15 @@ use clap::{ArgGroup, value_parser};
 use super::options::{ProjectArgs, ReportArgs, note_unread_manifest};
 use super::{Outcome, Status};
 use crate::diagnostic::format::Results;
-use crate::diagnostic::{Error, Findings, counted};
+use crate::diagnostic::{Code, Error, Findings, counted};
 use crate::draw::gif::{Extent, Gif};
 use crate::draw::studio::Studio;
 use crate::engine::{Engine, Halt};
-use crate::output::write_signed;
+use crate::output::{write_folder, write_signed};
 use crate::package;
 use crate::play::coverage::Coverage;
-use crate::play::explore::{Exploration, explore};
 use crate::play::{Failure, Simulation, rpgmaker, testplan};
+use crate::playtest::{self, NoStart, Playtest};
 use crate::project::{Project, Request};
 use crate::rules::Checks;
 
@@ -103,9 +103,6 @@ pub fn run(args: Args) -> Outcome {
     args.check_against_package()?;
     let mut project = package::open_or_load(&testplan::with_scripts(request))?;
     note_unread_manifest(&project);
-    if args.explore.is_some() {
-        project.refuse_rpgmaker("`--explore` does not work on one: use `--interactive`")?;
-    }
     if args.talk.is_some() {
         project.refuse_rpgmaker(
             "`--talk` does not apply to it, as its events need their map: use `--interactive`, then `warp` and `talk`",
@@ -144,13 +141,15 @@ fn play(project: &Project, args: &Args) -> Result<(Findings, Results, bool), Err
     if let Some(path) = &args.gif {
         results.lines.extend(film(project, &simulation, path, args.zoom)?);
     }
-    match args.explore.map(|actions| explore(&engine, actions, args.seed)) {
-        Some(Ok(exploration)) => {
-            report_exploration(project, &exploration, &args.output, &mut findings, &mut results)?;
-            simulation.touched.add(exploration.touched);
+    if let Some(actions) = args.explore {
+        match explore(project, actions, args.seed) {
+            Ok(explored) => {
+                report_exploration(project, &explored, &args.output, &mut findings, &mut results)?;
+                simulation.touched.add(explored.touched);
+            }
+            Err(Some(finding)) => _ = findings.push(*finding),
+            Err(None) => met_broken = true,
         }
-        Some(Err(halt)) => met_broken |= report_no_start(project, halt, &mut findings),
-        None => {}
     }
     if args.coverage {
         let coverage = Coverage::of(project, &simulation.touched);
@@ -176,20 +175,33 @@ fn film(project: &Project, simulation: &Simulation, path: &Path, zoom: u16) -> R
     Ok([summary].into_iter().chain(studio.remark()).collect())
 }
 
+/// A playtest that reports only what stops a game dead.
+fn explore(project: &Project, actions: u64, seed: u64) -> Result<Playtest, NoStart> {
+    let mut explored = playtest::explore(project, actions, seed)?;
+    let is_rpgmaker = project.rpgmaker().is_some();
+    explored.keep_only(if is_rpgmaker { &[Code::PlayFrozen, Code::PlayCrash] } else { &[Code::PlayRunaway] });
+    Ok(explored)
+}
+
 fn report_exploration(
     project: &Project,
-    exploration: &Exploration,
+    explored: &Playtest,
     folder: &Path,
     findings: &mut Findings,
     results: &mut Results,
 ) -> Result<(), Error> {
-    let summary = exploration.write(folder, findings)?;
+    let files = explored.files();
+    if !files.is_empty() || folder.is_dir() {
+        write_folder(folder, "explore", &files)?;
+    }
+    findings.extend(explored.findings(Some(folder)));
+    let summary = explored.exploration(folder);
     results.lines.push(format!(
         "Explored with {} and seed {}: {}; reached {}.",
         counted(summary.actions as usize, "action"),
         summary.seed,
-        counted(summary.scripts.len(), "runaway"),
-        Coverage::of(project, &exploration.touched).summary()
+        counted(summary.scripts.len(), if project.rpgmaker().is_some() { "fault" } else { "runaway" }),
+        Coverage::of(project, &explored.touched).summary()
     ));
     results.add("exploration", &summary);
     Ok(())

@@ -42,6 +42,9 @@ struct JsonDiagnostic<'a> {
     /// In an RPG Maker game: the commands there, as the editor lists them.
     #[serde(skip_serializing_if = "Option::is_none")]
     listing: Option<&'a str>,
+    /// A playthrough that shows the fault, if one was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    script: Option<&'a str>,
     /// Other places that bear on the fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     related: Vec<Related<'a>>,
@@ -130,6 +133,7 @@ fn entry<'a>(report: &Report, diagnostic: &'a Diagnostic) -> JsonDiagnostic<'a> 
         help: diagnostic.help(),
         place: diagnostic.finding.place.iter().copied().collect(),
         listing: diagnostic.finding.listing.as_deref().filter(|listing| !listing.is_empty()),
+        script: diagnostic.finding.script.as_deref(),
         related: related.collect(),
         details: diagnostic.finding.details.as_deref(),
     }

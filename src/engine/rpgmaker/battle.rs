@@ -4,7 +4,7 @@ use super::actor::DEATH;
 use super::interpreter::Awaited;
 use super::state::NextScreen;
 use super::{Machine, Status};
-use crate::world::rpgmaker::{BattleOutcome, Enemy, Row, flag};
+use crate::world::rpgmaker::{BattleOutcome, Cell, Enemy, Row, flag};
 
 /// The editor's numbers for the party's abilities.
 const ENCOUNTER_HALF: u32 = 0;
@@ -125,7 +125,11 @@ impl<'a> Machine<'a> {
         let (gold_rate, drop_rate) = (rate(GOLD_DOUBLE), rate(DROP_ITEM_DOUBLE));
         self.gain_gold(beaten.iter().map(|enemy| enemy.gold).sum::<f64>() * gold_rate);
         for &(goods, one_in) in beaten.iter().flat_map(|enemy| &enemy.drops) {
-            if self.tally.random() * one_in < drop_rate {
+            let mut is_dropped = self.tally.random() * one_in < drop_rate;
+            if one_in > drop_rate {
+                is_dropped = self.medium.settle_chance(Cell::Goods(goods), 2.0).map_or(is_dropped, |drawn| drawn > 0.0);
+            }
+            if is_dropped {
                 self.gain(goods, 1.0, false);
             }
         }

@@ -63,6 +63,7 @@ impl Machine<'_> {
             }
             Op::Tileset(id) => {
                 (self.scene.tileset, self.flags) = (id, self.data.tileset_flags(id));
+                self.steady.note_change();
                 self.refresh_pages();
             }
             Op::LocationInfo { variable, info, at } => {

@@ -45,6 +45,7 @@ impl<'a> Machine<'a> {
         };
         self.scene.events = self.map.events.iter().map(|event| create(event.tile)).collect();
         self.scene.events_starting = 0;
+        self.steady.note_change();
         self.scene.common_parallels = vec![Parallel::Off; self.engine.parallel_common_events.len()];
         self.refresh_pages();
     }

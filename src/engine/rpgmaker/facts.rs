@@ -21,6 +21,10 @@ pub trait Medium {
 
     /// For a film of the game.
     fn frame_ended(&mut self, _scene: &Scene) {}
+    /// May decide which of so many outcomes a chance that changes this cell has, in place of the random number.
+    fn settle_chance(&mut self, _cell: Cell, _outcomes: f64) -> Option<f64> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +63,11 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Roughly how many a copy takes.
+    pub fn bytes(&self) -> usize {
+        self.switches.len() / 8 + size_of_val(&self.variables[..]) + size_of_val(&self.others[..])
+    }
+
     /// Every cell that is not 0, in order.
     pub fn iter(&self) -> impl Iterator<Item = (Cell, f64)> {
         let switches = self.switches.ones().map(|id| (Cell::Switch(id as u32), 1.0));
@@ -128,7 +137,11 @@ impl Machine<'_> {
 
     /// Pages are looked at again only before the next event starts, or in the next frame.
     pub(super) fn set(&mut self, cell: Cell, value: f64) {
-        self.scene.pages_are_stale |= self.get(cell) != value;
+        let before = self.get(cell);
+        if before != value {
+            self.scene.pages_are_stale = true;
+            self.steady.note_write(cell, before);
+        }
         self.medium.set(cell, value);
     }
 

@@ -65,6 +65,7 @@ impl Machine<'_> {
         };
         self.scene.player.turn(facing);
         if !std::ptr::eq(map, self.map) {
+            self.tally.last_transfer = site;
             self.outlast_events();
             self.scene.effects.retain(|effect| !matches!(effect.on, Who::Event(_)));
             (self.scene.map, self.scene.tileset, self.scene.camera) = (to.map, map.tileset, Camera::default());

@@ -4,7 +4,7 @@ use super::character::Character;
 use super::state::Transfer;
 use super::vehicles::Vehicle;
 use super::{Engine, Facts, Input, Machine, Medium, Notice, Played, State, Status};
-use crate::world::rpgmaker::{Cell, MapTile};
+use crate::world::rpgmaker::{Cell, Map, MapTile};
 
 /// How a game begins, where that differs from a new game.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +56,11 @@ impl<'e> Game<'e> {
 
     pub fn input(&mut self, input: Input, listener: impl FnMut(Notice)) {
         Machine::new(self.engine, &mut self.state, &mut Listened { facts: &mut self.facts, listener }).input(input);
+    }
+
+    /// The one that the player is on.
+    pub fn map(&self) -> &'e Map {
+        self.engine.data.map(self.state.scene.map).unwrap_or(&self.engine.no_map)
     }
 
     pub fn status(&self) -> &Status {

@@ -12,7 +12,7 @@ pub const IDLE_FRAMES: u32 = 30;
 const MOST_FRAMES: u32 = 3600;
 const MOST_COMMANDS: u64 = 300_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// The cancel key also backs out of a choice.
     Press(Button),

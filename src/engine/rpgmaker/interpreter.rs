@@ -198,6 +198,7 @@ impl Machine<'_> {
 
     pub(super) fn begin(&mut self, owner: Owner) -> Played {
         self.medium.notice(Notice::Began(owner));
+        self.tally.last_begun = Some(owner);
         let mut interpreter = std::mem::take(&mut self.scene.interpreter);
         self.set_up(&mut interpreter, owner, owner.event().map(|(_, event)| event))?;
         self.scene.interpreter = interpreter;
@@ -222,16 +223,21 @@ impl Machine<'_> {
 
     /// A parallel list starts over in the frame after it ends.
     pub(super) fn run_parallel(&mut self, owner: Owner, slot: impl Fn(&mut Scene) -> &mut Parallel) -> Played {
-        if *slot(self.scene) == Parallel::Off {
+        let is_at_start = match slot(self.scene) {
+            Parallel::Ready(interpreter) => !interpreter.is_running(),
+            Parallel::Off | Parallel::Running => return Ok(()),
+        };
+        if is_at_start && self.skip_if_steady(owner) {
             return Ok(());
         }
         let Parallel::Ready(mut interpreter) = std::mem::replace(slot(self.scene), Parallel::Running) else {
             return Ok(());
         };
-        if !interpreter.is_running() {
+        if is_at_start {
             self.set_up(&mut interpreter, owner, owner.event().map(|(_, event)| event))?;
         }
         self.run(&mut interpreter, Nesting { depth: 0, in_parallel: true }, &mut { MOST_COMMANDS_A_FRAME })?;
+        self.end_trial(owner, !interpreter.is_running());
         // One that erased its own event, or changed its page, has run on to the end of the frame, but no further.
         if *slot(self.scene) == Parallel::Running {
             *slot(self.scene) = Parallel::Ready(interpreter);
@@ -264,6 +270,9 @@ impl Machine<'_> {
             let event = interpreter.event.filter(|_| interpreter.map == self.scene.map);
             self.medium.notice(Notice::Command { site, event, in_parallel: nesting.in_parallel });
             interpreter.indent = command.indent;
+            if self.steady.is_on_trial() {
+                self.weigh_for_trial(&command.op, interpreter);
+            }
             let flow = self.execute(interpreter, commands, &mut site, nesting)?;
             interpreter.at = Some(owner.at(site.index + usize::from(!matches!(flow, Flow::Stay))));
             if !matches!(flow, Flow::Next) || *commands_left == 0 {

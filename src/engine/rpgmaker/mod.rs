@@ -14,6 +14,8 @@ mod character;
 mod commands;
 mod events;
 mod facts;
+mod fingerprint;
+mod floor;
 mod flow;
 mod frame;
 mod game;
@@ -29,6 +31,7 @@ mod routes;
 mod sight;
 mod staging;
 mod state;
+mod steady;
 mod surroundings;
 mod vehicles;
 
@@ -42,6 +45,7 @@ pub use movement::Blocker;
 pub use sight::Sighting;
 pub use state::{Crash, Scene, State, Status};
 pub use surroundings::EventInPlay;
+pub use vehicles::AIRSHIP;
 
 use rustc_hash::FxHashMap;
 
@@ -129,6 +133,7 @@ pub struct Machine<'a> {
     in_main_interpreter: bool,
     /// How many have run since this machine was made.
     commands_run: u64,
+    steady: steady::SteadyLists,
 }
 
 impl<'a> Machine<'a> {
@@ -147,11 +152,16 @@ impl<'a> Machine<'a> {
             next_screen: None,
             in_main_interpreter: false,
             commands_run: 0,
+            steady: steady::SteadyLists::default(),
         }
     }
 
     fn is_mz(&self) -> bool {
         self.data.version.is_mz()
+    }
+
+    pub fn map(&self) -> &'a Map {
+        self.map
     }
 
     pub fn commands_run(&self) -> u64 {

@@ -38,11 +38,15 @@ impl Machine<'_> {
         if mover.through {
             return None;
         }
-        let has_ground = match self.scene.ride.filter(|_| who == Who::Player) {
+        if self.has_ground(who, from, direction) { self.occupant(who, to) } else { Some(Blocker::Wall) }
+    }
+
+    pub(super) fn has_ground(&self, who: Who, from: Tile, direction: Direction) -> bool {
+        let to = self.map.neighbour(from, direction);
+        match self.scene.ride.filter(|_| who == Who::Player) {
             Some(ride) => self.carries(ride.vehicle, to),
             None => self.is_open(from, side_flag(direction)) && self.is_open(to, side_flag(direction.opposite())),
-        };
-        if has_ground { self.occupant(who, to) } else { Some(Blocker::Wall) }
+        }
     }
 
     pub(super) fn occupant(&self, mover: Who, tile: Tile) -> Option<Blocker> {

@@ -64,7 +64,11 @@ impl Machine<'_> {
             _ => self.is_mz().then_some(1.0),
         };
         for id in ids.clone() {
-            let value = least + spread.map_or(0.0, |spread| self.tally.random_below(spread));
+            let mut drawn = spread.map_or(0.0, |spread| self.tally.random_below(spread));
+            if let Some(spread) = spread.filter(|&spread| spread > 1.0) {
+                drawn = self.medium.settle_chance(Cell::Variable(id), spread).unwrap_or(drawn);
+            }
+            let value = least + drawn;
             let result = match operator {
                 Operator::Set => value,
                 Operator::Add => self.variable(id) + value,

@@ -36,6 +36,7 @@ impl Machine<'_> {
                 && let Some(slot) = self.scene.actors[index].equipment.iter().position(|&worn| worn == Some(goods))
             {
                 Arc::make_mut(&mut self.scene.actors[index]).equipment[slot] = None;
+                self.steady.note_change();
                 count += 1.0;
             }
         }
@@ -84,6 +85,7 @@ impl Machine<'_> {
         if self.index_of_actor(id).is_none()
             && let Some(actor) = self.initial_actor(id)?
         {
+            self.steady.note_change();
             self.scene.actors.insert(self.scene.actors.partition_point(|other| other.id < id), Arc::new(actor));
         }
         Ok(self.index_of_actor(id))
@@ -93,6 +95,7 @@ impl Machine<'_> {
         let mut actor = ActorState::clone(&self.scene.actors[index]);
         change(self, &mut actor);
         if *self.scene.actors[index] != actor {
+            self.steady.note_change();
             self.scene.actors[index] = Arc::new(actor);
         }
     }
@@ -125,6 +128,7 @@ impl Machine<'_> {
             (Some(place), false) => _ = self.scene.party.remove(place),
             _ => return Ok(()),
         }
+        self.steady.note_change();
         self.set(Cell::Member(id), f64::from(self.scene.party.contains(&id)));
         self.refresh_player_image();
         Ok(())

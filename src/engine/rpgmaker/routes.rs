@@ -51,6 +51,11 @@ impl Routes {
         self.current = self.original.take();
     }
 
+    /// How many steps of a forced route have been taken.
+    pub fn forced_step(&self) -> Option<u32> {
+        self.current.filter(|_| self.is_forced).map(|cursor| cursor.step)
+    }
+
     /// The command whose route is being forced.
     pub fn forced_by(&self) -> Option<Site> {
         match self.current?.source {

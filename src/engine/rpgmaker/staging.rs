@@ -5,7 +5,7 @@ use super::message::MESSAGE_FRAMES;
 use super::{Machine, Status, Who};
 use crate::script::Tile;
 use crate::world::Direction;
-use crate::world::rpgmaker::{AutonomousMovement, Site};
+use crate::world::rpgmaker::{AutonomousMovement, Cell, Site};
 
 impl Machine<'_> {
     /// As if the player had walked there, and met nothing on the way.
@@ -27,6 +27,17 @@ impl Machine<'_> {
             Ok(()) => self.scene.interpreter.at = Some(site),
             Err(crash) => self.scene.status = Status::Crash(crash),
         }
+    }
+
+    /// As if the player had walked about until this troop came.
+    pub fn meet_troop(&mut self, troop: u32) {
+        self.prepare_battle(troop, None);
+    }
+
+    /// As if something had given the cell this value.
+    pub fn overrule(&mut self, cell: Cell, value: f64) {
+        self.set(cell, value);
+        self.refresh_stale_pages();
     }
 
     pub fn erase_event(&mut self, index: usize) {

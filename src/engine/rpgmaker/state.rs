@@ -11,7 +11,7 @@ use super::interpreter::{Interpreter, Parallel};
 use super::message::Message;
 use super::vehicles::{Ride, Vehicle};
 use crate::world::Direction;
-use crate::world::rpgmaker::{MapTile, Site};
+use crate::world::rpgmaker::{MapTile, Owner, Site};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State {
@@ -28,6 +28,10 @@ pub struct Tally {
     pub(super) wins: u32,
     pub(super) escapes: u32,
     pub(super) random: u32,
+    /// The last list that held the player.
+    pub last_begun: Option<Owner>,
+    /// The last Transfer Player that took the player to another map.
+    pub last_transfer: Option<Site>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

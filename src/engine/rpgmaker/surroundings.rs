@@ -26,6 +26,19 @@ impl Machine<'_> {
         self.events_in_play().any(|each| each.page.wanders() || each.body.routes.is_forced)
     }
 
+    pub fn is_counter(&self, tile: Tile) -> bool {
+        self.map.has_flag(self.flags, tile, flag::COUNTER)
+    }
+
+    pub fn has_encounters(&self) -> bool {
+        !self.scene.encounters_are_off
+    }
+
+    /// Whether the game goes on after the battle that is asked about is lost.
+    pub fn can_lose_battle(&self) -> bool {
+        self.scene.battle.is_some_and(|battle| battle.can_lose)
+    }
+
     /// The way that a player on `tile` must face for the action button to reach an event.
     pub fn facing_to_reach(&self, tile: Tile, event: &Character) -> Option<Direction> {
         if event.priority != Priority::SameAsCharacters {
@@ -33,8 +46,7 @@ impl Machine<'_> {
         }
         Direction::ALL.into_iter().find(|&facing| {
             let ahead = self.map.neighbour(tile, facing);
-            let is_counter = || self.map.has_flag(self.flags, ahead, flag::COUNTER);
-            event.tile == ahead || event.tile == self.map.neighbour(ahead, facing) && is_counter()
+            event.tile == ahead || event.tile == self.map.neighbour(ahead, facing) && self.is_counter(ahead)
         })
     }
 }

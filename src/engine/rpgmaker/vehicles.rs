@@ -8,7 +8,7 @@ use crate::world::rpgmaker::{MapTile, flag, side_flag};
 
 const BOAT: usize = 0;
 const SHIP: usize = 1;
-const AIRSHIP: usize = 2;
+pub const AIRSHIP: usize = 2;
 /// The airship rises and sinks by one a frame.
 const CRUISING_ALTITUDE: u8 = 48;
 const WALKING_SPEED: i8 = 4;
@@ -36,6 +36,11 @@ impl Vehicle {
         body.put_at(start.tile);
         Vehicle { body, map: start.map, altitude: 0, is_driven: false }
     }
+
+    /// `None` while it goes where the player goes.
+    pub fn place(&self) -> Option<MapTile> {
+        (!self.is_driven).then_some(MapTile { map: self.map, tile: self.body.tile })
+    }
 }
 
 impl Machine<'_> {
@@ -43,6 +48,11 @@ impl Machine<'_> {
     pub fn vehicle_tile(&self, vehicle: usize) -> Option<Tile> {
         let vehicle = &self.scene.vehicles[vehicle];
         (vehicle.map == self.scene.map).then_some(vehicle.body.tile)
+    }
+
+    /// The vehicle that the player is in.
+    pub fn vehicle_in_use(&self) -> Option<usize> {
+        self.scene.ride.map(|ride| ride.vehicle)
     }
 
     fn is_vehicle_at(&self, vehicle: usize, tile: Tile) -> bool {
@@ -149,7 +159,7 @@ impl Machine<'_> {
     }
 
     fn land(&mut self, ride: Ride) -> bool {
-        if !self.can_land(ride.vehicle) {
+        if !self.can_land(ride.vehicle, self.scene.player.tile, self.scene.player.direction) {
             return ride.is_getting_off;
         }
         if ride.vehicle == AIRSHIP {
@@ -171,8 +181,7 @@ impl Machine<'_> {
         true
     }
 
-    fn can_land(&self, vehicle: usize) -> bool {
-        let (here, facing) = (self.scene.player.tile, self.scene.player.direction);
+    pub fn can_land(&self, vehicle: usize, here: Tile, facing: Direction) -> bool {
         if vehicle == AIRSHIP {
             // Even an event with no page is in the way.
             let is_free = self.scene.events.iter().all(|event| event.body.tile != here);

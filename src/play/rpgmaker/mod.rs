@@ -13,12 +13,14 @@ mod trace;
 pub mod view;
 mod walk;
 
+pub use expect::{breaks, holds};
 pub use replay::Replay;
+pub use session::{Session, new_game};
 pub use trace::Trace;
+pub use view::choice_texts;
 
 use rayon::prelude::*;
 
-use self::session::Session;
 use super::coverage::Touched;
 use super::runner::play_through;
 use super::{Failure, Outcome};

@@ -4,8 +4,18 @@ use crate::play::coverage::{CommandTally, Listed, Part, Touched};
 use crate::world::rpgmaker::{Command, Data, Op, Owner, Page, Site};
 
 fn played_lists(data: &Data) -> impl Iterator<Item = (Owner, &[Command])> {
-    data.lists()
-        .filter(|(owner, commands)| !matches!(owner, Owner::Troop { .. }) && commands.iter().any(Command::is_content))
+    data.lists().filter(|&(owner, commands)| is_played(owner, commands))
+}
+
+pub fn is_played(owner: Owner, commands: &[Command]) -> bool {
+    !matches!(owner, Owner::Troop { .. }) && commands.iter().any(Command::is_content)
+}
+
+/// Lines that another command takes along are no commands of their own: text, a question after text, more goods.
+pub fn is_counted(commands: &[Command], index: usize) -> bool {
+    let is_question = matches!(commands[index].op, Op::Choices(_) | Op::InputNumber { .. } | Op::SelectItem { .. });
+    let follows_text = index > 0 && matches!(commands[index - 1].code, 101 | 401);
+    !(commands[index].is_continuation() || is_question && follows_text)
 }
 
 fn played_commands(data: &Data) -> impl Iterator<Item = (Site, &Command)> {
@@ -46,17 +56,12 @@ pub fn choices(data: &Data) -> impl Iterator<Item = Listed> {
     })
 }
 
-/// Lines that another command takes along are no commands of their own: text, a question after text, more goods.
 pub fn commands(data: &Data, touched: &Touched) -> CommandTally {
     let mut tally = CommandTally { run: 0, total: 0 };
     for (owner, commands) in played_lists(data) {
-        for (index, command) in commands.iter().enumerate() {
-            let is_question = matches!(command.op, Op::Choices(_) | Op::InputNumber { .. } | Op::SelectItem { .. });
-            let follows_text = index > 0 && matches!(commands[index - 1].code, 101 | 401);
-            if !(command.is_continuation() || is_question && follows_text) {
-                tally.total += 1;
-                tally.run += usize::from(touched.has(Part::Command(owner.at(index))));
-            }
+        for index in (0..commands.len()).filter(|&index| is_counted(commands, index)) {
+            tally.total += 1;
+            tally.run += usize::from(touched.has(Part::Command(owner.at(index))));
         }
     }
     tally

@@ -1,14 +1,18 @@
 //! A game that is being played by steps, and what has been seen of it.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
+use super::expect::breaks;
 use super::view;
+use crate::diagnostic::Span;
 use crate::engine::Halt;
 use crate::engine::rpgmaker::{Beginning, Engine, Game, Input, Notice, Status};
 use crate::play::Failure;
 use crate::play::coverage::{Part, Touched};
 use crate::play::playable::{Playable, circumstances};
-use crate::world::rpgmaker::{Data, Owner, Unknown};
+use crate::script::Expr;
+use crate::world::rpgmaker::{Data, Formula, Owner, Unknown};
 use crate::world::{Settings, Setup, Step};
 
 const EVENTS_KEPT: usize = 8;
@@ -24,6 +28,8 @@ pub struct Session<'e> {
     pub messages: Vec<String>,
     pub touched: Touched,
     recent: VecDeque<(u64, Notice)>,
+    /// The manifest's `always` conditions. Only the first input that breaks one fails.
+    invariants: Arc<[(Formula, Span)]>,
     pub(super) slots: BTreeMap<String, (Game<'e>, Vec<Input>)>,
 }
 
@@ -53,14 +59,16 @@ impl<'e> Session<'e> {
             let message = "`health` and `movement` do not apply to an RPG Maker game".to_owned();
             return Err(Failure::with_help(message, "delete them; `start`, `items` and `set` say how it begins"));
         }
-        let session = Session::new(new_game(engine, settings, setup)?);
+        let bind = |condition: &Expr| Some((Formula::bind(condition, engine.data).ok()?, condition.span));
+        let invariants = settings.always.iter().filter_map(bind).collect();
+        let session = Session { invariants, ..Session::new(new_game(engine, settings, setup)?) };
         session.require_no_crash()?;
         Ok(session)
     }
 
     pub fn new(game: Game<'e>) -> Session<'e> {
         let (inputs, messages, touched, recent, slots) = Default::default();
-        Session { game, inputs, messages, touched, recent, slots }
+        Session { game, invariants: Arc::new([]), inputs, messages, touched, recent, slots }
     }
 
     pub fn data(&self) -> &'e Data {
@@ -98,7 +106,12 @@ impl<'e> Session<'e> {
             }
             self.recent.push_back((self.game.state.tally.frame, notice));
         }
-        self.require_no_crash()
+        self.require_no_crash()?;
+        if let Some(&(_, span)) = self.invariants.iter().find(|(condition, _)| breaks(&self.game, condition)) {
+            self.invariants = Arc::new([]);
+            return Err(Failure::BrokenInvariant(span));
+        }
+        Ok(())
     }
 
     fn require_no_crash(&self) -> Result<(), Failure> {

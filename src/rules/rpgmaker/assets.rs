@@ -137,7 +137,7 @@ fn report(survey: &Survey, asset: &Asset, Use { user, doubt: reason }: &Use, fau
             data.finding_in_database(code, *span, &format!("{name}: {path}"), format!("{name}: {what}"))
         }
     };
-    finding.help(help);
+    finding.help(help).cause(path);
     if let Fault::Ignored = fault {
         doubt(&mut finding, "`.gitignore` lists them");
     }

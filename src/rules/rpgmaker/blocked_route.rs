@@ -132,30 +132,36 @@ fn report(data: &Data, root: Owner, opening: Opening, stuck: &Stuck) -> Finding 
         Some(id) if stuck.route.owner.event() == Some((stuck.map, id)) => "this event's route".to_owned(),
         Some(id) => format!("the route of {}", data.describe_event(stuck.map, id)),
     };
-    let Some((step, toward, blocker)) = stuck.block else {
+    let Some(block) = stuck.block else {
         let fault = format!("the game waits for {whose}, which repeats for ever");
         let help = Some("untick Repeat Movements, or for an event's route, Wait for Completion".to_owned());
         return Finding { help, ..data.finding_at(Code::EventBlockedRoute, stuck.route, &whose, &fault) };
     };
-    let obstacle = match blocker {
-        Blocker::Edge => "the edge of the map".to_owned(),
-        Blocker::Wall => format!("a wall at {toward}"),
-        Blocker::Event(index) => {
-            format!("{} at {toward}", data.describe_event(stuck.map, data.maps[&stuck.map].events[index].id))
-        }
-        Blocker::Player | Blocker::Follower => format!("the player at {toward}"),
-        Blocker::Vehicle => format!("a vehicle at {toward}"),
-    };
-    let name = route_at(data, stuck.route).and_then(|route| route.steps[step].name()).unwrap_or_default();
-    let fault = format!(
-        "the game freezes {}: step {} of {whose} ({name}) runs into {obstacle}",
-        opening.describe(data),
-        step + 1
-    );
+    let block = describe_block(data, stuck.map, stuck.route, &whose, block);
+    let fault = format!("the game freezes {}: {block}", opening.describe(data));
     let mut finding = data.finding_at(Code::EventBlockedRoute, stuck.route, &whose, &fault);
     finding.help("tick Skip If Cannot Move, turn Through on for the route, or change its steps");
     if root != stuck.route.owner {
         finding.related(data.span_of(root), format!("the scene begins with {}", data.describe_owner(root)));
     }
     finding
+}
+
+/// "step 3 of the player's route (Move Left) runs into a wall at 4,7", for the route at this site.
+pub fn describe_block(
+    data: &Data,
+    map: u32,
+    route: Site,
+    whose: &str,
+    (step, toward, blocker): (usize, Tile, Blocker),
+) -> String {
+    let obstacle = match blocker {
+        Blocker::Edge => "the edge of the map".to_owned(),
+        Blocker::Wall => format!("a wall at {toward}"),
+        Blocker::Event(index) => format!("{} at {toward}", data.describe_event(map, data.maps[&map].events[index].id)),
+        Blocker::Player | Blocker::Follower => format!("the player at {toward}"),
+        Blocker::Vehicle => format!("a vehicle at {toward}"),
+    };
+    let name = route_at(data, route).and_then(|route| route.steps[step].name()).unwrap_or_default();
+    format!("step {} of {whose} ({name}) runs into {obstacle}", step + 1)
 }

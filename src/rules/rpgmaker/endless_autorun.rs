@@ -63,6 +63,9 @@ struct Cycle<'s> {
     inner_loop: Option<Site>,
 }
 
+/// The start of a list or the end of a loop, with the values that the cells had there.
+type Pass = (Site, Vec<(Cell, u64)>);
+
 pub fn check(survey: &Survey, findings: &mut Findings) {
     let data = survey.data;
     let is_autorun =
@@ -131,8 +134,8 @@ fn find_cycle<'s>(survey: &'s Survey<'s>, owner: Owner) -> Option<Cycle<'s>> {
     let counted: BTreeSet<Cell> =
         data.pages_of_map(map).flat_map(|(_, page)| &page.conditions).map(|each| each.cell).collect();
     let (mut begun, mut executed, mut commands_left) = (Vec::new(), BTreeSet::new(), MOST_COMMANDS);
-    // For each list's start or loop's end with the cells that it was seen with: how many lists had begun each time.
-    let mut passes: BTreeMap<(Site, Vec<(Cell, u64)>), Vec<usize>> = BTreeMap::new();
+    // For each pass: how many lists had begun each time that it was seen.
+    let mut passes: BTreeMap<Pass, Vec<usize>> = BTreeMap::new();
     let mut frames_in_control = 0;
     for _ in 0..MOST_FRAMES {
         let mut machine = run.machine();

@@ -30,7 +30,8 @@ mod witnesses;
 
 use rayon::prelude::*;
 
-use self::survey::Survey;
+pub use self::blocked_route::describe_block;
+pub use self::survey::{Survey, doubt};
 use super::{Checks, Rule};
 use crate::diagnostic::Findings;
 use crate::project::Project;

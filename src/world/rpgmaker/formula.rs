@@ -2,7 +2,7 @@
 //!
 //! It is parsed as any condition is, but computes with the engine's own numbers, so that whole ones are exact.
 
-use super::{Cell, Data, Unknown};
+use super::{Cell, Data, Spot, Unknown};
 use crate::diagnostic::{Code, Finding, did_you_mean};
 use crate::script::{Address, BinaryOp, Call, Expr, ExprKind, Type, Value};
 
@@ -23,6 +23,25 @@ pub type BindingFault = Option<Box<Finding>>;
 impl Formula {
     pub fn bind(condition: &Expr, data: &Data) -> Result<Formula, BindingFault> {
         bind_as(Type::Bool, condition, data)
+    }
+
+    pub fn cells(&self) -> Vec<Cell> {
+        match self {
+            Formula::Cell(cell) => vec![*cell],
+            Formula::Binary(_, left, right) => [left.cells(), right.cells()].concat(),
+            Formula::Constant(_) | Formula::At(_) => Vec::new(),
+        }
+    }
+
+    /// Whether it asks where on this map the player is.
+    pub fn names_a_tile(&self, data: &Data, map: u32) -> bool {
+        match self {
+            Formula::At(address) => {
+                data.find_spot(address, Some(map)).is_ok_and(|spot| spot.map() == map && spot != Spot::Map(map))
+            }
+            Formula::Binary(_, left, right) => left.names_a_tile(data, map) || right.names_a_tile(data, map),
+            Formula::Constant(_) | Formula::Cell(_) => false,
+        }
     }
 
     fn binary(operator: BinaryOp, left: Formula, right: Formula) -> Formula {

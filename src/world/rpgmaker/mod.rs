@@ -14,6 +14,7 @@ mod lookup;
 mod map;
 mod message_window;
 mod names;
+mod reading;
 mod route;
 mod site;
 
@@ -26,6 +27,7 @@ pub use look::*;
 pub use lookup::*;
 pub use map::*;
 pub use message_window::*;
+pub use reading::*;
 pub use route::*;
 pub use site::*;
 

@@ -1,4 +1,4 @@
-//! What the explorer could do next, and the steps that do it.
+//! What the player could do next, and the steps that do it.
 
 use std::collections::VecDeque;
 
@@ -14,6 +14,7 @@ use crate::world::{Direction, EntityKind, Movement, Step, Terrain, VariableRole,
 /// The search for things to do stops at so many, so that its cost does not grow with a crowded map.
 const MOST_NEARBY: usize = 48;
 
+#[derive(Clone)]
 pub enum Move {
     /// Steps onto or against an entity, from the tile beside it.
     Touch(EntityId, Tile, Direction),
@@ -41,13 +42,23 @@ impl Move {
         (self.part(), if let Move::Use(verb, ..) = self { Some(*verb) } else { None })
     }
 
+    /// Whether it makes sense in this game, which may not be the one that it was picked in.
+    pub fn fits(&self, game: &Game) -> bool {
+        let scene = &game.state.scene;
+        match *self {
+            Move::Touch(entity, ..) | Move::Use(_, entity, _) => game.world().entities[entity].map == scene.map,
+            Move::Choose(index, _) => index < game.state.choices.len(),
+            Move::Wander(_) | Move::Host(..) => scene.talk.is_none(),
+        }
+    }
+
     pub fn leaves_map(&self, world: &World) -> bool {
         matches!(self, Move::Touch(entity, ..) if world.entities[*entity].destination().is_some())
     }
 
-    pub fn steps(self, game: &Game) -> Vec<Step> {
+    pub fn steps(&self, game: &Game) -> Vec<Step> {
         let walk_to = |tile| Step::WalkTo(compose::address(game, Place::Tile(game.state.scene.map, tile)));
-        match self {
+        match self.clone() {
             Move::Touch(_, from, direction) => vec![walk_to(from), Step::Move(direction, 1)],
             Move::Use(verb, id, from) => {
                 let (entity, address) = (&game.world().entities[id], compose::address(game, Place::Entity(id)));
@@ -80,7 +91,7 @@ fn any_of<T>(options: Vec<T>, dice: &mut Dice) -> Option<T> {
     options.into_iter().nth(index as usize)
 }
 
-fn host_inputs(game: &Game) -> Vec<Move> {
+pub fn host_inputs(game: &Game) -> Vec<Move> {
     let variables = game.world().variables.values();
     let flags = variables.filter(|variable| variable.role == VariableRole::Host && variable.kind == Type::Bool);
     let flags = flags.flat_map(|flag| [false, true].map(|value| Move::Host(flag.id.clone(), Value::Bool(value))));

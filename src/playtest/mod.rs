@@ -1,0 +1,49 @@
+//! Plays a game by itself, to find where it freezes, crashes or traps the player.
+//!
+//! `search` returns to the checkpoints of an `archive` and lets a `tester::Tester` play on from them. `native` and
+//! `rpgmaker` are the two testers: they pick moves, and show each fault by trying every input. `shrink` cuts the way
+//! to each find down, and `outcome` holds what is reported. Reads no files and prints nothing.
+
+mod archive;
+mod native;
+mod outcome;
+pub mod rpgmaker;
+mod search;
+mod shrink;
+mod tester;
+mod tries;
+
+use std::sync::atomic::AtomicBool;
+
+pub use outcome::{Exploration, Playtest, Summary};
+pub use search::Limits;
+
+use crate::diagnostic::Finding;
+use crate::project::Project;
+use crate::world::Playthrough;
+
+pub struct Options<'a> {
+    /// Decides the moves and, without a script, the game's own chance.
+    pub seed: u64,
+    /// Play begins where this ends.
+    pub script: Option<&'a Playthrough>,
+    pub limits: Limits<'a>,
+    /// Is told how far play has come.
+    pub progress: &'a dyn Fn(&str),
+}
+
+/// Why play cannot begin. `None` if the cause is a fault that loading has reported.
+pub type NoStart = Option<Box<Finding>>;
+
+/// A playtest of so many actions from a new game, which gives the same result on any machine.
+pub fn explore(project: &Project, actions: u64, seed: u64) -> Result<Playtest, NoStart> {
+    let limits = Limits { actions: Some(actions), deadline: None, interrupted: &AtomicBool::new(false) };
+    playtest(project, &Options { seed, script: None, limits, progress: &|_| {} })
+}
+
+pub fn playtest(project: &Project, options: &Options) -> Result<Playtest, NoStart> {
+    match project.rpgmaker() {
+        Some(data) => rpgmaker::playtest(project, data, options),
+        None => native::playtest(project, options),
+    }
+}

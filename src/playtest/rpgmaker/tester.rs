@@ -1,0 +1,355 @@
+//! One move of the search in an RPG Maker game: look for a fault, choose, play, and take stock.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::appeal::passed_key;
+use super::choose::Chooser;
+use super::course::Course;
+use super::driver::{Driver, Move, Observer, reach_of};
+use super::find::Find;
+use super::geography::{Exit, Geography, Zone};
+use super::reach::{Reach, Wanderers};
+use crate::engine::rpgmaker::{Game, Input, Notice, Status, Who};
+use crate::playtest::tester::{Tester, Turn, Yield, key};
+use crate::playtest::tries::Milestones;
+use crate::script::Tile;
+use crate::world::rpgmaker::{Button, Cell, Owner, Site};
+
+/// A line of play that is held for so many inputs in a row is given up.
+const LONGEST_HOLD: u32 = 600;
+
+pub struct RpgTester<'e> {
+    pub course: &'e Course<'e>,
+    /// Where the game begins, and where the player first has control. Neither is ever a trap.
+    pub first_maps: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Line<'e> {
+    pub game: Game<'e>,
+    pub milestones: Milestones,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// The exits that are still to take, and the answers for the one that is being taken.
+    pub route: VecDeque<Exit>,
+    pub answers: VecDeque<Input>,
+    /// The key of that exit, and the zone that it should lead out of.
+    pub expected: Option<(u64, u64)>,
+    /// A command that has not run, and the next one to run on the way to it.
+    pub aim: Option<Site>,
+    pub errand: Option<Site>,
+    pub errands_run: u32,
+    pub moves_at_random: u32,
+    /// The keys of what this line has gone for.
+    tried: FxHashSet<u64>,
+    /// For how many inputs the player has not had control, and for how many of the last the scene has come no further.
+    pub held_for: u32,
+    pub stalled_for: u32,
+    /// The commands that have run since the player last had control, by their numbers.
+    scene: FixedBitSet,
+    /// The zone where the player last had control, with the move that was made there.
+    departure: Option<(u64, Zone, Exit)>,
+}
+
+impl Plan {
+    pub fn has_tried(&self, key: u64) -> bool {
+        self.tried.contains(&key)
+    }
+
+    pub fn note_try(&mut self, key: u64) {
+        self.tried.insert(key);
+    }
+}
+
+#[derive(Default)]
+pub struct Knowledge {
+    /// By their numbers in the course.
+    pub commands: FixedBitSet,
+    pub walked: FixedBitSet,
+    pub answers: FxHashSet<(Site, usize)>,
+    pub maps: BTreeSet<u32>,
+    /// The highest value that each cell has had.
+    pub highest: FxHashMap<Cell, f64>,
+    pub geography: Geography,
+    /// The first command of each run that has not run, on the maps that were reached and in common events.
+    pub frontier: Vec<Site>,
+    /// How many commands had run, and how many maps were reached, when the frontier was worked out.
+    frontier_basis: (usize, usize),
+    turns_since_frontier: u32,
+    pub frames: u64,
+}
+
+impl Knowledge {
+    pub fn new(course: &Course) -> Knowledge {
+        let walked = FixedBitSet::with_capacity(course.tile_count);
+        Knowledge { commands: course.uncounted.clone(), walked, ..Knowledge::default() }
+    }
+
+    pub fn note_place(&mut self, course: &Course, game: &Game) {
+        let place = game.state.scene.place();
+        self.maps.insert(place.map);
+        if course.is_watched(place.map) {
+            self.walked.extend(course.tile_number(place.map, place.tile));
+        }
+    }
+
+    pub fn survey_frontier(&mut self, course: &Course) {
+        self.frontier.clear();
+        for (owner, _) in
+            course.data.lists().filter(|(owner, _)| owner.map().is_none_or(|map| self.maps.contains(&map)))
+        {
+            let mut is_in_run = false;
+            for (index, number) in course.command_numbers(owner).enumerate() {
+                if !course.uncounted.contains(number) {
+                    let is_new = !self.commands.contains(number);
+                    self.frontier.extend((is_new && !is_in_run).then_some(owner.at(index)));
+                    is_in_run = is_new;
+                }
+            }
+        }
+    }
+}
+
+/// Notes what play covers.
+struct Recorder<'a, 'e> {
+    course: &'a Course<'e>,
+    notes: &'a mut Knowledge,
+    /// The last list that ran, with the number of its first command.
+    list: Option<(Owner, usize)>,
+    has_run_new_commands: bool,
+    /// See [`Plan::scene`].
+    scene: &'a mut FixedBitSet,
+    has_scene_advanced: bool,
+    milestones: Vec<u64>,
+}
+
+impl<'a, 'e> Recorder<'a, 'e> {
+    fn new(course: &'a Course<'e>, notes: &'a mut Knowledge, scene: &'a mut FixedBitSet) -> Recorder<'a, 'e> {
+        scene.grow(course.uncounted.len());
+        let milestones = Vec::new();
+        Recorder {
+            course,
+            notes,
+            list: None,
+            has_run_new_commands: false,
+            scene,
+            has_scene_advanced: false,
+            milestones,
+        }
+    }
+}
+
+impl Observer for Recorder<'_, '_> {
+    fn before_input(&mut self, game: &mut Game, _: Input) {
+        self.notes.note_place(self.course, game);
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        match notice {
+            Notice::Command { site, in_parallel, .. } => {
+                let list = self.list.filter(|&(owner, _)| owner == site.owner);
+                let (_, first) =
+                    *self.list.insert(list.unwrap_or_else(|| (site.owner, self.course.first_command(site.owner))));
+                self.has_run_new_commands |= !self.notes.commands.put(first + site.index);
+                self.has_scene_advanced |= !self.scene.put(first + site.index) && !in_parallel;
+            }
+            Notice::Chose(site, index) => _ = self.notes.answers.insert((site, index)),
+            Notice::Transferred(to) => _ = self.notes.maps.insert(to.map),
+            _ => {}
+        }
+    }
+
+    fn changed(&mut self, cell: Cell, value: f64) {
+        const MOST_MILESTONES_A_MOVE: usize = 512;
+        let highest = self.notes.highest.entry(cell).or_default();
+        *highest = highest.max(value);
+        if let Some(milestone) = self.course.readings.milestone(cell, value)
+            && self.milestones.len() < MOST_MILESTONES_A_MOVE
+            && !self.milestones.contains(&milestone)
+        {
+            self.milestones.push(milestone);
+        }
+    }
+}
+
+impl<'e> Chooser<'_, '_, 'e> {
+    /// Plays a move, and says what was new in it.
+    fn play(&mut self, chosen: Move, reach: Option<Reach<'e>>) -> Yield {
+        let frame_before = self.line.game.state.tally.frame;
+        let pushed_before = self.pushed_event(chosen);
+        let mut recorder = Recorder::new(self.course, &mut self.turn.notes, &mut self.plan.scene);
+        let mut driver = Driver::new(self.course, &mut self.line.game, &mut recorder);
+        let is_made = driver.make(chosen, reach);
+        self.turn.work += driver.work;
+        let Recorder { has_run_new_commands, has_scene_advanced, mut milestones, .. } = recorder;
+        self.plan.stalled_for = if has_scene_advanced { 0 } else { self.plan.stalled_for + 1 };
+        self.turn.notes.note_place(self.course, &self.line.game);
+        self.turn.notes.frames += self.line.game.state.tally.frame - frame_before;
+        if is_made {
+            self.turn.record(chosen);
+        }
+        milestones.push(key(self.line.game.state.scene.map));
+        // A block that is pushed to a new tile may be a step of a puzzle.
+        let pushed = self
+            .pushed_event(chosen)
+            .filter(|&(page, tile)| pushed_before.is_some_and(|own| own.0 == page && own.1 != tile));
+        pushed.into_iter().for_each(|pushed| self.turn.keep(key(pushed), self.line.milestones.count(), self.line));
+        let mut first_ever = None;
+        let mut yielded = if has_run_new_commands { Yield::Discovery } else { Yield::Nothing };
+        for milestone in milestones {
+            if self.line.milestones.pass(milestone) {
+                yielded = yielded.max(Yield::Progress);
+                self.plan.moves_at_random = 0;
+                if self.turn.tries.add(passed_key(milestone)) == 0 {
+                    first_ever = Some(milestone);
+                }
+            }
+        }
+        if let Some(milestone) = first_ever.filter(|_| !self.line.game.status().is_final()) {
+            self.turn.keep(milestone, self.line.milestones.count(), self.line);
+            yielded = Yield::Discovery;
+        }
+        yielded
+    }
+
+    /// The page and the tile of the event that a move sets off, unless that event wanders.
+    fn pushed_event(&mut self, chosen: Move) -> Option<(Owner, Tile)> {
+        let Move::SetOff { map, index, .. } = chosen else { return None };
+        let machine = self.line.game.machine();
+        let (owner, page) = (machine.scene.map == map).then(|| machine.page_of(index as usize))??;
+        (!page.wanders()).then(|| (owner, machine.scene.character(Who::Event(index as usize)).tile))
+    }
+
+    /// Notes the exit that led to this zone, if one did.
+    fn arrive(&mut self, reach: &Reach) {
+        if let Some((from, mut zone, exit)) = self.plan.departure.take().filter(|&(from, ..)| from != reach.zone) {
+            zone.add_exit(Exit { to: reach.zone, ..exit });
+            self.turn.notes.geography.add_zone(from, zone);
+        }
+        if let Some((exit, _)) = self.plan.expected.take().filter(|&(_, from)| from == reach.zone) {
+            self.plan.note_try(exit);
+            self.plan.route.clear();
+        }
+        self.plan.answers.clear();
+        self.plan.scene.clear();
+        self.plan.held_for = 0;
+        self.plan.stalled_for = 0;
+    }
+
+    fn act_freely(&mut self, first_maps: &[u32]) -> Yield {
+        const TILES_A_UNIT: u64 = 8;
+        let reach = reach_of(self.course, &mut self.line.game, Wanderers::StepAside);
+        self.turn.work += reach.tiles.len() as u64 / TILES_A_UNIT;
+        self.arrive(&reach);
+        let zone = self.zone(&reach);
+        self.turn.notes.geography.add_zone(reach.zone, zone.clone());
+        let is_new_zone = self.turn.tries.add(key(("zone", reach.zone))) == 0;
+        let (chosen, worth) = match self.travel_on(&reach) {
+            Some(chosen) => (chosen, Yield::Travel),
+            None => {
+                let options = self.options(&reach);
+                if !options.has_free_exit && !first_maps.contains(&zone.map) {
+                    self.look_for_trap(&reach, options.may_leave);
+                }
+                self.turn.keep(reach.zone, self.line.milestones.count(), self.line);
+                self.choose(&reach, options)
+            }
+        };
+        let exit = Exit { by: chosen, page: self.page_of(chosen), answers: Vec::new(), to: 0 };
+        self.plan.departure = Some((reach.zone, zone, exit));
+        let yielded = self.play(chosen, Some(reach)).max(worth);
+        if is_new_zone { Yield::Discovery } else { yielded }
+    }
+
+    fn act_while_held(&mut self) -> Yield {
+        self.plan.held_for += 1;
+        // A scene that stands still gets each key that it has asked about, before it is suspected.
+        let polls = self.course.polls.iter().filter(|&&(number, _)| self.plan.scene.contains(number));
+        let polled: Vec<Button> =
+            Button::all().filter(|&button| polls.clone().any(|&(_, own)| own == button)).collect();
+        let is_stalled = self.plan.stalled_for as usize > polled.len();
+        if self.plan.held_for > LONGEST_HOLD || is_stalled && self.is_frozen() {
+            return Yield::End;
+        }
+        let input = match self.line.game.status() {
+            Status::Busy if polled.is_empty() => Input::Wait,
+            Status::Busy => Input::Press(polled[self.turn.tries.add(key(&polled)) as usize % polled.len()]),
+            _ => match self.answer() {
+                Some(answer) => answer,
+                None => return Yield::End,
+            },
+        };
+        if let Some((.., exit)) = self.plan.departure.as_mut().filter(|_| self.line.game.status().asks()) {
+            exit.answers.push(input);
+        }
+        self.play(Move::Send(input), None).max(Yield::Travel)
+    }
+}
+
+impl<'e> Tester for RpgTester<'e> {
+    type Game = Line<'e>;
+    type Move = Move;
+    type Plan = Plan;
+    type Knowledge = Knowledge;
+    type Find = Find;
+
+    fn act(&self, line: &mut Line<'e>, plan: &mut Plan, turn: &mut Turn<Self>) -> Yield {
+        let mut chooser = Chooser { course: self.course, line, plan, turn };
+        let yielded = match chooser.line.game.status() {
+            status if status.is_final() => Yield::End,
+            // A new game has not yet run what begins by itself.
+            Status::Ready if chooser.line.game.state.tally.frame == 0 => chooser.play(Move::Send(Input::Wait), None),
+            Status::Ready => chooser.act_freely(&self.first_maps),
+            _ => chooser.act_while_held(),
+        };
+        chooser.report_outcome();
+        yielded
+    }
+
+    fn replay(&self, line: &mut Line<'e>, chosen: &Move) -> Option<u64> {
+        let mut nobody = ();
+        let mut driver = Driver::new(self.course, &mut line.game, &mut nobody);
+        driver.make(*chosen, None).then_some(driver.work)
+    }
+
+    fn whereabouts(&self, line: &Line<'e>) -> u64 {
+        let scene = &line.game.state.scene;
+        let question = (scene.status != Status::Ready).then(|| (scene.status.name(), scene.running()));
+        key((scene.map, question, line.game.state.tally.frame == 0))
+    }
+
+    fn size_of(&self, line: &Line<'e>) -> usize {
+        Milestones::BYTES + line.game.state.scene.bytes() + line.game.facts.bytes()
+    }
+
+    fn notes_for(&self, known: &Knowledge) -> Knowledge {
+        Knowledge { commands: known.commands.clone(), walked: known.walked.clone(), ..Knowledge::default() }
+    }
+
+    fn learn(&self, known: &mut Knowledge, notes: Knowledge) {
+        const TURNS_BETWEEN_FRONTIERS: u32 = 32;
+        known.commands.union_with(&notes.commands);
+        known.walked.union_with(&notes.walked);
+        known.answers.extend(notes.answers);
+        known.maps.extend(notes.maps);
+        for (cell, value) in notes.highest {
+            let highest = known.highest.entry(cell).or_default();
+            *highest = highest.max(value);
+        }
+        known.geography.add(notes.geography);
+        known.frames += notes.frames;
+        known.turns_since_frontier += 1;
+        let basis = (known.commands.count_ones(..), known.maps.len());
+        if basis != known.frontier_basis
+            && (known.turns_since_frontier > TURNS_BETWEEN_FRONTIERS || known.frontier.is_empty())
+        {
+            known.survey_frontier(self.course);
+            (known.frontier_basis, known.turns_since_frontier) = (basis, 0);
+        }
+    }
+}
