@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let (interrupted, spinner) = (interrupt_flag(), spinner());
-    let limits = Limits { actions: args.actions, deadline, interrupted: &interrupted };
+    let limits = Limits { actions: args.actions, deadline, interrupted: &interrupted, stops_when_stale: false };
     let progress = |doing: &str| spinner.set_message(doing.to_owned());
     let played = playtest(&project, &Options { seed: args.seed, script, limits, progress: &progress });
     spinner.finish_and_clear();

@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::output::write_folder;
 use crate::play::Simulation;
 use crate::play::coverage::Coverage;
-use crate::playtest;
+use crate::playtest::{self, Limits};
 use crate::prove::{Proof, has_claims, prove};
 use crate::report::{self, PAGE, Subject};
 use crate::rules::Checks;
@@ -24,7 +24,7 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     budget: super::prove::BudgetArgs,
-    /// For an RPG Maker game: how many actions its playtest takes
+    /// For an RPG Maker game: how many actions its playtest may take
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     actions: u64,
     #[command(flatten)]
@@ -39,7 +39,8 @@ pub fn run(args: Args) -> Outcome {
     let mut touched = simulation.touched.clone();
     let mut witnesses = Vec::new();
     // An RPG Maker game seldom has playthroughs, so its report rests on a playtest. A game that cannot start has a finding already.
-    if let Some(Ok(played)) = project.rpgmaker().map(|_| playtest::explore(&project, args.actions, 1)) {
+    if let Some(Ok(played)) = project.rpgmaker().map(|_| playtest::explore(&project, Limits::at_most(args.actions), 1))
+    {
         findings.extend(played.findings(None));
         witnesses = played.witnesses();
         touched.add(played.touched);

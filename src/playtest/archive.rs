@@ -93,12 +93,20 @@ impl<T: Tester> Archive<T> {
     }
 
     /// The checkpoint that has come farthest. Each disappointment counts against it, as it may be a dead end.
-    pub fn pick_farthest(&mut self) -> (u64, &Checkpoint<T>) {
+    fn farthest(&self) -> usize {
         let standing = |index: &usize| {
             let checkpoint = &self.checkpoints[*index];
             (u64::from(1 + checkpoint.score) << 16) / u64::from(8 + checkpoint.misses)
         };
-        self.resume((0..self.checkpoints.len()).max_by_key(standing).unwrap_or(0))
+        (0..self.checkpoints.len()).max_by_key(standing).unwrap_or(0)
+    }
+
+    pub fn misses_of_farthest(&self) -> u32 {
+        self.checkpoints[self.farthest()].misses
+    }
+
+    pub fn pick_farthest(&mut self) -> (u64, &Checkpoint<T>) {
+        self.resume(self.farthest())
     }
 
     /// It counts as a miss until it is rewarded.

@@ -13,8 +13,6 @@ mod shrink;
 mod tester;
 mod tries;
 
-use std::sync::atomic::AtomicBool;
-
 pub use outcome::{Exploration, Playtest, Summary};
 pub use search::Limits;
 
@@ -35,9 +33,8 @@ pub struct Options<'a> {
 /// Why play cannot begin. `None` if the cause is a fault that loading has reported.
 pub type NoStart = Option<Box<Finding>>;
 
-/// A playtest of so many actions from a new game, which gives the same result on any machine.
-pub fn explore(project: &Project, actions: u64, seed: u64) -> Result<Playtest, NoStart> {
-    let limits = Limits { actions: Some(actions), deadline: None, interrupted: &AtomicBool::new(false) };
+/// From a new game, with nobody watching.
+pub fn explore(project: &Project, limits: Limits, seed: u64) -> Result<Playtest, NoStart> {
     playtest(project, &Options { seed, script: None, limits, progress: &|_| {} })
 }
 

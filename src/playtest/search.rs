@@ -26,6 +26,8 @@ const ACTIONS_A_TURN: u64 = 200;
 const BONUS: u64 = 8;
 /// A line of play ends after so many moves in a row that yield nothing. Travel counts for a quarter.
 const PATIENCE: u32 = 30;
+/// A search never counts as stale before so many.
+const FEWEST_ACTIONS: u64 = 300;
 const MOST_MOVES: usize = 100_000;
 
 /// When a search stops: at whichever comes first.
@@ -34,9 +36,21 @@ pub struct Limits<'a> {
     pub actions: Option<u64>,
     pub deadline: Option<Instant>,
     pub interrupted: &'a AtomicBool,
+    /// Also once it has long made no discovery, as in a small game.
+    pub stops_when_stale: bool,
 }
 
 impl Limits<'_> {
+    /// These give the same result on any machine.
+    pub fn exactly(actions: u64) -> Limits<'static> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Limits { actions: Some(actions), deadline: None, interrupted: &NEVER, stops_when_stale: false }
+    }
+
+    pub fn at_most(actions: u64) -> Limits<'static> {
+        Limits { stops_when_stale: true, ..Limits::exactly(actions) }
+    }
+
     fn is_out_of_time(&self) -> bool {
         self.interrupted.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
@@ -49,6 +63,7 @@ pub struct Search<'t, T: Tester> {
     pub known: T::Knowledge,
     pub finds: Finds<T>,
     pub actions: u64,
+    actions_at_last_discovery: u64,
     work: u64,
 }
 
@@ -92,13 +107,16 @@ impl<'t, T: Tester> Search<'t, T> {
             known,
             finds: Finds::default(),
             actions: 0,
+            actions_at_last_discovery: 0,
             work: 0,
         };
         let mut dice = Dice::new(!seed);
         let mut lanes: Vec<Option<Episode<T>>> = Vec::new();
         loop {
             let actions_left = limits.actions.unwrap_or(u64::MAX) - search.actions;
-            if actions_left == 0 || search.actions > 0 && limits.is_out_of_time() {
+            let is_stale = search.actions > search.actions_at_last_discovery * 4 + FEWEST_ACTIONS;
+            if actions_left == 0 || limits.stops_when_stale && is_stale || search.actions > 0 && limits.is_out_of_time()
+            {
                 return search;
             }
             let width = (1 + search.work / WORK_TO_OPEN_A_LANE).min(LANES).min(actions_left);
@@ -112,7 +130,7 @@ impl<'t, T: Tester> Search<'t, T> {
     }
 
     fn resume(&mut self, lane: usize, dice: &mut Dice) -> Episode<T> {
-        let is_leader = lane < LEADING_LANES && dice.below(4) > 0;
+        let is_leader = lane < LEADING_LANES && dice.below(u64::from(4 + self.archive.misses_of_farthest())) < 3;
         let (origin, checkpoint) =
             if is_leader { self.archive.pick_farthest() } else { self.archive.pick_promising(dice, &self.tries) };
         Episode {
@@ -175,6 +193,7 @@ impl<'t, T: Tester> Search<'t, T> {
             self.tester.learn(&mut self.known, notes);
             self.tries.add(tries);
             if end.has_discovered {
+                self.actions_at_last_discovery = self.actions;
                 self.archive.reward(origin);
             }
             for (niche, checkpoint) in checkpoints {

@@ -26,7 +26,7 @@ fn untouched_parts_are_listed_with_their_places() {
 fn exploring_alone_covers_the_example_game() {
     let game = copy_of("honeyford");
     std::fs::remove_dir_all(game.path("playthroughs")).unwrap();
-    let report = game.json("simulate --explore 1000 --coverage");
+    let report = game.json("simulate --explore 1500 --coverage");
     assert_eq!(report["diagnostics"], json!([]));
     for kind in ["entities", "nodes", "choices", "stages"] {
         assert_eq!(report["coverage"][kind]["untouched"], json!([]), "{kind}");

@@ -19,7 +19,7 @@ use crate::output::{write_folder, write_signed};
 use crate::package;
 use crate::play::coverage::Coverage;
 use crate::play::{Failure, Simulation, rpgmaker, testplan};
-use crate::playtest::{self, NoStart, Playtest};
+use crate::playtest::{self, Limits, NoStart, Playtest};
 use crate::project::{Project, Request};
 use crate::rules::Checks;
 
@@ -177,7 +177,7 @@ fn film(project: &Project, simulation: &Simulation, path: &Path, zoom: u16) -> R
 
 /// A playtest that reports only what stops a game dead.
 fn explore(project: &Project, actions: u64, seed: u64) -> Result<Playtest, NoStart> {
-    let mut explored = playtest::explore(project, actions, seed)?;
+    let mut explored = playtest::explore(project, Limits::exactly(actions), seed)?;
     let is_rpgmaker = project.rpgmaker().is_some();
     explored.keep_only(if is_rpgmaker { &[Code::PlayFrozen, Code::PlayCrash] } else { &[Code::PlayRunaway] });
     Ok(explored)

@@ -90,7 +90,7 @@ impl<'w> NativeTester<'w> {
             let is_tried = turn.tries.count(key((facts, candidate.aim()))) > 0;
             match candidate.part().filter(|_| !is_tried) {
                 Some(part) if !turn.known.touched.has(part) && !turn.notes.touched.has(part) => 96,
-                Some(part) if !line.milestones.has(key(part)) => 32,
+                Some(part) if !line.milestones.has(key(part)) => 20,
                 Some(_) => 12,
                 // The way to what is new often leads through a warp that is not.
                 None if candidate.leaves_map(line.game.world()) => 4,

@@ -63,7 +63,8 @@ impl Move {
             Move::Use(verb, id, from) => {
                 let (entity, address) = (&game.world().entities[id], compose::address(game, Place::Entity(id)));
                 // A patrol walks on, and in pixels the next tile may be out of reach.
-                let by_name = entity.npc().is_some() || matches!(game.state.movement, Movement::Pixel(_));
+                let may_be_off = entity.npc().is_some() || matches!(game.state.movement, Movement::Pixel(_));
+                let by_name = may_be_off && entity.id.is_some();
                 vec![if by_name { Step::WalkTo(address.clone()) } else { walk_to(from) }, Step::Use(verb, address)]
             }
             Move::Choose(index, _) => vec![choices::step(&game.state.choices, index)],

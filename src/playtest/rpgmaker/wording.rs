@@ -136,6 +136,9 @@ fn held_by_loop(data: &Data, freeze: &Freeze, root: Owner) -> Finding {
         _ if freeze.looping.iter().any(|site| repeats(&site)) => {
             ("it loops for ever", "give the loop a Break Loop that can be reached")
         }
+        Some(Trigger::Autorun) if freeze.holders.len() > 1 => {
+            ("this autorun and others take turns for ever", "let the last of them lead to a page that is no autorun")
+        }
         Some(Trigger::Autorun) => (
             "this autorun starts again as soon as it ends",
             "end it with a self switch and an empty page, or with Erase Event",

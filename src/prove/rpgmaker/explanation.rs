@@ -25,7 +25,7 @@ pub fn softlock(
     let loss = match need(graph, slice, hopeful, &before, &after) {
         Some(need) => format!(": {need}"),
         None if before.state.scene.map != after.state.scene.map => {
-            format!(": no way on from {} leads there", data.describe_map(after.state.scene.map))
+            format!(": it leads to {}, from which there is no way on", data.describe_map(after.state.scene.map))
         }
         None => String::new(),
     };

@@ -12,7 +12,6 @@ mod tests;
 mod witness;
 
 use std::collections::BTreeSet;
-use std::sync::atomic::AtomicBool;
 
 use fixedbitset::FixedBitSet;
 
@@ -33,8 +32,6 @@ use graph::{Graph, Kind, Target};
 /// After so much work the search pauses, and a playtest of so many actions looks for a freeze or a trap.
 const WORK_BEFORE_PLAYTEST: u64 = 4_000_000;
 const ACTIONS_OF_PLAYTEST: u64 = 40_000;
-/// For the playtest that says what stands in the way in an unwinnable game.
-const ACTIONS_A_STATE: u64 = 30;
 
 /// A verdict, with what bears it out.
 pub struct Decision {
@@ -96,9 +93,8 @@ impl<'e> Prover<'_, 'e> {
         }
     }
 
-    fn playtest(&self, actions: u64) -> Playtest {
-        let interrupted = AtomicBool::new(false);
-        let limits = Limits { actions: Some(actions), deadline: self.budget.deadline(), interrupted: &interrupted };
+    fn playtest(&self) -> Playtest {
+        let limits = Limits { deadline: self.budget.deadline(), ..Limits::at_most(ACTIONS_OF_PLAYTEST) };
         playtest_on(
             self.project,
             self.course,
@@ -120,7 +116,7 @@ impl<'e> Prover<'_, 'e> {
     }
 
     fn decide_by_playtest(&self) -> Option<Decision> {
-        let played = self.playtest(ACTIONS_OF_PLAYTEST);
+        let played = self.playtest();
         let (finding, playthrough) = played.sure_dead_end()?;
         let message = format!("{}, so {}", finding.message, self.consequence());
         let finding = Finding { code: Code::ProveSoftlock, message, ..finding };
@@ -159,8 +155,7 @@ impl<'e> Prover<'_, 'e> {
             }
             _ => Finding::new(Code::ProveUnwinnable, self.span_of_goal(), "no way of playing meets the goal"),
         };
-        let actions = (self.graph.nodes.len() as u64 * ACTIONS_A_STATE).min(ACTIONS_OF_PLAYTEST);
-        finding.help(match self.playtest(actions).borders.first() {
+        finding.help(match self.playtest().borders.first() {
             Some(border) => format!("play never reaches {}: {}", border.place, border.obstacle),
             None => "every event runs, but none brings it about".to_owned(),
         });
