@@ -60,6 +60,8 @@ fn run_block(page: &Page, block: &str, is_transcript: bool) -> usize {
         let Some(arguments) = arguments(line) else { continue };
         // A watch never ends, so only its usage is checked.
         let arguments = arguments.replace("--watch", "--watch --help");
+        // The recipes let the game play itself for a minute.
+        let arguments = arguments.replace("--budget 60", "--budget 1");
         let game = game.get_or_insert_with(|| folder_for(page, block));
         let run = game.run(&arguments);
         assert_eq!(run.status, 0, "{}: {line}\n{}{}", page.name, run.stdout, run.stderr);
