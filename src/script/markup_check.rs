@@ -22,6 +22,9 @@ impl MarkupFault {
 
 /// The first fault in a line as it is written, with its escapes. Later faults would mostly be echoes of it.
 pub fn markup_fault(line: &str) -> Option<MarkupFault> {
+    if !line.contains('[') {
+        return None;
+    }
     let mut open: Vec<Marker> = Vec::new();
     let mut at = 0;
     while let Some(start) = next_bracket(line, at) {

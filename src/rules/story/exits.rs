@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::analysis::{Analysis, Edge, Fact, FlowPoint, Way};
+use super::analysis::{Analysis, Edge, Fact, FlowPoint, Way, subjects_of};
 use crate::script::EffectKind;
 use crate::world::Instruction;
 
@@ -95,6 +95,12 @@ fn is_covered(story: &Analysis, point: FlowPoint) -> bool {
     let facts = match story.flow.instruction(point) {
         Some(Instruction::Test { condition, .. }) => {
             let mut facts = facts_just_before(story, point);
+            // Most chains test unrelated things, which is quicker to see than to ask the logic.
+            let subjects = subjects_of(condition);
+            let is_related = |fact: &Fact| fact.subjects().iter().any(|subject| subjects.contains(subject));
+            if !subjects.is_empty() && !facts.iter().any(is_related) {
+                return false;
+            }
             facts.push(Fact::Holds(condition, false));
             facts
         }

@@ -1,6 +1,7 @@
 //! The part of `quest::repeatable-reward` that finds trades which gain in a circle: buy for 4, sell for 6.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
@@ -17,13 +18,15 @@ const LONGEST_CIRCLE: usize = 4;
 /// Rounding must not make a gain of trades that come out even.
 const LEAST_GAIN: f64 = 1.0 + 1e-9;
 
-/// An exchange that the player can make again and again.
+/// An exchange of one item for another.
 struct Trade<'w> {
     pays: Amount,
     gets: Amount,
     /// The effect that gives.
     span: Span,
-    /// What must be so on one way to it, apart from being able to pay.
+    /// The lines and effects that it is part of.
+    run: Range<FlowPoint>,
+    /// What must be so on one way to it, apart from being able to pay. [`if_repeatable`] fills this in.
     needs: Vec<Fact<'w>>,
 }
 
@@ -43,34 +46,43 @@ struct Chain<'t, 'w> {
 
 pub fn check(story: &Analysis, findings: &mut Findings) {
     let trades = trades(story);
-    let mut by_payment: BTreeMap<ItemId, Vec<&Trade>> = BTreeMap::new();
-    for trade in &trades {
-        by_payment.entry(trade.pays.item).or_default().push(trade);
+    // Finding the way to each trade is the slow part, and in most games the prices alone rule out a gain.
+    if gaining_circles(story, &trades).is_empty() {
+        return;
     }
-    // Money comes first, so that a gain is told in money. Once an item's circles are found, it is left out.
-    let mut items: Vec<ItemId> = by_payment.keys().copied().collect();
-    items.sort_by_key(|item| std::cmp::Reverse(by_payment[item].len()));
-    let is_bought = |item: &ItemId| {
-        story.ledger.uses(Subject::Item(*item)).iter().any(|found| {
-            found.effect.is_some_and(
-                |effect| matches!(action(effect), EffectKind::Buy { item: ware, .. } if ware.id() == Some(*item)),
-            )
-        })
-    };
-    items.sort_by_cached_key(is_bought);
-    for item in items {
-        for circle in gaining_circles(item, &by_payment) {
-            let needs: Vec<Fact> = circle.trades.iter().flat_map(|trade| trade.needs.iter().cloned()).collect();
-            if story.logic.can_hold(&needs, Stance::Strict) == Answer::Yes {
-                report(story, &circle, findings);
-            }
+    let trades: Vec<Trade> = trades.into_iter().filter_map(|trade| if_repeatable(story, trade)).collect();
+    for circle in gaining_circles(story, &trades) {
+        let needs: Vec<Fact> = circle.trades.iter().flat_map(|trade| trade.needs.iter().cloned()).collect();
+        if story.logic.can_hold(&needs, Stance::Strict) == Answer::Yes {
+            report(story, &circle, findings);
         }
-        by_payment.remove(&item);
     }
 }
 
+fn gaining_circles<'t, 'w>(story: &Analysis, trades: &'t [Trade<'w>]) -> Vec<Chain<'t, 'w>> {
+    let mut by_payment: BTreeMap<ItemId, Vec<&Trade>> = BTreeMap::new();
+    for trade in trades {
+        by_payment.entry(trade.pays.item).or_default().push(trade);
+    }
+    // Money comes first, so that a gain is told in money: it is what is never bought, and most often paid.
+    let mut items: Vec<ItemId> = by_payment.keys().copied().collect();
+    items.sort_by_cached_key(|&item| (is_bought(story, item), std::cmp::Reverse(by_payment[&item].len())));
+    let mut circles = Vec::new();
+    for item in items {
+        circles.extend(circles_from(item, &by_payment));
+        // Every circle through this item is now known.
+        by_payment.remove(&item);
+    }
+    circles
+}
+
+fn is_bought(story: &Analysis, item: ItemId) -> bool {
+    let mut effects = story.ledger.uses(Subject::Item(item)).iter().filter_map(|found| found.effect);
+    effects.any(|effect| matches!(action(effect), EffectKind::Buy { item: ware, .. } if ware.id() == Some(item)))
+}
+
 /// For each trade that gets `start`, the shortest chain from `start` that ends with it and gains.
-fn gaining_circles<'t, 'w>(start: ItemId, by_payment: &BTreeMap<ItemId, Vec<&'t Trade<'w>>>) -> Vec<Chain<'t, 'w>> {
+fn circles_from<'t, 'w>(start: ItemId, by_payment: &BTreeMap<ItemId, Vec<&'t Trade<'w>>>) -> Vec<Chain<'t, 'w>> {
     let mut circles = Vec::new();
     let mut closers = FxHashSet::default();
     let mut best_chains = BTreeMap::from([(start, Chain { trades: Vec::new(), rate: 1.0 })]);
@@ -118,17 +130,21 @@ fn trades<'w>(story: &Analysis<'w>) -> Vec<Trade<'w>> {
         let run = straight_run(story, next);
         next = run.end.max(next + 1);
         let Some((pays, gifts)) = exchange(story, run.clone()) else { continue };
-        let gets: Vec<Amount> = gifts.iter().map(|gift| gift.0).collect();
-        let Some(needs) = free_way_to(story, run.start, pays, &gets) else { continue };
-        if can_leave_for_free(story, run.end, &[]) {
-            trades.extend(gifts.into_iter().map(|(gets, span)| Trade { pays, gets, span, needs: needs.clone() }));
+        for (gets, span) in gifts {
+            trades.push(Trade { pays, gets, span, run: run.clone(), needs: Vec::new() });
         }
     }
     trades
 }
 
+/// The trade with its `needs`, if the player can make it again and again at no other cost.
+fn if_repeatable<'w>(story: &Analysis<'w>, trade: Trade<'w>) -> Option<Trade<'w>> {
+    let needs = free_way_to(story, trade.run.start, trade.pays, trade.gets)?;
+    can_leave_for_free(story, trade.run.end, &[]).then_some(Trade { needs, ..trade })
+}
+
 /// The lines and effects from `start` on that always run together.
-fn straight_run(story: &Analysis, start: FlowPoint) -> std::ops::Range<FlowPoint> {
+fn straight_run(story: &Analysis, start: FlowPoint) -> Range<FlowPoint> {
     let flow = story.flow;
     let is_part = |point: FlowPoint| {
         matches!(flow.instruction(point), Some(Instruction::Line(_) | Instruction::Run(_)))
@@ -142,7 +158,7 @@ fn straight_run(story: &Analysis, start: FlowPoint) -> std::ops::Range<FlowPoint
 }
 
 /// What a run takes, and what it gives and where. `None` unless it takes one fixed amount, and costs nothing else.
-fn exchange(story: &Analysis, run: std::ops::Range<FlowPoint>) -> Option<(Amount, Vec<(Amount, Span)>)> {
+fn exchange(story: &Analysis, run: Range<FlowPoint>) -> Option<(Amount, Vec<(Amount, Span)>)> {
     let (mut payments, mut gifts) = (Vec::new(), Vec::new());
     for effect in run.filter_map(|point| story.flow.effect(point)) {
         let amount = |item: Option<ItemId>, count: f32| {
@@ -178,13 +194,15 @@ fn fixed_number(story: &Analysis, amount: &Expr) -> Option<f32> {
 }
 
 /// The conditions on a way from an NPC to the trade that costs nothing and stays open. `None` if there is no such way.
-fn free_way_to<'w>(story: &Analysis<'w>, trade: FlowPoint, pays: Amount, gets: &[Amount]) -> Option<Vec<Fact<'w>>> {
+fn free_way_to<'w>(story: &Analysis<'w>, trade: FlowPoint, pays: Amount, gets: Amount) -> Option<Vec<Fact<'w>>> {
     let Analysis { world, flow, logic, .. } = story;
     let guards = Guards::around(story, trade).last()?;
     // A player who is ready to trade has plenty to pay with, and room for what can be held only once.
     let holding = |item: ItemId, count| Fact::Is(Subject::Item(item), Value::Number(count as f32));
     let mut ready = vec![holding(pays.item, world.items[pays.item].max)];
-    ready.extend(gets.iter().filter(|got| world.items[got.item].max == 1).map(|got| holding(got.item, 0)));
+    if world.items[gets.item].max == 1 {
+        ready.push(holding(gets.item, 0));
+    }
     let is_met_when_ready = |fact: &Fact<'w>| match *fact {
         Fact::Holds(condition, truth) => logic.refutes(&[&ready[..], &[Fact::Holds(condition, !truth)]].concat()),
         Fact::Is(..) => false,
