@@ -27,6 +27,7 @@ fn every_block_is_sound() {
                 ("tools.md", "json") => coverage(text),
                 ("rpgmaker.md", "ron") => in_gullrock(text),
                 ("rpgmaker.md", "json") => first_state_of_gullrock(text),
+                ("rpgmaker.md", "text") if text.starts_with("> ") => jump_to_the_lamp(text),
                 ("rpgmaker.md", "text") => keepers_blocked_route(text),
                 ("library.md", "rust") => {
                     assert_excerpt(text, &(read("examples/build_script.rs") + &read("examples/embed_package.rs")))
@@ -113,6 +114,11 @@ fn in_gullrock(text: &str) {
 
 fn first_state_of_gullrock(text: &str) {
     assert_eq!(parse(text), parse(&copy_of("gullrock").run_with_input("simulate --trace", "wait").stdout));
+}
+
+fn jump_to_the_lamp(typed: &str) {
+    let run = copy_of("gullrock").run_with_input("simulate --interactive", &typed.replace("> ", ""));
+    assert!(run.stdout.contains("The lamp is dry."), "{}", run.stdout);
 }
 
 fn keepers_blocked_route(text: &str) {
