@@ -56,6 +56,7 @@ mod report;
 mod rules;
 mod script;
 mod silencing;
+mod strings;
 mod world;
 
 #[cfg(feature = "cli")]

@@ -83,7 +83,9 @@ def yarn(binary: Path, folder: Path) -> Iterator[Check]:
                 found = report(binary, "lint", alone)["diagnostics"]
             yield str(script), any(entry["severity"] == "error" and entry["line"] for entry in found)
     for project in ("yarn3-unity-samples", "wild-space"):
-        yield project, report(binary, "lint", folder / project)["summary"]["errors"] == 0
+        errors = [entry for entry in report(binary, "lint", folder / project)["diagnostics"] if entry["severity"] == "error"]
+        # The tables of translations that the samples list were left out of the corpus.
+        yield project, all(entry["code"] == "file::missing" and ".csv" in entry["message"] for entry in errors)
     messages = [entry["message"] for entry in report(binary, "lint", folder / "wild-space")["diagnostics"]]
     yield "wild-space's flag that is never set", any("$knowOpossumBackstory" in message for message in messages)
 

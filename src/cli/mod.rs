@@ -17,6 +17,7 @@ mod report;
 mod rules;
 mod schema;
 mod simulate;
+mod strings;
 mod validate;
 
 use std::io::{self, Write};
@@ -38,6 +39,7 @@ enum Command {
     Check(check::Args),
     Validate(validate::Args),
     Lint(lint::Args),
+    Strings(strings::Args),
     Inspect(inspect::Args),
     Pack(pack::Args),
     Simulate(simulate::Args),
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Strings(args) => strings::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Simulate(args) => simulate::run(args),

@@ -113,6 +113,12 @@ codes! {
     TextSpeaker "text::speaker" Warning,
     TextEscape "text::escape" Warning,
     TextTooWide "text::too-wide" Warning,
+    TextPlaceholder "text::placeholder" Error,
+    TextStale "text::stale" Warning,
+    TextUnknownLine "text::unknown-line" Warning,
+    TextUntranslated "text::untranslated" Warning,
+    TextMissingVoice "text::missing-voice" Warning,
+    TextFormula "text::formula" Warning,
 
     QuestNeverStarted "quest::never-started" Error,
     QuestNeverEnds "quest::never-ends" Error,

@@ -16,7 +16,8 @@ pub enum Studio<'p> {
 impl<'p> Studio<'p> {
     pub fn of(project: &'p Project) -> Studio<'p> {
         let Some(data) = project.rpgmaker() else { return Studio::Native(Engine::new(project.world())) };
-        let (engine, images) = (Box::new(RpgMakerEngine::new(data)), Images::new(data, &project.files));
+        let engine = Box::new(RpgMakerEngine::new(data));
+        let images = Images::new(data, &project.files);
         Studio::RpgMaker { engine, images, settings: &project.world().settings }
     }
 

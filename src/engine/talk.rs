@@ -112,7 +112,8 @@ impl<'w> Machine<'_, 'w> {
     }
 
     pub fn line(&mut self, line: &world::Line, is_yarn: bool) -> Result<Line, Halt> {
-        let mut shown = |text| self.text(text).map(|text| if is_yarn { without_markup(&text) } else { text });
+        let mut shown =
+            |text| self.text(text).map(|text| if is_yarn { without_markup(&text, line.language) } else { text });
         let (speaker, mut text) = (line.speaker.as_ref().map(&mut shown).transpose()?, shown(&line.text)?);
         let gap = match speaker {
             Some(_) if is_yarn => text.drain(..text.len() - text.trim_start().len()).collect(),

@@ -11,6 +11,7 @@ mod kind;
 pub mod ldtk;
 pub mod ron;
 pub mod rpgmaker;
+pub mod strings;
 pub mod text;
 pub mod tiled;
 pub mod yarn;

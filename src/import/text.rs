@@ -26,6 +26,17 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, Undecodable> {
     })
 }
 
+/// The opposite of [`decode`]: `text` in the encoding, and with the byte order mark, that `original` has.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let units = || [0xfeff].into_iter().chain(text.encode_utf16());
+    match original {
+        [0xff, 0xfe, ..] => units().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => units().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => [&original[..3], text.as_bytes()].concat(),
+        _ => text.into(),
+    }
+}
+
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut characters = char::decode_utf16(pairs.iter().copied().map(unit)).peekable();

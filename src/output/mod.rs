@@ -89,6 +89,21 @@ pub fn in_the_way(path: &Path) -> Error {
 
 /// Writes one file under a temporary name and then renames it, making its folder if need be.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write_staged(path, bytes, |_| Ok(()))
+}
+
+/// Replaces one of the author's own files in one step. It keeps its permissions, and a link to it stays a link.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let real = path.canonicalize().map_err(Error::io("write", path))?;
+    let permissions = real.metadata().map_err(Error::io("write", path))?.permissions();
+    if permissions.readonly() {
+        return Err(Error::Usage(format!("`{}` is read-only: make it writable, or check it out", path.display())));
+    }
+    // It cannot be made again, so it must be on the disk before the old one goes.
+    write_staged(&real, bytes, |file| file.set_permissions(permissions).and_then(|()| file.sync_all()))
+}
+
+fn write_staged(path: &Path, bytes: &[u8], finish: impl FnOnce(&File) -> std::io::Result<()>) -> Result<(), Error> {
     let write = || {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
@@ -99,6 +114,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let mut staged = tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path))?;
         _ = staged.as_file().lock();
         staged.write_all(bytes)?;
+        finish(staged.as_file())?;
         staged.persist(path).map(drop).map_err(|error| error.error)
     };
     write().map_err(Error::io("write", path))

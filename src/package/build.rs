@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::compile::{self, art::Gallery};
 use super::contents::{Contents, index_of};
-use super::{Package, archive, form};
+use super::{Package, archive, form, translations};
 use crate::atlas::{self, Atlas, Options};
 use crate::diagnostic::{Code, Error, Finding, Findings, Report, Severity, Span};
 use crate::engine::Engine;
@@ -155,7 +155,9 @@ fn package_files(project: &Project, atlas: Vec<OutputFile>) -> Result<Vec<Output
     };
     let mut files: Vec<OutputFile> = gallery.images.iter().map(copy).collect::<Result<_, _>>()?;
     files.extend(atlas.into_iter().chain(art_files));
-    files.push(json(form::Game::FILE, &compile::game(&project.world, &art)));
+    let mut game = compile::game(&project.world, &art);
+    files.extend(translations::add(project, &mut game).iter().map(|(name, strings)| json(name, strings)));
+    files.push(json(form::Game::FILE, &game));
     files.push(index_of(&files));
     Ok(files)
 }

@@ -15,6 +15,7 @@ mod lower;
 mod open;
 #[cfg(feature = "cli")]
 pub mod schemas;
+mod translations;
 
 pub use build::Trial;
 pub use custom::{MapData, MapLayer, MapObject, MapTile};

@@ -1,5 +1,6 @@
 //! Opens a package: checks its hashes, and lowers and links its game.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,9 @@ use crate::world::{List, World};
 /// A built game, held in memory. Opening one checks every file against its hash, and every name and script.
 pub struct Package {
     pub(super) contents: Contents,
+    pub(super) base_languages: Vec<String>,
+    /// The name of each language's file.
+    pub(super) translations: BTreeMap<String, String>,
     pub(super) world: World,
     /// The name of each map's art file.
     pub(super) art: List<MapId, Option<String>>,
@@ -36,7 +40,13 @@ impl Package {
     pub(super) fn of(contents: Contents) -> Result<Package, Error> {
         let game = contents.json(form::Game::FILE)?;
         let world = link(&contents, &game, PathBuf::new(), &[])?.world;
-        Ok(Package { contents, world, art: game.maps.into_iter().map(|map| map.art).collect() })
+        Ok(Package {
+            contents,
+            world,
+            base_languages: game.base_languages,
+            translations: game.translations,
+            art: game.maps.into_iter().map(|map| map.art).collect(),
+        })
     }
 
     /// The same package with another `game.json`, as if the index had been made for it.
@@ -125,6 +135,7 @@ fn link(contents: &Contents, game: &form::Game, root: PathBuf, scripts: &[PathBu
 fn check_listed(contents: &Contents, game: &form::Game) -> Result<(), Error> {
     let atlas: atlas::index::Index = contents.json(atlas::index::Index::FILE)?;
     atlas.pages.iter().try_for_each(|page| contents.file(&page.image).map(drop))?;
+    game.translations.values().try_for_each(|name| contents.file(name).map(drop))?;
     for name in game.maps.iter().filter_map(|map| map.art.as_ref()) {
         let art: form::art::MapArt = contents.json(name)?;
         art.images().try_for_each(|image| contents.file(image).map(drop))?;

@@ -15,7 +15,7 @@ use crate::{atlas, play, prove};
 /// A format's name, and what makes its schema.
 pub type Entry = (&'static str, fn() -> Schema);
 
-pub const SCHEMAS: [Entry; 14] = [
+pub const SCHEMAS: [Entry; 15] = [
     ("manifest", of::<ron::manifest::ManifestRon>),
     ("data", of::<ron::data::DataRon>),
     ("map", of::<ron::map::MapRon>),
@@ -30,6 +30,7 @@ pub const SCHEMAS: [Entry; 14] = [
     ("package-index", of::<form::Index>),
     ("package-game", of::<form::Game>),
     ("package-map", of::<form::art::MapArt>),
+    ("package-strings", of::<form::Strings>),
 ];
 
 pub fn file((name, schema): Entry) -> OutputFile {
@@ -46,6 +47,7 @@ fn report() -> Schema {
     let added = [
         ("playthroughs", generator.subschema_for::<Vec<play::Outcome>>()),
         ("coverage", generator.subschema_for::<play::coverage::Coverage>()),
+        ("strings", generator.subschema_for::<crate::strings::progress::Progress>()),
         ("opaque", generator.subschema_for::<usize>()),
         ("rpgmaker", generator.subschema_for::<crate::project::rpgmaker::Summary>()),
         ("exploration", generator.subschema_for::<crate::playtest::Exploration>()),

@@ -31,7 +31,8 @@ impl Session<'_, '_> {
 
     pub(super) fn warp(&mut self, address: &Address) -> Result<(), Failure> {
         self.require_freedom()?;
-        let (place, world) = (self.place(address)?, self.game.world());
+        let place = self.place(address)?;
+        let world = self.game.world();
         let map = world.map_of(place);
         if world.maps[map].broken {
             return Err(Halt::Broken.into());
@@ -52,7 +53,8 @@ impl Session<'_, '_> {
 
 /// The entity's own tile if the player can stand there, and else one beside it.
 fn free_tile_at(game: &mut Game, entity: EntityId) -> Option<Tile> {
-    let (area, map) = (game.area_of(entity), game.world().entities[entity].map);
+    let area = game.area_of(entity);
+    let map = game.world().entities[entity].map;
     let beside = area.tiles().flat_map(|tile| Direction::ALL.map(|side| side.from(tile)));
     [area.at].into_iter().chain(beside).find(|&tile| is_free(game, map, tile))
 }
@@ -82,7 +84,9 @@ pub fn value(text: &str) -> Value {
 
 /// Changes a variable, an item's count or a quest's stage outright. `false` if the name is none of them.
 pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure> {
-    let (world, facts, wanted) = (game.world(), &mut game.state.facts, value(text));
+    let world = game.world();
+    let facts = &mut game.state.facts;
+    let wanted = value(text);
     let refusal =
         |takes: String| Failure::with_help(format!("`{name}` cannot be `{text}`"), format!("it takes {takes}"));
     let variables: Vec<_> = world.variables.iter().filter(|(_, variable)| goes_by(&variable.id, name)).collect();

@@ -20,6 +20,7 @@ mod simulation;
 pub mod testplan;
 mod text_map;
 mod walk;
+pub mod wording;
 pub mod write;
 
 pub use failure::Failure;

@@ -14,6 +14,7 @@ mod prepared;
 pub mod read;
 pub mod rpgmaker;
 #[cfg(feature = "cli")]
+pub mod tables;
 pub mod watch;
 
 pub use link::link_step;
@@ -92,6 +93,7 @@ impl Project {
             world.rpgmaker = Some(Box::new(data));
         }
         loose_sprites::define(&mut world, &found, &files);
+        content_files += tables::count_and_focus(&world, &files, &mut focus);
         yarn::visits::track(&mut world);
         let world = link::link(world, &mut findings);
         findings.extend(files.findings());

@@ -29,7 +29,8 @@ pub fn of(subject: &Subject) -> Result<(BTreeMap<usize, Html>, Vec<OutputFile>),
         .map(|(_, playthrough)| studio.film(playthrough, Extent::Ending, 1))
         .collect::<Result<_, _>>()?;
 
-    let (mut markup, mut files) = (BTreeMap::new(), Vec::new());
+    let mut markup = BTreeMap::new();
+    let mut files = Vec::new();
     for (&(number, playthrough), gif) in filmed.iter().zip(gifs) {
         let Some(Gif { bytes, size, .. }) = gif else { continue };
         let file = OutputFile::new(format!("films/{number}.gif"), bytes);

@@ -74,7 +74,8 @@ pub fn pins<'a>(
     let mut tiles = IndexMap::<Tile, Vec<Fault>>::new();
     faults.for_each(|(tile, fault)| tiles.entry(tile).or_default().push(fault));
     let pin = |(tile, faults): (Tile, Vec<Fault>)| {
-        let (centre, (number, first)) = (centre_of(tile), faults[0]);
+        let centre = centre_of(tile);
+        let (number, first) = faults[0];
         let messages: Vec<_> = faults.iter().map(|fault| fault.1.message()).collect();
         html!(
             r##"<a class="mark {0}{1}" href="#fault-{2}" title="{3}" style="{4}"><b>{2}{5}</b></a>"##,

@@ -28,7 +28,8 @@ struct Gallery<'a> {
 
 /// The maps that have faults come first.
 pub fn maps(subject: &Subject, data: &Data) -> Result<Section, Error> {
-    let (project, touched) = (subject.project, Some(subject.touched).filter(|touched| !touched.is_empty()));
+    let project = subject.project;
+    let touched = Some(subject.touched).filter(|touched| !touched.is_empty());
     let gallery =
         Gallery { data, images: Images::new(data, &project.files), access: Access::of(project, data), touched };
     let faults_of = |id: u32| -> Vec<Fault> {
@@ -59,7 +60,8 @@ pub fn maps(subject: &Subject, data: &Data) -> Result<Section, Error> {
 
 impl Gallery<'_> {
     fn card(&self, id: u32, faults: &[Fault]) -> Result<Illustrated, Error> {
-        let (data, map) = (self.data, &self.data.maps[&id]);
+        let data = self.data;
+        let map = &self.data.maps[&id];
         let reached = self.touched.map(|touched| {
             let counts = map.events.iter().filter_map(|event| self.pages_run(id, event));
             let (run, total) = counts.fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
@@ -69,13 +71,15 @@ impl Gallery<'_> {
                 true => badge("good", format!("reached: {run} of {total} pages ran")),
             }
         });
-        let (name, (width, height)) = (data.map_infos.name(id), (map.width as u32, map.height as u32));
+        let name = data.map_infos.name(id);
+        let (width, height) = (map.width as u32, map.height as u32);
         let heading = html!("{} <small>{} · {}×{}</small> {}", name, data.map_id(id), width, height, reached);
         Ok(map_card::card(heading, faults, (!map.broken).then(|| self.stage(id, faults)).transpose()?))
     }
 
     fn stage(&self, id: u32, faults: &[Fault]) -> Result<Illustrated, Error> {
-        let (data, map) = (self.data, &self.data.maps[&id]);
+        let data = self.data;
+        let map = &self.data.maps[&id];
         let viewport = Viewport::whole(data, map, CELL / data.system.tile_size, LONGEST_SIDE);
         let (art, has_art) = whole_map(&self.images, id, viewport, self.access.start());
         let mut overlay = RgbaImage::new(art.width(), art.height());
@@ -102,7 +106,8 @@ impl Gallery<'_> {
 
     /// How many of an event's pages ran, and how many do anything. `None` if none does, or nothing was played.
     fn pages_run(&self, map: u32, event: &Event) -> Option<(usize, usize)> {
-        let (touched, pages) = (self.touched?, (0..).zip(&event.pages).filter(|(_, page)| page.has_content()));
+        let touched = self.touched?;
+        let pages = (0..).zip(&event.pages).filter(|(_, page)| page.has_content());
         let ran: Vec<bool> =
             pages.map(|(page, _)| touched.has(Part::List(Owner::Page { map, event: event.id, page }))).collect();
         (!ran.is_empty()).then(|| (ran.iter().filter(|&&ran| ran).count(), ran.len()))

@@ -1,6 +1,6 @@
 //! Which rules, and which of the loader's findings, belong to each command.
 
-use super::{map, rpgmaker, sprite, story};
+use super::{map, rpgmaker, sprite, story, translation};
 use crate::diagnostic::{Code, Finding, Findings, Report};
 use crate::import::FileKind;
 use crate::project::Project;
@@ -27,10 +27,12 @@ impl Project {
         let runs = |own| checks == own || checks == Checks::All;
         let mut maps = Findings::default();
         let mut stories = Findings::default();
+        let mut translations = Findings::default();
         let mut sprites = Findings::default();
         rayon::in_place_scope(|scope| {
             if runs(Checks::Lint) {
                 scope.spawn(|_| story::check(self.world(), &mut stories));
+                scope.spawn(|_| translation::check(self, &mut translations));
             }
             if checks == Checks::All {
                 scope.spawn(|_| sprite::check(self, &mut sprites));
@@ -41,7 +43,7 @@ impl Project {
         });
         let in_game = self.rpgmaker().map(|data| rpgmaker::check(self, data, checks)).unwrap_or_default();
         let loading = self.findings.iter().filter(|finding| self.concerns(checks, finding)).cloned();
-        loading.chain(maps).chain(stories).chain(sprites).chain(in_game).collect()
+        loading.chain(maps).chain(stories).chain(translations).chain(sprites).chain(in_game).collect()
     }
 
     /// Whether a command reports this finding of the loader's.

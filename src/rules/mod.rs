@@ -24,6 +24,7 @@ pub mod rpgmaker;
 mod running;
 pub mod sprite;
 pub mod story;
+mod translation;
 
 pub use checks::Checks;
 
@@ -43,7 +44,7 @@ impl Rule {
     }
 
     pub fn of(code: Code) -> Option<Rule> {
-        [map::RULES, sprite::RULES, story::RULES, rpgmaker::RULES, running::RULES]
+        [map::RULES, sprite::RULES, story::RULES, translation::RULES, rpgmaker::RULES, running::RULES]
             .into_iter()
             .flatten()
             .find(|rule| rule.code == code)

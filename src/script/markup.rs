@@ -1,14 +1,16 @@
-//! Yarn's markup: `[wave]hi[/wave]` is dropped, and `select`, `plural` and `ordinal` are filled in, for English.
+//! Yarn's markup: `[wave]hi[/wave]` is dropped, and `select`, `plural` and `ordinal` are filled in.
+
+use super::Language;
 
 /// The text as the player reads it. A bracket that starts no well-formed marker stays as it is.
-pub fn without_markup(text: &str) -> String {
+pub fn without_markup(text: &str, language: Language) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(sign) = rest.find(['[', '\\']) {
         plain.push_str(&rest[..sign]);
         rest = &rest[sign..];
         if let Some((marker, after)) = Marker::read(rest) {
-            rest = marker.apply(after, &mut plain);
+            rest = marker.apply(after, &mut plain, language);
         } else {
             let skipped = usize::from(matches!(rest.as_bytes(), [b'\\', b'[' | b']' | b':', ..]));
             plain.push_str(&rest[skipped..=skipped]);
@@ -58,7 +60,7 @@ impl<'a> Marker<'a> {
     }
 
     /// Writes what the marker stands for, and gives the text that is still to be read.
-    fn apply(&self, after: &'a str, plain: &mut String) -> &'a str {
+    fn apply(&self, after: &'a str, plain: &mut String, language: Language) -> &'a str {
         if self.name == "nomarkup" && !self.closes_itself {
             let (raw, rest) =
                 after.split_once("[/nomarkup]").or_else(|| after.split_once("[/]")).unwrap_or((after, ""));
@@ -66,35 +68,23 @@ impl<'a> Marker<'a> {
             return rest;
         }
         let follows_space = plain.chars().next_back().is_none_or(char::is_whitespace);
-        let replacement = self.replacement();
+        let replacement = self.replacement(language);
         let by_default = self.closes_itself && replacement.is_none();
         let trims = self.property("trimwhitespace").map_or(by_default, |value| value.eq_ignore_ascii_case("true"));
         plain.extend(replacement);
         after.strip_prefix(char::is_whitespace).filter(|_| trims && follows_space).unwrap_or(after)
     }
 
-    fn replacement(&self) -> Option<String> {
+    fn replacement(&self, language: Language) -> Option<String> {
         let value = self.property("value")?;
         let case = match self.name {
             "select" => value,
-            "plural" if value.trim_start_matches('-') == "1" => "one",
-            "plural" => "other",
-            "ordinal" => ordinal_case(value.parse().ok()?),
+            "plural" => language.plural_form(value).unwrap_or("other"),
+            "ordinal" => language.ordinal_form(value)?,
             _ => return None,
         };
         let pattern = self.property(case).or_else(|| self.property("other")).unwrap_or("%");
         Some(pattern.split("\\%").map(|piece| piece.replace('%', value)).collect::<Vec<_>>().join("%"))
-    }
-}
-
-fn ordinal_case(number: f64) -> &'static str {
-    let last_two = number.abs() % 100.0;
-    match last_two % 10.0 {
-        _ if (10.0..20.0).contains(&last_two) => "other",
-        1.0 => "one",
-        2.0 => "two",
-        3.0 => "few",
-        _ => "other",
     }
 }
 
@@ -124,6 +114,10 @@ fn split_value(text: &str) -> Option<(String, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn without_markup(text: &str) -> String {
+        super::without_markup(text, Language::default())
+    }
 
     #[test]
     fn markers_go_and_their_text_stays() {

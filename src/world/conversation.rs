@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Ids, LineTags};
 use crate::diagnostic::{Error, Span, did_you_mean, listed};
-use crate::script::{ConversationId, Dialect, Effect, Expr, NamespaceId, NodeId, Ref, Text, normalized};
+use crate::script::{ConversationId, Dialect, Effect, Expr, Language, NamespaceId, NodeId, Ref, Text, normalized};
 
 /// Something that an NPC, an effect or the host can open.
 #[derive(Clone, Debug)]
@@ -122,6 +122,38 @@ pub struct Line {
     pub text: Text,
     /// `None` if it has no hashtag.
     pub tags: Option<Arc<LineTags>>,
+    /// In Yarn, how many bytes its condition and hashtags take after its words.
+    pub ending: u32,
+    /// Whose plural rules its markup follows.
+    pub language: Language,
+}
+
+impl Line {
+    pub fn new(speaker: Option<Text>, text: Text) -> Line {
+        Line { speaker, text, tags: None, ending: 0, language: Language::default() }
+    }
+
+    /// That of its `#line:` tag, with the `line:`.
+    pub fn id(&self) -> Option<&str> {
+        self.tags.as_ref()?.id.as_deref()
+    }
+
+    /// For a line with a `#shadow:` tag, the id of the line that it repeats.
+    pub fn shadowed_id(&self) -> Option<String> {
+        self.tags.as_ref()?.others.iter().find_map(|tag| Some(format!("line:{}", tag.strip_prefix("shadow:")?)))
+    }
+}
+
+impl Instruction {
+    /// A line, or the lines of its choices.
+    pub fn lines_mut(&mut self) -> impl Iterator<Item = &mut Line> {
+        let (line, choices) = match self {
+            Instruction::Line(line) => (Some(line), &mut [][..]),
+            Instruction::Choose(choices) => (None, &mut choices[..]),
+            _ => (None, &mut [][..]),
+        };
+        line.into_iter().chain(choices.iter_mut().map(|choice| &mut choice.line))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{VariableRole, World};
+use super::{Languages, VariableRole, World};
 use crate::diagnostic::{FileId, Spanned, Speller};
 use crate::script::{Expr, NodeId, Type, Value, VariableId};
 
@@ -21,6 +21,7 @@ pub struct Namespace {
     pub declarations: Vec<Declaration>,
     pub declaration_speller: Speller,
     pub enums: Vec<Enum>,
+    pub languages: Languages,
     /// Every variable that its scripts name, its own or the game's. Filled in by the linker.
     pub variables: FxHashMap<String, VariableId>,
     /// What the functions return that no manifest lists. Filled in by the linker.

@@ -1,6 +1,6 @@
 //! What the manifest says. The defaults are those of a folder with no manifest.
 
-use super::{Conventions, ItemCount};
+use super::{Conventions, ItemCount, Languages};
 use crate::diagnostic::{Span, Spanned};
 use crate::script::{ActorId, Address, Expr, Glob, Host, Ref, SpriteId};
 
@@ -22,6 +22,7 @@ pub struct Settings {
     pub rules: Vec<RuleLevel>,
     pub overrides: Vec<Override>,
     pub messages: Messages,
+    pub languages: Languages,
     pub conventions: Conventions,
     pub host: Host,
     /// The command writes no package, so the readers save the time of gathering the author's own data.

@@ -42,6 +42,10 @@ impl<I: Id, T> List<I, T> {
         self.values.iter()
     }
 
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.values.iter_mut()
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + Clone {
         self.values.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }
@@ -122,6 +126,11 @@ impl<I: Id, T> Table<I, T> {
     }
 
     /// The first with this name.
+    /// Their names must stay as they are.
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.list.values_mut()
+    }
+
     pub fn find(&self, name: &str) -> Option<I> {
         self.find_all(name).first().copied()
     }

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 15] = [
     &["import"],
     &["output"],
     &["project"],
-    &["silencing", "init"],
+    &["silencing", "init", "strings"],
     &["engine", "atlas"],
     &["rules", "play"],
     &["playtest"],

@@ -18,4 +18,5 @@ mod rpgmaker;
 mod simulate;
 mod story;
 mod support;
+mod translations;
 mod yarn;

@@ -34,8 +34,8 @@ struct Bindings {
 impl Keyboard {
     pub fn open() -> io::Result<Keyboard> {
         let config = Config::builder().keyseq_timeout(Some(ESCAPE_MILLISECONDS)).auto_add_history(true).build();
-        let (mut editor, shortcuts) =
-            (DefaultEditor::with_config(config).map_err(io::Error::other)?, Shortcuts::default());
+        let mut editor = DefaultEditor::with_config(config).map_err(io::Error::other)?;
+        let shortcuts = Shortcuts::default();
         editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(shortcuts.clone())));
         Ok(Keyboard { editor, shortcuts })
     }

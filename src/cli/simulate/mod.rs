@@ -1,6 +1,7 @@
 //! `questwright simulate`.
 
 mod keyboard;
+mod language;
 mod terminal;
 mod trace;
 
@@ -38,6 +39,9 @@ pub struct Args {
     /// The seed of --explore, --interactive and --trace; a playthrough has its own
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Play in one of the game's translations, such as `de`
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
 
     /// Play in the terminal, or by commands from a pipe; with --script, from where that ends
     #[arg(long, group = "prompt", help_heading = "Playing")]
@@ -107,6 +111,13 @@ pub fn run(args: Args) -> Outcome {
         project.refuse_rpgmaker(
             "`--talk` does not apply to it, as its events need their map: use `--interactive`, then `warp` and `talk`",
         )?;
+    }
+    if let Some(wanted) = &args.language {
+        let faults = language::translate(&mut project, &args, wanted)?;
+        if !faults.is_empty() {
+            project.focus = None;
+            return args.report.finish(&project, faults, &Results::default()).map(|_| Status::Faults);
+        }
     }
     if args.trace {
         return trace::run(&project, &args);

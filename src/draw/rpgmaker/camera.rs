@@ -32,7 +32,8 @@ impl Camera {
 
     pub fn follow(&mut self, id: u32, map: &Map, player: Point) -> Viewport {
         let before = (self.map.replace(id) == Some(id)).then_some(self.view.area.at);
-        let (player, area) = (self.view.nearest(map, player), self.view.area);
+        let player = self.view.nearest(map, player);
+        let area = self.view.area;
         self.view.area.at = Tile::new(
             start(area.width, (map.width, map.loops_across), player.0, before.map(|corner| corner.x)),
             start(area.height, (map.height, map.loops_down), player.1, before.map(|corner| corner.y)),
@@ -43,7 +44,8 @@ impl Camera {
 
 /// The first tile of the picture along one axis. A map that is shorter than the picture is centred.
 fn start(picture: u32, (map, loops): (i32, bool), player: f64, before: Option<i32>) -> i32 {
-    let (last, room) = (f64::from(picture - 1), map - picture as i32);
+    let last = f64::from(picture - 1);
+    let room = map - picture as i32;
     let is_well_inside = |start: &i32| (MARGIN..=last - MARGIN).contains(&(player - f64::from(*start)));
     // A jump or a transfer may put the player anywhere.
     let wanted = before.filter(is_well_inside).unwrap_or((player - last / 2.0).round().clamp(-1e6, 1e6) as i32);

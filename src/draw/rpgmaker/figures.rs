@@ -83,7 +83,8 @@ impl From<Option<CharacterImage>> for Picture {
 
 impl Figure {
     pub fn standing(picture: Picture, role: Role, tile: Tile) -> Figure {
-        let (at, priority) = ((tile.x.into(), tile.y.into()), Priority::SameAsCharacters);
+        let at = (tile.x.into(), tile.y.into());
+        let priority = Priority::SameAsCharacters;
         Figure { picture, role, at, height: 0.0, direction: Direction::Down, pattern: STANDING, opacity: 255, priority }
     }
 
@@ -113,8 +114,10 @@ pub fn paint(image: &mut RgbaImage, images: &Images, tiles: &mut Tiles, map: &Ma
 }
 
 fn paint_one(image: &mut RgbaImage, images: &Images, tiles: &mut Tiles, view: Viewport, at: Point, figure: &Figure) {
-    let (cell, side) = (f64::from(view.cell), f64::from(tile_side(images.data)));
-    let (foot, scale) = (view.project((at.0 + 0.5, at.1 + 1.0 - figure.height / side)), cell / side);
+    let cell = f64::from(view.cell);
+    let side = f64::from(tile_side(images.data));
+    let foot = view.project((at.0 + 0.5, at.1 + 1.0 - figure.height / side));
+    let scale = cell / side;
     let mut stand = |picture: &RgbaImage, raised: f64| {
         let corner = (foot.0 - f64::from(picture.width()) / 2.0, foot.1 - f64::from(picture.height()) - raised * scale);
         paste(image, picture, corner, figure.opacity);

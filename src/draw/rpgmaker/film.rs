@@ -23,11 +23,13 @@ const WIDE: u32 = 600;
 
 /// A step that fails ends the film with its message.
 pub fn film(images: &Images, replay: Replay, extent: Extent, zoom: u16) -> Result<Gif, Error> {
-    let (data, reel) = (images.data, shoot(replay, extent));
+    let data = images.data;
+    let reel = shoot(replay, extent);
     let shots = || reel.shots.iter().filter_map(|(shot, frames)| Some((shot, data.map(shot.map)?, *frames)));
     let cell = tile_side(data).clamp(CELLS.1, if extent == Extent::Whole { CELLS.0 } else { CELLS.1 });
     let camera = Camera::for_maps(data, shots().map(|(_, map, _)| map), cell);
-    let (size, mut stage) = (camera.view.size(), Stage { images, camera, set: None, lettering: None });
+    let size = camera.view.size();
+    let mut stage = Stage { images, camera, set: None, lettering: None };
     Gif::encode(size, zoom, reel.speed, shots().map(|(shot, map, frames)| (stage.picture(shot, map), frames)))
 }
 

@@ -50,7 +50,8 @@ impl<'a> Images<'a> {
     /// Tells of the images that were wanted so far, and could not be read.
     pub fn remark(&self) -> Option<String> {
         let unread = self.unread.lock().unwrap_or_else(PoisonError::into_inner);
-        let (count, first) = (counted(unread.len(), "image"), unread.first()?);
+        let count = counted(unread.len(), "image");
+        let first = unread.first()?;
         Some(format!("Plain colours stand in for {count} (missing, encrypted or damaged), such as `{first}`."))
     }
 }
@@ -77,7 +78,8 @@ pub fn scaled(image: RgbaImage, scale: f64) -> RgbaImage {
         edge(at)..edge(at + 1).max(edge(at) + 1)
     };
     RgbaImage::from_fn(size.0, size.1, |x, y| {
-        let (mut sum, mut count) = ([0_u64; 4], 0);
+        let mut sum = [0_u64; 4];
+        let mut count = 0;
         for row in covered(y, height, size.1) {
             for column in covered(x, width, size.0) {
                 let [red, green, blue, opacity] = image.get_pixel(column, row).0.map(u64::from);

@@ -53,7 +53,8 @@ pub fn source(tile: u16, quarter: (u32, u32)) -> (u32, u32) {
 
 /// For a quarter of a table that shows its front: the quarter of its top that is drawn behind that.
 pub fn table_top(tile: u16, quarter: (u32, u32)) -> Option<(u32, u32)> {
-    let ((column, row), (x, y)) = (block(tile).0, Style::Floor.source(((tile - A1) % SHAPES) as u8, quarter));
+    let (column, row) = block(tile).0;
+    let (x, y) = Style::Floor.source(((tile - A1) % SHAPES) as u8, quarter);
     let x = match y {
         1 => (4 - x) % 4,
         5 => x,

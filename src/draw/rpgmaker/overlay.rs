@@ -18,10 +18,13 @@ const SMALLEST_NUMBERED: u32 = 12;
 
 pub fn annotate(image: &mut RgbaImage, view: Viewport, data: &Data, id: u32, access: &Access, has_art: bool) {
     let Some(map) = data.map(id) else { return };
-    let (flags, cell, is_cut_off) = (data.tileset_flags(map.tileset), f64::from(view.cell), access.cut_off(id));
+    let flags = data.tileset_flags(map.tileset);
+    let cell = f64::from(view.cell);
+    let is_cut_off = access.cut_off(id);
     let dot = (cell / 24.0).floor().max(1.0);
     for tile in map.bounds().tiles() {
-        let ([low, _, high, _], ground) = (corners(view, tile), terrain(flags, map, tile));
+        let [low, _, high, _] = corners(view, tile);
+        let ground = terrain(flags, map, tile);
         // A map with no art already shows its terrain.
         if has_art && ground != Terrain::Floor {
             fill(image, low, high, wash(ground));
@@ -43,7 +46,8 @@ pub fn annotate(image: &mut RgbaImage, view: Viewport, data: &Data, id: u32, acc
 
 /// Clockwise from the top left.
 pub fn corners(view: Viewport, tile: Tile) -> [Point; 4] {
-    let ((left, top), cell) = (view.corner(tile), f64::from(view.cell));
+    let (left, top) = view.corner(tile);
+    let cell = f64::from(view.cell);
     [(left, top), (left + cell, top), (left + cell, top + cell), (left, top + cell)]
 }
 
@@ -61,7 +65,8 @@ fn bar(image: &mut RgbaImage, mut low: Point, mut high: Point, side: Direction, 
 /// In the colour of its first page that does anything.
 fn mark_event(image: &mut RgbaImage, view: Viewport, event: &Event, dot: f64) {
     let role = event.pages.iter().map(Role::of).find(|&role| role != Role::Scenery).unwrap_or(Role::Scenery);
-    let (corners, number) = (corners(view, event.tile), event.id.to_string());
+    let corners = corners(view, event.tile);
+    let number = event.id.to_string();
     frame(image, corners, dot, role.colour());
     if view.cell >= SMALLEST_NUMBERED {
         let reach = label_reach(&number, dot);

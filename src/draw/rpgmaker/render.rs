@@ -30,13 +30,15 @@ pub fn find(project: &Project, data: &Data, file: Option<&str>, name: Option<&st
 pub fn render(project: &Project, data: &Data, id: u32, scale: f64, bare: bool) -> Result<Rendering, Error> {
     let mut findings = project.findings_of(Checks::All);
     findings.retain(|finding| fault_tiles::concerns(data, finding, id));
-    let (map, report) = (&data.maps[&id], project.report(findings));
+    let map = &data.maps[&id];
+    let report = project.report(findings);
     let view = Viewport::whole(data, map, scale, LONGEST_SIDE);
     let rendering = Rendering { id: data.map_id(id), png: None, size: view.size(), remark: None, report };
     if map.broken {
         return Ok(rendering);
     }
-    let (images, access) = (Images::new(data, &project.files), Access::of(project, data));
+    let images = Images::new(data, &project.files);
+    let access = Access::of(project, data);
     let (mut image, has_art) = whole_map(&images, id, view, access.start());
     if !bare {
         let numbered = rendering.report.diagnostics().iter().zip(1..);
@@ -52,7 +54,8 @@ pub fn render(project: &Project, data: &Data, id: u32, scale: f64, bare: bool) -
 /// Each event is on its first page, and the player and the vehicles are where they start. Also says whether the
 /// tileset has any art.
 pub fn whole_map(images: &Images, id: u32, view: Viewport, start: MapTile) -> (RgbaImage, bool) {
-    let (data, map) = (images.data, &images.data.maps[&id]);
+    let data = images.data;
+    let map = &images.data.maps[&id];
     let mut all: Vec<Figure> =
         map.events.iter().filter_map(|event| Some(Figure::of_page(event.pages.first()?, event.tile))).collect();
     for (place, image) in data.system.vehicles.iter().zip(&data.system.vehicle_images) {

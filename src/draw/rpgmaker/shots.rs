@@ -102,7 +102,8 @@ pub fn shoot(replay: Replay, extent: Extent) -> Reel {
         Some(failure) => Caption(vec![(Ink::Alarm, format!("This step fails: {failure}"))]),
         None => answered(&mut game, &crew.message.1, None),
     };
-    let (frames, last) = (4 * BEAT + reading_time(caption.letters()), crew.shot(&game.state.scene, Rc::new(caption)));
+    let frames = 4 * BEAT + reading_time(caption.letters());
+    let last = crew.shot(&game.state.scene, Rc::new(caption));
     crew.reel.shots.push_back((last, frames));
     crew.reel
 }
@@ -154,7 +155,8 @@ struct Crew<'e> {
 
 impl Crew<'_> {
     fn shot(&self, scene: &Scene, caption: Rc<Caption>) -> Shot {
-        let (map, player) = (self.engine.data.map(scene.map), scene.place().tile);
+        let map = self.engine.data.map(scene.map);
+        let player = scene.place().tile;
         let is_near = |who: Who| {
             let (across, down) = map.map_or((0, 0), |map| map.offset(scene.character(who).tile, player));
             across.unsigned_abs().max(down.unsigned_abs()) <= FARTHEST

@@ -45,10 +45,12 @@ enum Piece {
 
 impl<'a> Tiles<'a> {
     pub fn new(images: &'a Images<'a>, tileset: u32, cell: u32) -> Tiles<'a> {
-        let (data, read) = (images.data, |asset| images.sheet(asset).map_or(Sheet::Unread, Sheet::Read));
+        let data = images.data;
+        let read = |asset| images.sheet(asset).map_or(Sheet::Unread, Sheet::Read);
         let assets = data.tilesets.get(tileset).into_iter().flat_map(|tileset| &tileset.sheets);
         let sheets = assets.map(|asset| asset.as_ref().map_or(Sheet::Absent, read)).collect();
-        let (flags, side) = (data.tileset_flags(tileset), tile_side(data));
+        let flags = data.tileset_flags(tileset);
+        let side = tile_side(data);
         Tiles { images, flags, sheets, side, cell, made: FxHashMap::default() }
     }
 
@@ -75,7 +77,8 @@ impl<'a> Tiles<'a> {
     }
 
     fn assemble(&self, sheet: &RgbaImage, tile: u16, piece: Piece) -> RgbaImage {
-        let (half, mut picture) = (self.side / 2, RgbaImage::new(self.side, self.side));
+        let half = self.side / 2;
+        let mut picture = RgbaImage::new(self.side, self.side);
         for (x, y) in QUARTERS {
             let mut copy = |(column, row): (u32, u32), down: f64| {
                 let quarter = cut(sheet, (column * half, row * half), (half, half));
@@ -107,9 +110,11 @@ impl<'a> Tiles<'a> {
     /// All that lies under the characters. The picture is opaque.
     pub fn paint_below(&mut self, map: &Map, view: Viewport) -> RgbaImage {
         let mut image = RgbaImage::from_pixel(view.size().0, view.size().1, Rgba(VOID));
-        let (has_parallax, half) = (self.paint_parallax(&mut image, map, view), f64::from(self.cell) / 2.0);
+        let has_parallax = self.paint_parallax(&mut image, map, view);
+        let half = f64::from(self.cell) / 2.0;
         for (tile, place) in places(map, view) {
-            let (layers, corner) = ([0, 1, 2, 3].map(|layer| map.tile_at(tile, layer)), view.corner(place));
+            let layers = [0, 1, 2, 3].map(|layer| map.tile_at(tile, layer));
+            let corner = view.corner(place);
             let lacks_art = !self.has_art() && !has_parallax;
             if lacks_art || layers.iter().any(|&id| matches!(self.sheet(id), Sheet::Unread)) {
                 let far = (corner.0 + 2.0 * half, corner.1 + 2.0 * half);
@@ -153,8 +158,10 @@ impl<'a> Tiles<'a> {
         let Some(parallax) = asset.and_then(|asset| self.images.load(asset)) else { return false };
         // It may be far larger than the map, so it is sampled rather than enlarged.
         let scale = f64::from(self.cell) / f64::from(self.side);
-        let (parallax, step) = (scaled(parallax, scale.min(1.0)), 1.0 / scale.max(1.0));
-        let (origin, cell) = (view.corner(Tile::default()), f64::from(self.cell));
+        let parallax = scaled(parallax, scale.min(1.0));
+        let step = 1.0 / scale.max(1.0);
+        let origin = view.corner(Tile::default());
+        let cell = f64::from(self.cell);
         let along = |pixel: u32, origin: f64, tiles: i32, loops: bool, period: u32| {
             let within = f64::from(pixel) - origin;
             let is_on_map = loops || (0.0..f64::from(tiles) * cell).contains(&within);

@@ -37,6 +37,10 @@ pub struct ManifestRon {
     rules: Pairs<Level>,
     overrides: Vec<OverrideRon>,
     messages: Option<MessagesRon>,
+    /// The code of the language that the game is written in; `"en"` if left out.
+    language: Option<String>,
+    /// The path of each other language's table of strings, by that language's code.
+    translations: Pairs<Written>,
     conventions: Option<ConventionsRon>,
     host: Option<HostRon>,
 }
@@ -188,11 +192,19 @@ impl ManifestRon {
             rules: levels(self.rules, reader),
             overrides: self.overrides.into_iter().map(|entry| lower_override(entry, reader)).collect(),
             messages: self.messages.unwrap_or_default().lower(reader),
+            languages: Languages {
+                base: self.language,
+                localisations: self.translations.into_iter().map(localisation).collect(),
+            },
             conventions: self.conventions.map(|conventions| conventions.lower(reader)).unwrap_or_default(),
             host: self.host.unwrap_or_default().lower(reader),
             skips_custom_data: false,
         }
     }
+}
+
+fn localisation((language, strings): (Written, Written)) -> Localisation {
+    Localisation { language: language.value, strings: Some(strings), assets: None }
 }
 
 fn levels(rules: Pairs<Level>, reader: &mut Reader) -> Vec<RuleLevel> {

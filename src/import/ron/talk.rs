@@ -84,11 +84,7 @@ impl NodeRon {
         };
         let mut code: Vec<_> = reader.effects(&self.run).into_iter().map(Instruction::Run).collect();
         if let Some(text) = &self.text {
-            code.push(Instruction::Line(Line {
-                speaker: reader.optional_text(self.speaker),
-                text: reader.text(text),
-                tags: None,
-            }));
+            code.push(Instruction::Line(Line::new(reader.optional_text(self.speaker), reader.text(text))));
         }
         for branch in self.branches {
             let otherwise = code.len() + 2;
@@ -99,7 +95,7 @@ impl NodeRon {
         let mut choices = Vec::new();
         let mut bodies = Vec::new();
         for choice in self.choices {
-            let line = Line { speaker: None, text: reader.text(&choice.text), tags: None };
+            let line = Line::new(None, reader.text(&choice.text));
             choices.push(Choice { line, when: reader.condition(choice.when), body: code.len() + 2 + bodies.len() });
             bodies.extend(reader.effects(&choice.run).into_iter().map(Instruction::Run));
             bodies.push(leave(choice.goto, reader));

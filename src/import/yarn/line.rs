@@ -135,7 +135,7 @@ impl<'a> Words<'a> {
         self.pending.truncate(self.pending.trim_end().len());
         self.flush();
         let speaker = self.speaker.map(|(parts, colon)| Text { parts, span: span.part(0..colon) });
-        Line { speaker, text: Text { parts: self.parts, span }, tags: None }
+        Line::new(speaker, Text { parts: self.parts, span })
     }
 }
 
@@ -154,6 +154,7 @@ fn read_ending<'a>(mut rest: &'a str, written: &'a str, said: &mut Said<'a>, rea
                     reader.fault(command.whole, message, "move it to a line of its own");
                 }
             }
+            said.line.ending = reader.span(after).start - said.line.text.span.end;
             rest = after.trim_start();
         } else if let Some(tag) = rest.strip_prefix('#').map(str::trim_start) {
             let (tag, after) = tag.split_at(tag.find([' ', '\t', '#', '<']).unwrap_or(tag.len()));
@@ -178,6 +179,7 @@ fn read_ending<'a>(mut rest: &'a str, written: &'a str, said: &mut Said<'a>, rea
                     is_computed,
                 });
             }
+            said.line.ending = reader.span(after).start - said.line.text.span.end;
             rest = after.trim_start();
         } else {
             let help = "move the text to the front; a `#` that is to be shown is `\\#`";

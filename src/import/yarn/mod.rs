@@ -13,6 +13,7 @@ mod file;
 mod hidden;
 mod lexer;
 mod line;
+mod localisation;
 mod namespace;
 mod plan;
 mod project;
@@ -29,8 +30,8 @@ use self::file::{YarnFile, read_script};
 use self::project::Project;
 use super::{Content, Context, FileKind, Files, Input};
 use crate::diagnostic::{Code, Findings, Span};
-use crate::script::{Id, NamespaceId};
-use crate::world::{Namespace, NamespaceKind, TestPlan};
+use crate::script::{Id, Language, NamespaceId};
+use crate::world::{Instruction, Namespace, NamespaceKind, TestPlan};
 
 /// A namespace, and the positions of its scripts among all of them.
 type Members = (Namespace, Vec<usize>);
@@ -88,7 +89,15 @@ pub fn read(inputs: &[Input], asked: Option<&str>, context: &Context, findings: 
         namespace.files = members.iter().map(|&member| files[member].source.id).collect();
         let own = members.into_iter().map(take).collect();
         let id = NamespaceId::new(content.namespaces.len());
-        content.conversations.extend(namespace::join(own, (id, &mut namespace), host, findings));
+        let mut conversations = namespace::join(own, (id, &mut namespace), host, findings);
+        if let Some(base) = namespace.languages.base.as_ref().or(context.settings.languages.base.as_ref()) {
+            let (language, nodes) = (Language::of(base), conversations.iter_mut().flat_map(|(_, nodes)| nodes));
+            nodes
+                .flat_map(|node| &mut node.code)
+                .flat_map(Instruction::lines_mut)
+                .for_each(|line| line.language = language);
+        }
+        content.conversations.extend(conversations);
         content.gaps.conversations |= namespace.incomplete;
         content.namespaces.push(namespace);
     }
@@ -122,6 +131,9 @@ fn projects(
         let read = (input.readable && !is_old)
             .then(|| Project::read(&input.source).map_err(|fault| _ = findings.push(*fault)));
         let read = read.and_then(Result::ok);
+        let languages = read.as_ref().map(|_| project::languages(&input.source, disk));
+        let languages =
+            languages.and_then(|read| read.map_err(|fault| _ = findings.push(*fault)).ok()).unwrap_or_default();
         let is_guessed = read.is_none() && !is_old;
         let Some(project) = read.or_else(|| Project::guess(if is_all { "" } else { input.source.folder() })) else {
             continue;
@@ -138,7 +150,9 @@ fn projects(
             claimed[index] |= listed || project.excludes(&file.source.path);
         }
         // Projects that differ only in their translations are one story.
-        if namespaces.iter().all(|(_, others)| *others != members) {
+        if let Some((twin, _)) = namespaces.iter_mut().find(|(_, others)| *others == members) {
+            twin.languages.localisations.extend(languages.localisations);
+        } else {
             if let Some(version) = project.version {
                 for &member in &members {
                     version::check(&scripts[member], version, findings);
@@ -147,7 +161,7 @@ fn projects(
             let name = stem(input).to_owned();
             let incomplete = project.reaches_outside && !is_all;
             namespaces.push((
-                Namespace { name, incomplete, lacks_titles: incomplete, is_guessed, ..Namespace::default() },
+                Namespace { name, incomplete, lacks_titles: incomplete, is_guessed, languages, ..Namespace::default() },
                 members,
             ));
         }

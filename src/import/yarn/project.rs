@@ -2,10 +2,13 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::localisation;
 use crate::diagnostic::{Finding, SourceFile, Span};
-use crate::import::syntax_fault;
+use crate::import::{Files, syntax_fault};
+use crate::world::Languages;
 
 #[derive(Default, Deserialize)]
 #[serde(expecting = "an object with `sourceFiles`")]
@@ -38,13 +41,8 @@ pub struct Project {
 impl Project {
     pub fn read(source: &SourceFile) -> Result<Project, Box<Finding>> {
         let help = r#"a Yarn project is JSON: `{"sourceFiles": ["**/*.yarn"]}`"#;
-        let fault = |span, message: String| Box::new(syntax_fault(source, span, message, help));
-        let written: Written =
-            serde_json::from_slice(&with_lower_case_keys(plain_json(&source.text))).map_err(|error| {
-                let at = source.offset(error.line(), error.column());
-                fault(source.span(at..at), error.to_string().split(" at line ").next().unwrap_or_default().to_owned())
-            })?;
-        Project::new(source.folder(), &written).map_err(|error| fault(Span::whole_file(source.id), error.to_string()))
+        let fault = |error: globset::Error| syntax_fault(source, Span::whole_file(source.id), error.to_string(), help);
+        Project::new(source.folder(), &parse(source, help)?).map_err(|error| Box::new(fault(error)))
     }
 
     /// Stands in for a broken project file: it takes the scripts under its folder.
@@ -83,6 +81,18 @@ impl Project {
     }
 }
 
+fn parse<T: DeserializeOwned>(source: &SourceFile, help: &str) -> Result<T, Box<Finding>> {
+    serde_json::from_slice(&with_lower_case_keys(plain_json(&source.text))).map_err(|error| {
+        let (at, message) = (source.offset(error.line(), error.column()), error.to_string());
+        Box::new(syntax_fault(source, source.span(at..at), message.split(" at line ").next().unwrap_or_default(), help))
+    })
+}
+
+pub fn languages(source: &SourceFile, files: &Files) -> Result<Languages, Box<Finding>> {
+    let help = r#"write `"localisation": {"de": {"strings": "de.csv"}}`"#;
+    parse::<localisation::Written>(source, help).map(|written| written.lower(source, files))
+}
+
 /// A pattern of the project file in `folder` as a glob from the root, or `None` if it leads outside.
 fn from_root(folder: &str, pattern: &str) -> Option<String> {
     if pattern.starts_with(['/', '$']) || pattern.contains(':') {
@@ -111,10 +121,11 @@ fn from_root(folder: &str, pattern: &str) -> Option<String> {
 
 /// Yarn Spinner reads keys in any letter case. Every position is kept.
 fn with_lower_case_keys(mut json: Vec<u8>) -> Vec<u8> {
-    for key in [&b"\"sourcefiles\""[..], b"\"excludefiles\"", b"\"projectfileversion\"", b"\"definitions\""] {
+    for key in ["sourcefiles", "excludefiles", "projectfileversion", "definitions", "baselanguage"] {
+        let key = format!("\"{key}\"").into_bytes();
         for at in 0..json.len() {
-            if let Some(found) = json.get_mut(at..at + key.len()).filter(|found| found.eq_ignore_ascii_case(key)) {
-                found.copy_from_slice(key);
+            if let Some(found) = json.get_mut(at..at + key.len()).filter(|found| found.eq_ignore_ascii_case(&key)) {
+                found.copy_from_slice(&key);
             }
         }
     }

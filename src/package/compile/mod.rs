@@ -45,6 +45,8 @@ pub fn game(world: &World, art: &List<MapId, Option<String>>) -> form::Game {
         yarn_projects: world.namespaces.values().map(|namespace| namespace.name.clone()).collect(),
         conversations: world.conversations.values().map(|conversation| compiler.conversation(conversation)).collect(),
         quests: world.quests.values().map(|quest| compiler.quest(quest)).collect(),
+        base_languages: Vec::new(),
+        translations: Default::default(),
     }
 }
 

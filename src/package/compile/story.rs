@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::package::form::script::{Text, TextPart};
 use crate::package::form::story as form;
-use crate::script::{Dialect, Id, NodeId, Ref};
+use crate::script::{Dialect, Id, Language, NodeId, Ref};
 use crate::world::{Candidate, Choice, Conversation, Instruction, Line, Node, Quest};
 
 impl Compiler<'_> {
@@ -64,7 +64,8 @@ impl Compiler<'_> {
             String::new()
         };
         let tags = line.tags.as_deref().cloned().unwrap_or_default();
-        form::Line { speaker: self.optional_text(&line.speaker), gap, text, id: tags.id, tags: tags.others }
+        let language = (line.language != Language::default()).then(|| line.language.code().to_owned());
+        form::Line { speaker: self.optional_text(&line.speaker), gap, text, id: tags.id, tags: tags.others, language }
     }
 
     fn choice(&self, choice: &Choice, dialect: Dialect) -> form::Choice {

@@ -82,6 +82,21 @@ form! {
         pub conversations: Vec<story::Conversation>,
         /// In the order in which they settle.
         pub quests: Vec<story::Quest>,
+        /// The codes of the languages that the game is written in. Left out if it has no translation.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub base_languages: Vec<String>,
+        /// The name of each translation's file, by its language's code.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub translations: BTreeMap<String, String>,
+    }
+
+    /// `strings/LANGUAGE.json`: one language's translations, by their ids. `{0}` stands for a text's first value.
+    #[serde(rename = "PackageStrings")]
+    pub struct Strings {
+        /// Of all that is not in Yarn.
+        pub texts: BTreeMap<String, String>,
+        /// In the order of the game's `yarn_projects`.
+        pub yarn_projects: Vec<BTreeMap<String, String>>,
     }
 
     pub struct Player {

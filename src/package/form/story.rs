@@ -74,6 +74,9 @@ form! {
         /// Its other hashtags, without their `#`.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub tags: Vec<String>,
+        /// The language whose plural rules its markup follows, unless that is English.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub language: Option<String>,
     }
 
     pub struct Choice {

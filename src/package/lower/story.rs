@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Lowered, Lowering, each, optional, require, within};
 use crate::package::form::script::Effect;
 use crate::package::form::story as form;
-use crate::script::{ConversationId, Dialect, Id, NodeId, Ref, TextPart};
+use crate::script::{ConversationId, Dialect, Id, Language, NodeId, Ref, TextPart};
 use crate::world::{Candidate, Choice, Conversation, Ids, Instruction, Label, Line, LineTags, Node, Quest, Stage};
 
 impl Lowering<'_> {
@@ -94,7 +94,8 @@ impl Lowering<'_> {
         }
         let has_tags = line.id.is_some() || !line.tags.is_empty();
         let tags = has_tags.then(|| Arc::new(LineTags { id: line.id.clone(), others: line.tags.clone() }));
-        Ok(Line { speaker: self.optional_text(&line.speaker)?, text, tags })
+        let language = line.language.as_deref().map_or(Language::default(), Language::of);
+        Ok(Line { tags, language, ..Line::new(self.optional_text(&line.speaker)?, text) })
     }
 
     pub fn quest(&self, quest: &form::Quest) -> Lowered<Quest> {

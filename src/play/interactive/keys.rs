@@ -15,7 +15,8 @@ pub enum Key {
 impl<G: Interactive> Prompt<'_, G> {
     /// Each with the command that it stands for now.
     pub fn keys(&mut self) -> Vec<(Key, String)> {
-        let (scope, mut keys) = (self.game.scope(), Vec::new());
+        let scope = self.game.scope();
+        let mut keys = Vec::new();
         if scope != Scope::Conversation {
             keys.extend(Direction::ALL.map(|direction| (Key::Arrow(direction), direction.name().to_owned())));
             keys.push((Key::Space, "ok".to_owned()));

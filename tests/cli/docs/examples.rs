@@ -21,6 +21,7 @@ fn every_block_is_sound() {
                 ("yarn.md", "text") => {
                     test_plan(text, page.blocks().filter(|block| block.0 == "yarn").last().unwrap().1)
                 }
+                ("translations.md", "json") => translated_project(text, page.block("csv")),
                 ("atlas.md", "json") => validate("atlas", &parse(text)).unwrap(),
                 ("cli.md", "json") => validate("report", &parse(text)).unwrap(),
                 ("ci.md", "json") => validate("baseline", &json!({"format": 1, "faults": [parse(text)]})).unwrap(),
@@ -89,6 +90,13 @@ fn definitions(text: &str) {
         ("a.yarn", "title: A\n---\n<<fade_out 2>>\n{is_night()}\n===\n"),
     ]);
     assert_eq!(game.messages("check"), NOTHING);
+}
+
+fn translated_project(text: &str, table: &str) {
+    let script =
+        "title: Ferry\n---\nOdo: The crossing is {4} coins. #line:fare\nOdo: We leave at dusk. #line:dusk\n===\n";
+    let game = Game::new(&[("Game.yarnproject", text), ("de.csv", table), ("Ferry.yarn", script)]);
+    assert_eq!(game.findings("lint"), ["text::untranslated Ferry.yarn:4"]);
 }
 
 fn test_plan(text: &str, script: &str) {

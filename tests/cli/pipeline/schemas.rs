@@ -33,6 +33,7 @@ fn schema_of(name: &str) -> Option<&str> {
         "questwright-index.json" => "package-index",
         "game.json" => "package-game",
         file if name.contains("/maps/") && file.ends_with(".json") => "package-map",
+        file if name.contains("/strings/") && file.ends_with(".json") => "package-strings",
         file @ ("atlas.json" | "save.json" | "baseline.json") => file.strip_suffix(".json")?,
         file => file.strip_suffix(".ron")?.rsplit('.').next()?,
     })
