@@ -130,6 +130,7 @@ fn touched(course: &Course, known: &Knowledge) -> Touched {
             }
         }
     }
+    known.maps.iter().for_each(|&map| touched.insert(Part::Map(map)));
     known.answers.iter().for_each(|&(site, index)| touched.insert(Part::Answer(site, index)));
     touched
 }
