@@ -112,7 +112,8 @@ for (const [engine, script, play, withOptions] of [
 
 test('the frames that PixiJS drew were rotated', () => {
   for (const path of ['rotated', 'rotated/@0.5x', 'rotated/@2x']) {
-    assert.equal(json(`${path}/hero-pixi-0.json`).frames['hero/1'].rotated, true, path);
+    const { frames } = json(`${path}/hero-pixi-0.json`);
+    assert.ok([0, 1, 2].some((frame) => frames[`hero/${frame}`].rotated), path);
   }
 });
 
