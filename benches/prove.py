@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `prove` on the large game and its flaws, and on rooms of optional coins beside SPIN.
+"""Times `prove` on the large game, on games of other shapes, on their flaws, and on rooms of optional coins beside SPIN.
 
 SPIN (Debian: spin) and a C compiler must be on the PATH if --spin-model is given: a script that
 prints a Promela model of a room when run as `SCRIPT region N`.
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import large_game
 import measure
+import shaped_games
 
 BUDGET = 20
 STATUSES = (0, 1, 3)
@@ -66,6 +67,11 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             large_game.Game(1, options.acts, flaw).write(Path(folder))
             print(f"large game, flaw {flaw}: {prove(options.binary, Path(folder))}", flush=True)
+    for name, shape in shaped_games.SHAPES.items():
+        for flaw in (None, *shape.FLAWS):
+            with tempfile.TemporaryDirectory() as folder:
+                shape(1, 8, flaw).write(Path(folder))
+                print(f"{name}, flaw {flaw}: {prove(options.binary, Path(folder))}", flush=True)
     for coins, price in ((2_500, 0), (100_000, 0), (2_500, 100), (15_000, 100)):
         with tempfile.TemporaryDirectory() as folder:
             write_room(Path(folder), coins, price)

@@ -1,8 +1,9 @@
 //! The facts of a game, one cell each, and the interface through which the rules reach them.
 
 use super::{Event, Halt, Roll};
-use crate::script::NodeId;
-use crate::script::{EntityId, Expr, FactionId, Id, ItemId, QuestId, StageId, Tile, Value, VariableId};
+use crate::script::{
+    BinaryOp, EntityId, Expr, FactionId, Id, ItemId, NodeId, QuestId, StageId, Tile, Value, VariableId,
+};
 use crate::world::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,8 +88,8 @@ pub trait Medium {
     fn set_variable(&mut self, variable: VariableId, value: Value);
     fn roll(&mut self, roll: Roll) -> Result<f32, Halt>;
 
-    /// Whether the menu that waits there lists all of its choices, and tests each only once it is taken.
-    /// For a medium that knows that this comes to the same.
+    /// Whether this menu offers all of its choices, and tests a choice's condition only when it is taken.
+    /// The prover asks for that where no condition can change in between.
     fn defers(&self, _menu: (NodeId, Label)) -> bool {
         false
     }
@@ -96,6 +97,20 @@ pub trait Medium {
     /// The truth of a condition, for a medium that can tell it without settling the values that it reads.
     fn decide(&mut self, _condition: &Expr) -> Option<bool> {
         None
+    }
+
+    /// Whether the medium knows only an interval for this count. If so, the rules use [`Medium::add`] and
+    /// [`Medium::compare`] on it wherever they can, rather than ask for its value.
+    fn keeps_interval(&self, _cell: Cell) -> bool {
+        false
+    }
+
+    /// Adds to such a count. The sum stops at the ends of what the cell can hold.
+    fn add(&mut self, _cell: Cell, _change: f64) {}
+
+    /// Compares such a count, on the left, with a number.
+    fn compare(&mut self, _cell: Cell, _operator: BinaryOp, _number: f64) -> bool {
+        false
     }
 
     /// Whether texts are wanted. If not, they are not worked out, and events that hold one are left out.

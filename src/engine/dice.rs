@@ -90,7 +90,9 @@ mod tests {
     #[test]
     fn a_fixed_value_must_be_possible() {
         let mut dice = Dice::new(1);
-        [6.0, 7.0, 2.5].into_iter().for_each(|value| dice.fix_next(value));
+        for value in [6.0, 7.0, 2.5].into_iter() {
+            dice.fix_next(value);
+        }
         let mut roll = || dice.roll(Roll::Whole(1, 6)).ok();
         assert_eq!([roll(), roll(), roll()], [Some(6.0), None, None]);
     }

@@ -3,7 +3,7 @@
 use super::machine::Task;
 use super::state::count;
 use super::{Cell, Event, Halt, Machine, Mark};
-use crate::script::{Address, Effect, EffectKind, Expr, FactionId, ItemId, Ref};
+use crate::script::{Address, BinaryOp, Effect, EffectKind, Expr, ExprKind, FactionId, ItemId, Ref, Value, VariableId};
 use crate::world::{EntityKind, NoPlace, REP_LIMIT};
 
 fn bound<I: Copy>(name: &Ref<I>) -> Result<I, Halt> {
@@ -13,18 +13,17 @@ fn bound<I: Copy>(name: &Ref<I>) -> Result<I, Halt> {
 impl<'w> Machine<'_, 'w> {
     pub(super) fn run(&mut self, effect: &'w Effect) -> Result<(), Halt> {
         match &effect.kind {
-            EffectKind::Give { item, count } | EffectKind::Take { item, count } => {
+            EffectKind::Give { item, count } => {
                 let amount = self.amount(count)?;
-                let gives = matches!(effect.kind, EffectKind::Give { .. });
-                self.change_item(bound(item)?, if gives { amount } else { amount.saturating_neg() });
+                self.change_item(bound(item)?, amount);
             }
-            EffectKind::Set { variable, operator, value } => {
-                let (variable, mut value) = (bound(variable)?, self.evaluate(value)?);
-                if let Some(operator) = operator {
-                    value = operator.apply(&self.medium.variable(variable), &value).ok_or(Halt::Broken)?;
-                }
-                self.set_variable(variable, value);
+            EffectKind::Take { item, count } => {
+                // To take all that the player holds, there is no need to know how much that is.
+                let takes_all = self.interval_read_by(count) == Some(Cell::Item(bound(item)?));
+                let amount = if takes_all { i32::MAX } else { self.amount(count)? };
+                self.change_item(bound(item)?, amount.saturating_neg());
             }
+            EffectKind::Set { variable, operator, value } => self.assign(bound(variable)?, *operator, value)?,
             EffectKind::If { condition, then } => {
                 if self.holds(condition)? {
                     self.schedule(std::slice::from_ref(then));
@@ -41,24 +40,25 @@ impl<'w> Machine<'_, 'w> {
             EffectKind::Warp(address) => self.warp(address)?,
             EffectKind::Remove(address) => {
                 let entity = address.entity().ok_or(Halt::Broken)?;
-                // An opened door is absent already, and its mark keeps its tiles floor.
+                // An opened door is absent already. It keeps its mark, which is what makes a wall under it passable.
                 if !matches!(self.engine.world.entities[entity].kind, EntityKind::Door(_))
                     || self.mark(entity) == Mark::Fresh
                 {
                     self.set_mark(entity, Mark::Removed);
                 }
             }
-            EffectKind::Hurt(amount) | EffectKind::Heal(amount) => {
+            EffectKind::Hurt(amount) => {
                 let amount = self.amount(amount)?;
-                self.change_health(if matches!(effect.kind, EffectKind::Heal(_)) {
-                    amount
-                } else {
-                    amount.saturating_neg()
-                });
+                self.change_health(amount.saturating_neg());
+            }
+            EffectKind::Heal(amount) => {
+                let amount = self.amount(amount)?;
+                self.change_health(amount);
             }
             EffectKind::Rep { faction, change } => self.change_standing(bound(faction)?, change)?,
             EffectKind::Talk(conversation) if self.scene.talk.is_none() => {
-                _ = self.agenda.opening.get_or_insert(bound(conversation)?)
+                // Of several `talk` effects in one action, the first wins.
+                self.agenda.opening = self.agenda.opening.or(Some(bound(conversation)?));
             }
             EffectKind::Talk(_) => {}
             EffectKind::Host { command, meaning } => {
@@ -66,9 +66,37 @@ impl<'w> Machine<'_, 'w> {
                     let command = self.text(command)?;
                     self.medium.emit(Event::Command(command));
                 }
-                meaning.iter().for_each(|meaning| self.schedule(std::slice::from_ref(meaning)));
+                if let Some(meaning) = meaning {
+                    self.schedule(std::slice::from_ref(meaning));
+                }
             }
             EffectKind::Invalid => return Err(Halt::Broken),
+        }
+        Ok(())
+    }
+
+    /// `operator` is the `+` of `+=`.
+    fn assign(&mut self, variable: VariableId, operator: Option<BinaryOp>, value: &Expr) -> Result<(), Halt> {
+        let cell = Cell::Variable(variable);
+        let (operator, value) = match (operator, &value.kind) {
+            // `$n = $n + 1` is `$n += 1`.
+            (None, ExprKind::Binary(operator, left, right)) if self.interval_read_by(left) == Some(cell) => {
+                (Some(*operator), &**right)
+            }
+            _ => (operator, value),
+        };
+        match (operator, self.evaluate(value)?) {
+            (Some(BinaryOp::Add), Value::Number(change)) if self.medium.keeps_interval(cell) => {
+                self.add(cell, change.into())
+            }
+            (Some(BinaryOp::Subtract), Value::Number(change)) if self.medium.keeps_interval(cell) => {
+                self.add(cell, (-change).into())
+            }
+            (Some(operator), operand) => {
+                let value = operator.apply(&self.medium.variable(variable), &operand).ok_or(Halt::Broken)?;
+                self.set_variable(variable, value);
+            }
+            (None, value) => self.set_variable(variable, value),
         }
         Ok(())
     }
@@ -79,6 +107,9 @@ impl<'w> Machine<'_, 'w> {
     }
 
     pub(super) fn change_item(&mut self, item: ItemId, change: i32) {
+        if self.medium.keeps_interval(Cell::Item(item)) {
+            return self.add(Cell::Item(item), change.into());
+        }
         let before = self.get(Cell::Item(item));
         let held = before.saturating_add(change).clamp(0, count(self.engine.world.items[item].max));
         self.set(Cell::Item(item), held);
@@ -89,8 +120,8 @@ impl<'w> Machine<'_, 'w> {
 
     fn buy(&mut self, item: ItemId, price: &Expr, currency: ItemId) -> Result<(), Halt> {
         let price = self.amount(price)?;
-        if self.get(Cell::Item(currency)) >= price
-            && self.get(Cell::Item(item)) < count(self.engine.world.items[item].max)
+        if self.is_at_least(Cell::Item(currency), price)
+            && !self.is_at_least(Cell::Item(item), count(self.engine.world.items[item].max))
         {
             self.change_item(currency, price.saturating_neg());
             self.change_item(item, 1);
@@ -99,7 +130,8 @@ impl<'w> Machine<'_, 'w> {
     }
 
     fn change_standing(&mut self, id: FactionId, change: &Expr) -> Result<(), Halt> {
-        let (faction, change) = (&self.engine.world.factions[id], self.amount(change)?);
+        let faction = &self.engine.world.factions[id];
+        let change = self.amount(change)?;
         self.change_rep(id, change);
         // Each is a step of its own, as a faction may have many friends and foes.
         for (others, share) in [(&faction.enemies, -(change / 2)), (&faction.allies, change / 2)] {
@@ -111,6 +143,9 @@ impl<'w> Machine<'_, 'w> {
     }
 
     pub(super) fn change_rep(&mut self, faction: FactionId, change: i32) {
+        if self.medium.keeps_interval(Cell::Rep(faction)) {
+            return self.add(Cell::Rep(faction), change.into());
+        }
         let rep = self.get(Cell::Rep(faction)).saturating_add(change).clamp((-REP_LIMIT).into(), REP_LIMIT.into());
         self.set(Cell::Rep(faction), rep);
         self.medium.emit(Event::Rep(faction, rep));

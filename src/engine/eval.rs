@@ -40,11 +40,29 @@ impl Machine<'_, '_> {
             ExprKind::Negate(operand) => self.evaluate(operand)?.as_number().map(|number| Value::Number(-number)),
             ExprKind::Binary(BinaryOp::And, left, right) => Some(Value::Bool(self.holds(left)? && self.holds(right)?)),
             ExprKind::Binary(BinaryOp::Or, left, right) => Some(Value::Bool(self.holds(left)? || self.holds(right)?)),
-            ExprKind::Binary(operator, left, right) => operator.apply(&self.evaluate(left)?, &self.evaluate(right)?),
+            ExprKind::Binary(operator, left, right) => self.operate(*operator, left, right)?,
             ExprKind::Call(call) => self.call(expression, call)?,
             ExprKind::Literal(_) | ExprKind::Case(_) | ExprKind::Invalid => expression.as_literal().cloned(),
         };
         value.ok_or_else(|| mistyped(expression))
+    }
+
+    /// The count that an expression is, if the medium keeps only an interval of it.
+    pub(super) fn interval_read_by(&self, expression: &Expr) -> Option<Cell> {
+        let cell = self.engine.cell_read_by(expression)?;
+        (self.medium.keeps_interval(cell) && expression.checked_type() == Some(Type::Number)).then_some(cell)
+    }
+
+    fn operate(&mut self, operator: BinaryOp, left: &Expr, right: &Expr) -> Result<Option<Value>, Halt> {
+        if let Some(mirrored) = operator.mirrored() {
+            for (count, operator, other) in [(left, operator, right), (right, mirrored, left)] {
+                if let Some(cell) = self.interval_read_by(count) {
+                    let number = self.evaluate(other)?.as_number();
+                    return Ok(number.map(|number| Value::Bool(self.medium.compare(cell, operator, number.into()))));
+                }
+            }
+        }
+        Ok(operator.apply(&self.evaluate(left)?, &self.evaluate(right)?))
     }
 
     fn call(&mut self, whole: &Expr, call: &Call) -> Result<Option<Value>, Halt> {
@@ -69,7 +87,7 @@ impl Machine<'_, '_> {
     fn answer(&mut self, whole: &Expr, query: &Query) -> Result<Value, Halt> {
         let number = |number: i32| Value::Number(number as f32);
         Ok(match query {
-            Query::Has(item) => Value::Bool(self.get(Cell::Item(*item)) > 0),
+            Query::Has(item) => Value::Bool(self.is_at_least(Cell::Item(*item), 1)),
             Query::Count(item) => number(self.get(Cell::Item(*item))),
             Query::Started(quest) => Value::Bool(self.status(*quest) != QuestStatus::NotStarted),
             Query::Active(quest) => Value::Bool(matches!(self.status(*quest), QuestStatus::Active(_))),

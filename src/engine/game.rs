@@ -52,7 +52,8 @@ impl Medium for Live<'_> {
     }
 
     fn whereabouts(&self, entity: EntityId) -> Option<Tile> {
-        let (world, index) = (self.engine.world, self.engine.movers().binary_search(&entity).ok()?);
+        let world = self.engine.world;
+        let index = self.engine.movers().binary_search(&entity).ok()?;
         Some(self.movers[index].tile(&world.maps[world.entities[entity].map]))
     }
 }
@@ -60,7 +61,8 @@ impl Medium for Live<'_> {
 impl<'w> Game<'w> {
     /// Starts where `setup`, or else the manifest, says.
     pub fn start(engine: &Engine<'w>, setup: &Setup) -> Result<Game<'w>, Halt> {
-        let (world, settings) = (engine.world, &engine.world.settings);
+        let world = engine.world;
+        let settings = &engine.world.settings;
         if world.gaps.settings {
             return Err(Halt::Broken);
         }
@@ -111,9 +113,10 @@ impl<'w> Game<'w> {
         if self.is_dead() { Ok(()) } else { self.with_machine(|machine| machine.act(action)) }
     }
 
-    /// Lends a machine over the real state, and then keeps the screen in step with what it did.
+    /// Runs `work` on a machine over the real state. Then updates the message, the choices and the player's body to match.
     pub fn with_machine<T>(&mut self, work: impl FnOnce(&mut Machine<'_, 'w>) -> Result<T, Halt>) -> Result<T, Halt> {
-        let (State { scene, facts, dice, movers, .. }, before) = (&mut self.state, self.events.len());
+        let State { scene, facts, dice, movers, .. } = &mut self.state;
+        let before = self.events.len();
         let mut medium = Live { engine: &self.engine, facts, dice, movers, events: &mut self.events };
         let result = work(&mut Machine::new(&self.engine, scene, &mut medium));
         let mut warped = false;
@@ -134,7 +137,7 @@ impl<'w> Game<'w> {
         result
     }
 
-    /// Lends a machine for questions. It works on a copy of the scene and the dice, and must change no facts.
+    /// Runs `question` on a machine. It works on a copy of the scene and the dice, and must change no facts.
     pub fn ask<T>(&mut self, question: impl FnOnce(&mut Machine<'_, 'w>) -> T) -> T {
         let State { scene, facts, dice, movers, .. } = &mut self.state;
         let mut medium = Live { engine: &self.engine, facts, dice: &mut dice.clone(), movers, events: &mut Vec::new() };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Cell, Engine, Event, Halt, Mark, Medium, Scene};
 use crate::diagnostic::Span;
-use crate::script::{ConversationId, Effect, EntityId, FactionId, MapId, QuestId, Tile, Value, VariableId};
+use crate::script::{BinaryOp, ConversationId, Effect, EntityId, FactionId, MapId, QuestId, Tile, Value, VariableId};
 use crate::world::{Direction, Saliency, Verb};
 
 /// The most passes of settling, or nodes or stages entered, that one action may take.
@@ -29,7 +29,7 @@ pub enum Action {
     Host(Cell, i32),
 }
 
-/// Effects that are still to run; the same only if they are the very same ones.
+/// Effects that are still to run. Two are compared by their address, not by their content.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Effects<'w>(pub &'w [Effect]);
 
@@ -50,7 +50,7 @@ impl Hash for Effects<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Task<'w> {
     Run(Effects<'w>),
-    /// The flag says whether it is touched on its door tile.
+    /// The flag says whether the player touches a building's door tile.
     Touch(EntityId, bool),
     /// Hands over the items of a pickup or chest, from this one on.
     Loot(EntityId, usize),
@@ -69,8 +69,8 @@ pub struct Agenda<'w> {
     pub(super) tasks: Vec<Task<'w>>,
     /// What a `talk` effect asked for.
     pub(super) opening: Option<ConversationId>,
-    /// The quests that a change may have moved on, in order. Settling would leave all others as they are.
-    /// They stay until the last pass, so that the ways which an action can take lead to few different agendas.
+    /// The quests that a change may have moved on, in order. Settling need not look at any other.
+    /// They stay listed until settling ends, which gives the prover fewer different agendas to tell apart.
     pub(super) unsettled: Vec<QuestId>,
     /// The last quest that this pass of settling looked at.
     pub(super) settled_up_to: Option<QuestId>,
@@ -166,7 +166,9 @@ impl<'a, 'w> Machine<'a, 'w> {
 
     pub(super) fn start_afresh(&mut self) {
         self.agenda.popup_shown = self.scene.popup.take();
-        self.engine.restless_quests().iter().for_each(|&quest| self.unsettle(quest));
+        for &quest in self.engine.restless_quests().iter() {
+            self.unsettle(quest);
+        }
     }
 
     pub fn finish(&mut self) -> Result<(), Halt> {
@@ -199,7 +201,9 @@ impl<'a, 'w> Machine<'a, 'w> {
 
     /// These effects run next, ahead of all that is already on the agenda.
     pub(super) fn schedule(&mut self, effects: &'w [Effect]) {
-        self.agenda.tasks.extend((!effects.is_empty()).then_some(Task::Run(Effects(effects))));
+        if !effects.is_empty() {
+            self.agenda.tasks.push(Task::Run(Effects(effects)));
+        }
     }
 
     pub(super) fn unsettle(&mut self, quest: QuestId) {
@@ -215,16 +219,37 @@ impl<'a, 'w> Machine<'a, 'w> {
 
     pub(super) fn set(&mut self, cell: Cell, number: i32) {
         self.medium.set_number(cell, number);
-        self.engine.watchers(cell).iter().for_each(|&quest| self.unsettle(quest));
+        self.unsettle_watchers(cell);
     }
 
     pub(super) fn set_variable(&mut self, variable: VariableId, value: Value) {
         self.medium.set_variable(variable, value);
-        self.engine.watchers(Cell::Variable(variable)).iter().for_each(|&quest| self.unsettle(quest));
+        self.unsettle_watchers(Cell::Variable(variable));
+    }
+
+    /// For a cell of which the medium keeps an interval.
+    pub(super) fn add(&mut self, cell: Cell, change: f64) {
+        self.medium.add(cell, change);
+        self.unsettle_watchers(cell);
+    }
+
+    pub(super) fn is_at_least(&mut self, cell: Cell, number: i32) -> bool {
+        if self.medium.keeps_interval(cell) {
+            self.medium.compare(cell, BinaryOp::GreaterOrEqual, number.into())
+        } else {
+            self.get(cell) >= number
+        }
+    }
+
+    fn unsettle_watchers(&mut self, cell: Cell) {
+        for &quest in self.engine.watchers(cell) {
+            self.unsettle(quest);
+        }
     }
 
     pub(super) fn move_to(&mut self, map: MapId, tile: Tile) {
-        let (engine, left) = (self.engine, (self.scene.map, self.scene.tile));
+        let engine = self.engine;
+        let left = (self.scene.map, self.scene.tile);
         (self.scene.map, self.scene.tile) = (map, tile);
         let arriving = if map == left.0 { &[] } else { engine.place_watchers(map) };
         for &(quest, place) in engine.place_watchers(left.0).iter().chain(arriving) {
@@ -236,16 +261,29 @@ impl<'a, 'w> Machine<'a, 'w> {
 
     /// At health 0 the running action ends.
     pub(super) fn change_health(&mut self, change: i32) {
-        let (before, full) = (self.get(Cell::Health), self.get(Cell::FullHealth));
-        let health = before.saturating_add(change).clamp(0, full);
-        self.set(Cell::Health, health);
+        if self.medium.keeps_interval(Cell::Health) {
+            self.add(Cell::Health, change.into());
+            if !self.is_at_least(Cell::Health, 1) {
+                self.die();
+            }
+            return;
+        }
+        let before = self.get(Cell::Health);
+        let health = before.saturating_add(change).clamp(0, self.get(Cell::FullHealth));
         if health != before {
             self.medium.emit(Event::Health(health));
         }
         if health == 0 {
-            self.agenda = Agenda::default();
-            self.scene.talk = None;
+            self.die();
+        } else {
+            self.set(Cell::Health, health);
         }
+    }
+
+    fn die(&mut self) {
+        self.medium.set_number(Cell::Health, 0);
+        self.agenda = Agenda::default();
+        self.scene.talk = None;
     }
 
     /// Shows a message, which is worked out only if anyone listens.

@@ -45,7 +45,7 @@ impl Mover {
     /// One tick of a patrol. It does nothing for a follower.
     pub fn patrol(&mut self, motion: &Motion) {
         let Seeks::Points { points, radius, .. } = &motion.seeks else { return };
-        // If every point of a loop is near, one lap a tick has to do.
+        // If every point of a loop is within the radius, the patrol would pass them for ever. So a tick ends after one lap.
         for _ in 0..=points.len() {
             let Some(point) = self.current_point(motion).map(|index| points[index].value) else { return };
             let (dx, dy) = (point.0 - self.position.0, point.1 - self.position.1);
@@ -66,7 +66,7 @@ impl Mover {
     }
 }
 
-/// Takes an angle of less than a whole turn either way.
+/// The same direction as an angle from -π to π. `angle` must be less than a whole turn either way.
 fn within_half_turn(angle: f32) -> f32 {
     match angle {
         _ if angle > PI => angle - TAU,

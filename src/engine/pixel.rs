@@ -27,18 +27,21 @@ struct Overlap {
 /// cells, so two overlap when their cells' corners are less than a box apart on both axes.
 fn tiles_overlapped(map: &Map, position: (f32, f32), pixel: PixelMovement) -> Area {
     let along = |at: f32, extent: u32, size: u32| {
-        let (at, extent, size) = (i64::from(at as i32), i64::from(extent), i64::from(size));
+        let at = i64::from(at as i32);
+        let extent = i64::from(extent);
+        let size = i64::from(size);
         let (first, last) = ((at - extent).div_euclid(size) + 1, (at + extent - 1).div_euclid(size));
         (first as i32, if extent == 0 { 0 } else { (last + 1 - first) as u32 })
     };
-    let ((x, width), (y, height)) =
-        (along(position.0, pixel.hitbox.2, map.tile_size.0), along(position.1, pixel.hitbox.3, map.tile_size.1));
+    let (x, width) = along(position.0, pixel.hitbox.2, map.tile_size.0);
+    let (y, height) = along(position.1, pixel.hitbox.3, map.tile_size.1);
     Area::new(Tile::new(x, y), width, height).clipped(map.terrain.bounds())
 }
 
 impl Machine<'_, '_> {
     fn overlap(&mut self, tiles: Area) -> Result<Overlap, Halt> {
-        let (engine, mut overlap) = (self.engine, Overlap::default());
+        let engine = self.engine;
+        let mut overlap = Overlap::default();
         for tile in tiles.tiles() {
             overlap.blocked |= !self.ground(tile)?.is_some_and(Terrain::is_open);
             for &entity in engine.occupants(self.scene.map, tile) {
@@ -82,7 +85,8 @@ impl Game<'_> {
             self.stop_pushing();
             return Ok(());
         }
-        let (map, world) = (self.map(), self.world());
+        let map = self.map();
+        let world = self.world();
         let next = next_position(self.state.body.position, keys, pixel.speed, stop);
         let position = clamped(map, next);
         let tile = tile_under(map, position);
@@ -93,7 +97,7 @@ impl Game<'_> {
             entities.retain(|&(entity, _)| world.entities[entity].is_solid() || contacts.contains(&entity));
         }
         let begun: Vec<_> = entities.iter().copied().filter(|(entity, _)| !contacts.contains(entity)).collect();
-        // A player who stays still overlaps all that is not solid as before.
+        // If the player does not move, the contacts with entities that are not solid stay as they were.
         contacts.retain(|&entity| stays && !world.entities[entity].is_solid());
         contacts.extend(entities.iter().map(|&(entity, _)| entity));
         contacts.sort_unstable();
@@ -108,7 +112,9 @@ impl Game<'_> {
         self.with_machine(|machine| {
             machine.start_afresh();
             machine.touch_each(&begun);
-            entered.inspect(|&tile| machine.enter_tile(tile));
+            if let Some(tile) = entered {
+                machine.enter_tile(tile);
+            }
             machine.finish()
         })
     }
@@ -120,7 +126,8 @@ impl Game<'_> {
 
     /// In pixels, a ledge stops the player when the body's centre would cross into or out of its tile the wrong way.
     fn is_against_ledge(&self, tile: Tile) -> bool {
-        let (map, from) = (self.state.scene.map, self.state.scene.tile);
+        let map = self.state.scene.map;
+        let from = self.state.scene.tile;
         if tile == from {
             return false;
         }
@@ -138,7 +145,9 @@ impl Game<'_> {
     /// One tick of walking in a direction until the body is level with `tile` on that axis.
     /// Says whether the walk goes on: it ends on arrival, a warp or anything that stops the player.
     pub fn stride(&mut self, direction: Direction, tile: Tile) -> Result<bool, Halt> {
-        let (stop, before, events) = (corner(self.map(), tile), self.state.body.position, self.events.len());
+        let stop = corner(self.map(), tile);
+        let before = self.state.body.position;
+        let events = self.events.len();
         let is_horizontal = matches!(direction, Direction::Left | Direction::Right);
         self.tick_toward(Keys::held(&[direction]), Some(stop))?;
         let now = self.state.body.position;
@@ -158,7 +167,8 @@ impl Game<'_> {
 
     /// From the player's centre to an entity's, in pixels.
     pub fn distance_to(&self, entity: EntityId) -> f32 {
-        let (area, (width, height)) = (self.engine.resting_area(entity), self.map().tile_size);
+        let area = self.engine.resting_area(entity);
+        let (width, height) = self.map().tile_size;
         let (at, player) = (self.pixel_of(entity), self.player_pixel());
         let apart =
             |at: f32, player: f32, tiles: u32, size: u32| at - player + (tiles as f32 - 1.0) * size as f32 / 2.0;

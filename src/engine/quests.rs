@@ -19,7 +19,7 @@ impl Machine<'_, '_> {
         if quest.stages.is_empty() {
             return Err(Halt::Broken);
         }
-        // Whether or not it starts: then either way leaves the same agenda.
+        // It is listed even if it does not start. Both outcomes then leave the same agenda, which saves the prover a point.
         self.unsettle(id);
         if self.status(id) == QuestStatus::NotStarted && self.holds_or_absent(quest.requires.as_ref())? {
             self.enter_stage(id, StageId::new(0))?;
@@ -68,7 +68,7 @@ impl Machine<'_, '_> {
         let id = agenda.unsettled[if starts_pass { 0 } else { ahead }];
         agenda.settled_up_to = Some(id);
         let quest = &self.engine.world.quests[id];
-        // Passes have their own count. This one is for stages that enter one another with no pass between.
+        // Endless passes are counted apart. The count of stages only catches those that enter one another within one pass.
         self.effort.stages = 0;
         if starts_pass {
             spend(&mut self.effort.passes, quest.span)?;

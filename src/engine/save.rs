@@ -118,7 +118,8 @@ struct Keys {
 }
 
 fn unique<I: Id>(names: impl Iterator<Item = String>) -> Table<I, String> {
-    let (mut table, mut uses) = (Table::default(), BTreeMap::new());
+    let mut table = Table::default();
+    let mut uses = BTreeMap::new();
     for name in names {
         let count = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let key = if count == 1 { name } else { format!("{name}#{count}") };
@@ -158,7 +159,9 @@ fn pauses(world: &World, node: NodeId) -> impl Iterator<Item = Label> {
 }
 
 pub fn write(engine: &Engine, state: &State) -> String {
-    let (world, facts, keys) = (engine.world, &state.facts, Keys::of(engine.world));
+    let world = engine.world;
+    let facts = &state.facts;
+    let keys = Keys::of(engine.world);
     let marked = |wanted| {
         facts.marks.iter().filter(|(_, mark)| **mark == wanted).map(|(id, _)| keys.entities[id].clone()).collect()
     };
@@ -243,8 +246,10 @@ pub fn read(engine: &Engine, text: &str) -> Result<State, String> {
     if format != FORMAT {
         return Err(format!("it has format {format}, and this release reads format {FORMAT}"));
     }
-    let (mut save, keys): (SaveFile, _) = (serde_json::from_str(text).map_err(unreadable)?, Keys::of(engine.world));
-    let (map, tile) = (find(&keys.maps, "map", &save.map)?, Tile::new(save.tile.0, save.tile.1));
+    let mut save: SaveFile = serde_json::from_str(text).map_err(unreadable)?;
+    let keys = Keys::of(engine.world);
+    let map = find(&keys.maps, "map", &save.map)?;
+    let tile = Tile::new(save.tile.0, save.tile.1);
     if engine.world.maps[map].terrain.get(tile).is_none() {
         return Err(format!("its tile {tile} is off the map `{}`", save.map));
     }
@@ -275,7 +280,8 @@ pub fn read(engine: &Engine, text: &str) -> Result<State, String> {
 
 impl SaveFile {
     fn restore_facts(&mut self, engine: &Engine, keys: &Keys, state: &mut State) -> Result<(), String> {
-        let (world, facts) = (engine.world, &mut state.facts);
+        let world = engine.world;
+        let facts = &mut state.facts;
         facts.full_health = self.full_health.max(0);
         facts.health = self.health.clamp(0, facts.full_health);
         for (value, (name, _)) in facts.formulas.iter_mut().zip(world.player_formulas()) {
@@ -286,7 +292,8 @@ impl SaveFile {
             facts.items[find(&world.items, "item", name)?] = *count.max(&0);
         }
         for (name, saved) in std::mem::take(&mut self.variables) {
-            let (id, value) = (find(&world.variables, "variable", &name)?, Value::from(saved));
+            let id = find(&world.variables, "variable", &name)?;
+            let value = Value::from(saved);
             if !value.kind().fits(world.variables[id].kind) {
                 return Err(format!(
                     "its `{name}` is {}, and this game's is {}",

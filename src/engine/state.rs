@@ -60,7 +60,8 @@ pub fn count(number: u32) -> i32 {
 impl Facts {
     /// As they are before the first action. The player's formulas are rolled with `dice`.
     pub fn new(engine: &Engine, setup: &Setup, dice: &mut Dice) -> Facts {
-        let (world, player) = (engine.world, &engine.world.settings.player);
+        let world = engine.world;
+        let player = &engine.world.settings.player;
         let written = world.player_formulas();
         let mut die = |sides: u32| if sides == 0 { 0 } else { count(dice.below(sides.into()) as u32 + 1) };
         let mut formulas: Vec<i32> =
@@ -68,10 +69,14 @@ impl Facts {
         let rolled = written.iter().position(|(name, _)| name == "health");
         let given = setup.health.or(player.health).map(count);
         let health = given.or(rolled.map(|index| formulas[index].max(0))).unwrap_or(count(DEFAULT_HEALTH));
-        rolled.inspect(|&index| formulas[index] = health);
+        if let Some(index) = rolled {
+            formulas[index] = health;
+        }
         let mut items = world.items.map(|_| 0);
         for entry in setup.items.as_ref().unwrap_or(&player.items) {
-            entry.item.id().inspect(|&item| items[item] = count(entry.count.min(world.items[item].max)));
+            if let Some(item) = entry.item.id() {
+                items[item] = count(entry.count.min(world.items[item].max));
+            }
         }
         Facts {
             health,
@@ -119,7 +124,8 @@ impl Facts {
 impl State {
     /// With the player on this tile, before quests have settled.
     pub fn new(engine: &Engine, setup: &Setup, map: MapId, tile: Tile) -> State {
-        let (world, mut dice) = (engine.world, Dice::new(setup.seed));
+        let world = engine.world;
+        let mut dice = Dice::new(setup.seed);
         let mover = |&id: &EntityId| Mover::new(&world.entities[id], &world.maps[world.entities[id].map]);
         State {
             scene: Scene::at(map, tile),

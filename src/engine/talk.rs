@@ -8,9 +8,9 @@ use crate::world::{self, Candidate, Choice, Instruction, Label, Saliency};
 /// An open conversation. Between actions it always waits for a choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Talk {
-    /// Each node with an unfinished detour, then the current one; and where each goes on.
+    /// The call stack: each node with an unfinished detour, then the current one, each with its next instruction.
     pub frames: Vec<(NodeId, Label)>,
-    /// The choices on offer, as indices into the `Choose` just before where the current node goes on.
+    /// The choices on offer, as indices into the waiting `Choose`, which stands just before the current node's next instruction.
     pub offered: Vec<usize>,
 }
 
@@ -41,7 +41,9 @@ impl<'w> Machine<'_, 'w> {
     }
 
     fn go_to(&mut self, label: Label) {
-        self.frames().last_mut().into_iter().for_each(|frame| frame.1 = label);
+        if let Some(frame) = self.frames().last_mut() {
+            frame.1 = label;
+        }
     }
 
     pub(super) fn converse(&mut self) -> Result<(), Halt> {
@@ -64,7 +66,9 @@ impl<'w> Machine<'_, 'w> {
             }
             Instruction::Line(_) => {}
             Instruction::Run(effect) => self.run(effect)?,
-            Instruction::Evaluate(value) => drop(self.evaluate(value)?),
+            Instruction::Evaluate(value) => {
+                self.evaluate(value)?;
+            }
             Instruction::Goto(label) => self.go_to(*label),
             Instruction::Test { condition, otherwise } => {
                 if !self.holds(condition)? {
@@ -114,7 +118,8 @@ impl<'w> Machine<'_, 'w> {
     pub fn line(&mut self, line: &world::Line, is_yarn: bool) -> Result<Line, Halt> {
         let mut shown =
             |text| self.text(text).map(|text| if is_yarn { without_markup(&text, line.language) } else { text });
-        let (speaker, mut text) = (line.speaker.as_ref().map(&mut shown).transpose()?, shown(&line.text)?);
+        let speaker = line.speaker.as_ref().map(&mut shown).transpose()?;
+        let mut text = shown(&line.text)?;
         let gap = match speaker {
             Some(_) if is_yarn => text.drain(..text.len() - text.trim_start().len()).collect(),
             _ => " ".to_owned(),
@@ -125,7 +130,9 @@ impl<'w> Machine<'_, 'w> {
     fn offer(&mut self, choices: &[Choice]) -> Result<(), Halt> {
         let mut offered = Vec::new();
         for (index, choice) in choices.iter().enumerate() {
-            offered.extend(self.holds_or_absent(choice.when.as_ref())?.then_some(index));
+            if self.holds_or_absent(choice.when.as_ref())? {
+                offered.push(index);
+            }
         }
         if offered.is_empty() {
             return Ok(());

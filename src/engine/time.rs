@@ -15,7 +15,7 @@ pub struct Clock {
     pub message: Option<(String, u64)>,
     /// Ticks until a held key steps again, on the grid.
     pub move_delay: u32,
-    /// The player's last direction, and the ticks with a key held since the one that selected it.
+    /// The direction that the player faces, and for how many ticks they have walked since turning that way.
     pub facing: Option<(Direction, u64)>,
 }
 
@@ -75,7 +75,9 @@ impl Game<'_> {
         let keys = if self.can_move() { keys } else { Keys::default() };
         let clock = &mut self.state.clock;
         clock.ticks = clock.ticks.saturating_add(1);
-        keys.main().inspect(|&direction| clock.face(direction, 1));
+        if let Some(direction) = keys.main() {
+            clock.face(direction, 1);
+        }
         match self.state.movement {
             Movement::Grid { delay } => {
                 clock.move_delay = clock.move_delay.saturating_sub(1);
@@ -117,7 +119,8 @@ impl Game<'_> {
         if here.is_empty() {
             return;
         }
-        let (world, player) = (self.world(), self.player_pixel());
+        let world = self.world();
+        let player = self.player_pixel();
         for index in (0..ticks).flat_map(|_| here.clone()) {
             let Some(motion) = world.entities[self.engine.movers()[index]].motion() else { continue };
             let target = match &motion.seeks {
@@ -153,8 +156,8 @@ pub fn place_in(animation: &Animation, ticks: u64) -> usize {
         Timing::Fps(fps) => (ticks as f64 * f64::from(*fps) / f64::from(TICKS_A_SECOND)) as u64,
         Timing::Each(times) => {
             let time_of = |step: u64| times.get(place(step)).map_or(0, |&time| u64::from(time));
-            let (elapsed, lap_time) =
-                (ticks.saturating_mul(1000) / u64::from(TICKS_A_SECOND), (0..lap).map(time_of).sum::<u64>().max(1));
+            let elapsed = ticks.saturating_mul(1000) / u64::from(TICKS_A_SECOND);
+            let lap_time = (0..lap).map(time_of).sum::<u64>().max(1);
             let mut end = 0;
             let is_over = |&step: &u64| {
                 end += time_of(step);

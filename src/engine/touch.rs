@@ -90,7 +90,9 @@ impl<'w> Machine<'_, 'w> {
     }
 
     pub(super) fn step(&mut self, direction: Direction) -> Result<(), Halt> {
-        let (engine, map, tile) = (self.engine, self.scene.map, direction.from(self.scene.tile));
+        let engine = self.engine;
+        let map = self.scene.map;
+        let tile = direction.from(self.scene.tile);
         if engine.terrain_ahead(map, self.scene.tile, direction).is_none() {
             return Ok(());
         }
@@ -118,7 +120,7 @@ impl<'w> Machine<'_, 'w> {
         }
     }
 
-    /// Puts a touch of each entity, on the tile beside it, on the agenda.
+    /// Puts a touch of each entity on the agenda. Each comes with the tile on which it is touched.
     pub(super) fn touch_each(&mut self, touched: &[(EntityId, Tile)]) {
         for &(entity, tile) in touched.iter().rev() {
             self.agenda.tasks.push(Task::Touch(entity, self.engine.is_door_of(entity, tile)));
@@ -157,7 +159,9 @@ impl<'w> Machine<'_, 'w> {
             return Ok(());
         }
         let key = lock.key.as_ref().map(|key| key.id().ok_or(Halt::Broken)).transpose()?;
-        if key.is_some_and(|key| self.get(Cell::Item(key)) == 0) || !self.holds_or_absent(lock.opens_when.as_ref())? {
+        if key.is_some_and(|key| !self.is_at_least(Cell::Item(key), 1))
+            || !self.holds_or_absent(lock.opens_when.as_ref())?
+        {
             let default = &self.engine.world.settings.messages.locked;
             return self.say(|machine| match &lock.locked_text {
                 Some(text) => machine.text(text),
@@ -174,7 +178,9 @@ impl<'w> Machine<'_, 'w> {
     fn open_lock(&mut self, id: EntityId, lock: &'w Lock) {
         self.set_mark(id, Mark::Used);
         self.schedule(&lock.run);
-        self.agenda.tasks.extend((!lock.items.is_empty()).then_some(Task::Loot(id, 0)));
+        if !lock.items.is_empty() {
+            self.agenda.tasks.push(Task::Loot(id, 0));
+        }
     }
 
     pub(super) fn loot(&mut self, id: EntityId, index: usize) -> Result<(), Halt> {
@@ -182,13 +188,16 @@ impl<'w> Machine<'_, 'w> {
         if let EntityKind::Pickup { item, count: found, .. } = &world.entities[id].kind {
             let item = item.id().ok_or(Halt::Broken)?;
             self.change_item(item, count(*found));
-            let (item, messages) = (&world.items[item], &world.settings.messages);
+            let item = &world.items[item];
+            let messages = &world.settings.messages;
             let (message, name) =
                 if *found == 1 { (&messages.picked_up, &item.name) } else { (&messages.found, &item.plural) };
             return self.say(|_| Ok(fill(message, name, *found)));
         }
         let items = world.entities[id].lock().map_or(&[][..], |lock| &lock.items);
-        self.agenda.tasks.extend((index + 1 < items.len()).then_some(Task::Loot(id, index + 1)));
+        if index + 1 < items.len() {
+            self.agenda.tasks.push(Task::Loot(id, index + 1));
+        }
         self.change_item(items[index].item.id().ok_or(Halt::Broken)?, count(items[index].count));
         Ok(())
     }
@@ -246,7 +255,7 @@ impl<'w> Machine<'_, 'w> {
     }
 }
 
-/// `{count}` goes first, so that a name which holds those very letters stays as it is.
+/// Fills in a message. `{count}` is replaced first, so that a name which contains "{count}" is shown as it is.
 pub(super) fn fill(message: &str, name: &str, count: u32) -> String {
     message.replace("{count}", &count.to_string()).replace("{name}", name)
 }

@@ -10,7 +10,7 @@ mod expect;
 mod failure;
 pub mod interactive;
 mod jump;
-mod obstacle;
+pub mod obstacle;
 mod playable;
 pub mod route;
 pub mod rpgmaker;

@@ -40,8 +40,15 @@ impl Obstacle {
 type Found = Option<(Obstacle, MapId, Tile)>;
 
 pub fn explain(game: &mut Game, destination: &Destination, address: &Address) -> Failure {
+    let (reason, entity) = in_the_way(game, destination);
+    let related = entity.map(|id| (game.world().entities[id].span, "it is written here".to_owned()));
+    Failure::Unmet { message: format!("there is no route to `{address}`: {reason}"), help: None, related }
+}
+
+/// Why there is no route, and the entity that is to blame if one is.
+pub fn in_the_way(game: &mut Game, destination: &Destination) -> (String, Option<EntityId>) {
     let world = game.world();
-    let (reason, entity) = match worst_on_best_way(game, destination) {
+    match worst_on_best_way(game, destination) {
         Some(Some((obstacle, map, tile))) => {
             let place = world.address_of(Place::Tile(map, tile));
             let named = |id: EntityId| match world.entities[id].id_text() {
@@ -63,9 +70,7 @@ pub fn explain(game: &mut Game, destination: &Destination, address: &Address) ->
         None => {
             (format!("no warp or door leads from `{}` to `{}`", game.map().id, world.maps[destination.map].id), None)
         }
-    };
-    let related = entity.map(|id| (world.entities[id].span, "it is written here".to_owned()));
-    Failure::Unmet { message: format!("there is no route to `{address}`: {reason}"), help: None, related }
+    }
 }
 
 fn lock_note(game: &Game, id: EntityId) -> String {

@@ -125,7 +125,8 @@ impl Misstep<'_> {
 
     /// Plays the rescue as if only this cell had been lost, and gives the first essential thing that then goes wrong.
     fn need_of(&self, sketch: &Sketch, cell: Cell) -> Option<(Span, String)> {
-        let (engine, last) = (sketch.engine(), self.rescue.last()?);
+        let engine = sketch.engine();
+        let last = self.rescue.last()?;
         let mut deprived = self.before.facts.clone();
         copy_cell(&mut deprived, &self.fatal.after.facts, cell);
         for (index, turn) in self.rescue.iter().enumerate() {
@@ -167,7 +168,10 @@ impl Misstep<'_> {
             return true;
         }
         position.scene = self.rescue[left_out].after.scene.clone();
-        for index in left_out + 1..self.rescue.len() {
+        // Without the turn that opens a conversation, none of its choices can be taken.
+        let is_in_talk = |index: &usize| self.rescue_before(*index).scene.talk.is_some();
+        let opens_talk = !is_in_talk(&left_out);
+        for index in (left_out + 1..self.rescue.len()).skip_while(|index| opens_talk && is_in_talk(index)) {
             match self.repeat(sketch, index, &position.facts) {
                 Some(facts) => position.facts = facts,
                 None if is_walk(index) || moves(index) => return true,
@@ -180,7 +184,8 @@ impl Misstep<'_> {
 
     /// Takes one turn of the rescue with other facts. `None` if it is not on offer, or ends somewhere else.
     fn repeat(&self, sketch: &Sketch, index: usize, facts: &Facts) -> Option<Facts> {
-        let (engine, turn) = (sketch.engine(), &self.rescue[index]);
+        let engine = sketch.engine();
+        let turn = &self.rescue[index];
         let position = Position { scene: self.rescue_before(index).scene.clone(), facts: facts.clone() };
         if let Some((node, label, choice)) = chosen(&turn.events)
             && let Instruction::Choose(choices) = &engine.world.nodes[node].code[label]
@@ -202,7 +207,8 @@ impl Misstep<'_> {
     }
 
     fn loss(&self, engine: &Engine, cell: Cell) -> Option<Loss> {
-        let (world, after) = (engine.world, &self.fatal.after.facts);
+        let world = engine.world;
+        let after = &self.fatal.after.facts;
         let was = Held::of(&self.before.facts, cell);
         let now = Held::of(after, cell);
         let (old, new) = (was.whole().unwrap_or_default(), now.whole().unwrap_or_default());

@@ -1,5 +1,6 @@
-//! Spreads sets of states along the model's links until nothing grows: forward to all that can be
-//! reached, or backward to all from which a target can be.
+//! Computes a least fixpoint: sends sets of states along the model's links until no set grows.
+//!
+//! Forward, that gives every reachable state. Backward, it gives every state from which a target can be reached.
 
 use super::diagram::{Checkpoint, Diagram, Index, Set};
 use super::model::{Attempt, ControlPoint, Link, Model, Outcome, PointId, Via};
@@ -8,9 +9,9 @@ use super::network::Network;
 #[derive(Clone, Copy, Debug)]
 pub enum Heading<'a> {
     Forward,
-    /// To the states, among these, from which the target may be reachable.
+    /// Backward, within these sets, to the states from which the target can be reached for some value of "many".
     MayReach(&'a [Set]),
-    /// To those from which it surely is.
+    /// Backward, within these sets, to the states from which it can be reached for every value of "many".
     CanReach(&'a [Set]),
 }
 
@@ -29,7 +30,8 @@ struct Growth {
 }
 
 impl Fixpoint {
-    /// When a state joined, and by which attempt: none for the target itself. Some outcome of that attempt joined earlier.
+    /// When a state was added, and the attempt that takes it toward the target; none for the target itself.
+    /// Some outcome of that attempt was added earlier, so following the attempts always gets there.
     pub fn rank(&self, diagram: &Diagram, point: PointId, state: &[Index]) -> Option<(usize, Option<Attempt>)> {
         let history = &self.history[point];
         history
@@ -42,11 +44,11 @@ impl Fixpoint {
 struct Edge<'a> {
     link: &'a Link,
     target: PointId,
-    /// When the set that last went along it came about.
+    /// The version of the source's set that was last sent along this edge. The edge is skipped until that set grows again.
     sent_version: usize,
 }
 
-/// How many edges before one that has brought something back are tried again at once.
+/// When following an edge makes its own point's set grow, so many of the edges before it are tried again at once.
 const NEIGHBOURS: usize = 8;
 
 struct Solver<'a, 'b> {
@@ -54,16 +56,18 @@ struct Solver<'a, 'b> {
     network: &'a Network,
     diagram: &'a mut Diagram<'b>,
     heading: Heading<'a>,
-    /// For each point, the links along which its set spreads.
+    /// For each point, the links along which its set is sent.
     edges: Vec<Vec<Edge<'a>>>,
     /// For each point, its edges that are on a loop which changes only resources: an income, an inn.
     refills: Vec<Vec<usize>>,
     /// For each point, how many links and seeds feed it.
     sources: Vec<usize>,
-    /// For each point, when its set last grew, and when the set came about with which all its edges were last followed.
-    grown: Vec<usize>,
-    settled: Vec<usize>,
+    /// For each point, the version of its set: the time at which it last grew.
+    versions: Vec<usize>,
+    /// For each point, the version that was last sent along all of its edges.
+    settled_versions: Vec<usize>,
     checkpoint: Checkpoint,
+    /// For each point, whether a call of `settle` for it is under way.
     is_busy: Vec<bool>,
     time: usize,
     fixpoint: Fixpoint,
@@ -71,11 +75,13 @@ struct Solver<'a, 'b> {
 
 /// The result is incomplete if the diagram is exhausted afterwards.
 pub fn solve(model: &Model, network: &Network, diagram: &mut Diagram, heading: Heading, seeds: Vec<Set>) -> Fixpoint {
-    let (count, is_careful) = (seeds.len(), matches!(heading, Heading::CanReach(_)) && !model.uncertainties.is_empty());
-    let (mut edges, mut refills) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+    let count = seeds.len();
+    let needs_certainty = matches!(heading, Heading::CanReach(_)) && !model.uncertainties.is_empty();
+    let mut edges = vec![Vec::new(); count];
+    let mut refills = vec![Vec::new(); count];
     let mut sources: Vec<usize> = seeds.iter().map(|seed| usize::from(!seed.is_empty())).collect();
-    let links = if is_careful { &model.certain } else { &model.possible };
-    let mut links: Vec<_> = links.iter().zip(&network.refills[usize::from(is_careful)]).collect();
+    let links = if needs_certainty { &model.certain } else { &model.possible };
+    let mut links: Vec<_> = links.iter().zip(&network.refills[usize::from(needs_certainty)]).collect();
     if !matches!(heading, Heading::Forward) {
         links.reverse();
     }
@@ -86,13 +92,18 @@ pub fn solve(model: &Model, network: &Network, diagram: &mut Diagram, heading: H
             Heading::MayReach(_) | Heading::CanReach(_) => (link.to, link.from),
         };
         let is_needless = matches!(heading, Heading::Forward) && network.over_approximation.is_some();
-        refills[source].extend((is_refill && !is_needless).then_some(edges[source].len()));
+        if is_refill && !is_needless {
+            refills[source].push(edges[source].len());
+        }
         edges[source].push(Edge { link, target, sent_version: 0 });
         sources[target] += 1;
     }
     let history = seeds.iter().map(|&set| vec![Growth { time: 0, set, attempt: None }]).collect();
-    let (grown, checkpoint) = (seeds.iter().map(|seed| usize::from(!seed.is_empty())).collect(), diagram.checkpoint());
-    let (fixpoint, settled, is_busy) = (Fixpoint { sets: seeds, history }, vec![0; count], vec![false; count]);
+    let versions = seeds.iter().map(|seed| usize::from(!seed.is_empty())).collect();
+    let checkpoint = diagram.checkpoint();
+    let fixpoint = Fixpoint { sets: seeds, history };
+    let settled_versions = vec![0; count];
+    let is_busy = vec![false; count];
     let mut solver = Solver {
         model,
         network,
@@ -101,8 +112,8 @@ pub fn solve(model: &Model, network: &Network, diagram: &mut Diagram, heading: H
         edges,
         refills,
         sources,
-        grown,
-        settled,
+        versions,
+        settled_versions,
         checkpoint,
         is_busy,
         time: 1,
@@ -111,28 +122,40 @@ pub fn solve(model: &Model, network: &Network, diagram: &mut Diagram, heading: H
     // Each part of the game with no way back is finished before the next is begun.
     let components = network.components.members.iter();
     match heading {
-        Heading::Forward => components.for_each(|points| solver.finish(points)),
-        _ => components.rev().for_each(|points| solver.finish(points)),
+        Heading::Forward => {
+            for points in components {
+                solver.finish(points);
+            }
+        }
+        _ => {
+            for points in components.rev() {
+                solver.finish(points);
+            }
+        }
     }
     solver.fixpoint
 }
 
 impl Solver<'_, '_> {
     fn finish(&mut self, component: &[PointId]) {
-        // Trips are made from the point with the most edges. From any other, each trip would do all of that one's anew.
+        // The point with the most edges is settled last and outermost. Otherwise every visit to it would follow all its edges anew.
         let Some(&hub) = component.iter().max_by_key(|&&point| self.edges[point].len()) else { return };
         while component.iter().any(|&point| self.is_unsettled(point)) {
             self.is_busy[hub] = true;
-            component.iter().filter(|&&point| point != hub).for_each(|&point| self.settle(point));
+            for &point in component.iter().filter(|&&point| point != hub) {
+                self.settle(point);
+            }
             self.settle(hub);
         }
         for &point in component {
-            (0..self.edges[point].len()).for_each(|edge| _ = self.send(point, edge));
+            for edge in 0..self.edges[point].len() {
+                self.send(point, edge);
+            }
         }
     }
 
     fn is_unsettled(&self, point: PointId) -> bool {
-        self.settled[point] != self.grown[point] && !self.diagram.is_exhausted()
+        self.settled_versions[point] != self.versions[point] && !self.diagram.is_exhausted()
     }
 
     /// Follows each link as far as it leads, and again while that brings anything back, before it
@@ -142,29 +165,36 @@ impl Solver<'_, '_> {
         self.is_busy[point] = true;
         while self.is_unsettled(point) {
             self.refill(point);
-            self.settled[point] = self.grown[point];
+            self.settled_versions[point] = self.versions[point];
             for edge in 0..self.edges[point].len() {
                 // Neighbouring edges belong to one quest or dungeon, so each may unlock the others.
                 let near = edge.saturating_sub(NEIGHBOURS)..edge;
-                while self.follow(point, edge)
-                    && near.clone().rev().filter(|&near| self.follow(point, near)).count() > 0
-                {}
+                while self.follow(point, edge) {
+                    let mut has_grown = false;
+                    for neighbour in near.clone().rev() {
+                        has_grown |= self.follow(point, neighbour);
+                    }
+                    if !has_grown {
+                        break;
+                    }
+                }
             }
         }
         self.is_busy[point] = false;
     }
 
-    /// Says whether that brought anything back to the point.
+    /// Sends a set along one edge within its component, and settles the far end. Says whether the point's own set grew.
     fn follow(&mut self, point: PointId, edge: usize) -> bool {
-        let (before, target, component_of) =
-            (self.grown[point], self.edges[point][edge].target, &self.network.components.of);
+        let before = self.versions[point];
+        let target = self.edges[point][edge].target;
+        let component_of = &self.network.components.of;
         while component_of[target] == component_of[point] && self.send(point, edge) {
             if !self.is_busy[target] {
                 self.settle(target);
             }
             self.refill(point);
         }
-        before != self.grown[point]
+        before != self.versions[point]
     }
 
     /// Plays incomes and inns out at once. Otherwise the sets would for a while record how much gold goes with which coins.
@@ -183,10 +213,10 @@ impl Solver<'_, '_> {
     /// Sends a point's set along one link, and says whether the set at its end grew.
     fn send(&mut self, point: PointId, edge: usize) -> bool {
         let Edge { link, target, sent_version } = self.edges[point][edge];
-        if sent_version == self.grown[point] {
+        if sent_version == self.versions[point] {
             return false;
         }
-        self.edges[point][edge].sent_version = self.grown[point];
+        self.edges[point][edge].sent_version = self.versions[point];
         if self.diagram.needs_sweep() {
             self.sweep();
         }
@@ -205,7 +235,7 @@ impl Solver<'_, '_> {
         }
         self.fixpoint.sets[target] = grown;
         self.time += 1;
-        self.grown[target] = self.time;
+        self.versions[target] = self.time;
         if matches!(self.heading, Heading::CanReach(_)) && link.attempt.is_some() {
             self.fixpoint.history[target].push(Growth { time: self.time, set: grown, attempt: link.attempt });
         }
@@ -220,10 +250,10 @@ impl Solver<'_, '_> {
         );
     }
 
-    /// Blurs what arrives going forward, and bounds what arrives going backward.
+    /// Going forward, over-approximates what arrives. Going backward, keeps only what is reachable.
     fn adjust(&mut self, mut arriving: Set, source: PointId, target: PointId) -> Set {
-        let (is_rest, component_of) =
-            (matches!(self.model.points[target], ControlPoint::Rest(_)), &self.network.components.of);
+        let is_rest = matches!(self.model.points[target], ControlPoint::Rest(_));
+        let component_of = &self.network.components.of;
         match (self.heading, &self.network.over_approximation) {
             (Heading::Forward, Some(over_approximation)) => {
                 if component_of[source] != component_of[target] {
@@ -242,6 +272,7 @@ impl Solver<'_, '_> {
         }
     }
 
+    /// The states from which each of the alternatives can lead into the sets found so far.
     fn in_every_case(&mut self, alternatives: &[Outcome]) -> Set {
         alternatives.iter().fold(Set::ALL, |all, alternative| {
             let mut some = Set::EMPTY;

@@ -54,13 +54,13 @@ impl<'a> Search<'a, '_> {
 
     /// `trap` ends with its step of no return. From just before that, `sure` leads into `wanted`.
     fn softlock(&mut self, target: Target, trap: &Plan, wanted: &[Set], sure: &Fixpoint) -> Option<Ruling> {
-        let explanation = trap.turns.last().map(|fatal| {
+        let misstep = trap.turns.last().map(|fatal| {
             let before = trap.after(trap.turns.len() - 1);
             let shortest = self.shortest(&[before], wanted).map(|(_, turns)| turns);
             let rescue = shortest.or_else(|| self.follow(sure, before)).unwrap_or_default();
-            Misstep { target, before, fatal, rescue: &rescue }.explain(self)
+            (trap.turns.len() - 1, Misstep { target, before, fatal, rescue: &rescue }.explain(self))
         });
-        witness::stuck(&self.sketch, trap, target, explanation)
+        witness::stuck(&self.sketch, trap, target, misstep)
     }
 
     fn is_ruled_out(&self, target: &[Set]) -> Result<bool, Stop> {

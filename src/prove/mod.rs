@@ -3,12 +3,14 @@
 //! How the parts connect, in the order in which a proof uses them:
 //!
 //! 1. `slice` cuts the game down to the cells that can influence a `target`, and `starts` lists the first states.
-//! 2. `model` merges tiles into zones, and learns each transition by running the engine.
-//! 3. `search` finds all reachable states as a `fixpoint` over sets that `diagram` holds. `judge` works
-//!    back from the target, and what it does not get to is stuck.
-//! 4. `refinement` runs that search on an over-approximation first, and more exactly while a target is open.
-//! 5. `witness` turns a plan of real `turn`s into a playthrough and replays it, and `explanation` names the cause.
-//! 6. `proof` words the verdicts and the findings.
+//! 2. `model` merges tiles into zones, and lists what the player can attempt in each.
+//! 3. `refinement` tries three methods in turn. Each learns the game's transitions by running the engine.
+//!    - For a tiny game, `listing` goes through the states one by one.
+//!    - For a small game, `search` finds all reachable states as a `fixpoint` over sets that `diagram` holds, on an
+//!      over-approximation first and then exactly. `judge` works back from the target; what it misses is stuck.
+//!    - For a large game, `intervals` shows that there is no dead end, without listing states.
+//! 4. `witness` turns a plan of real `turn`s into a playthrough and replays it. `explanation` names the cause.
+//! 5. `proof` words the verdicts and the findings, and `never` lists what no play reaches.
 //!
 //! Running out of `budget` gives `unknown`, never a guess. Nothing here reads files or prints.
 //! docs/design/prover.md says why each reduction is sound, and `safeguard` lets the tests check that.
@@ -17,7 +19,9 @@ mod budget;
 mod diagram;
 mod explanation;
 mod fixpoint;
+mod intervals;
 mod judge;
+mod listing;
 mod model;
 mod network;
 mod never;
@@ -44,7 +48,7 @@ use crate::engine::Engine;
 use crate::project::Project;
 use crate::rules::Checks;
 use budget::Budget;
-use refinement::{Answers, Refinement, Undecided};
+use refinement::{Answers, Methods, Refinement, Undecided};
 use slice::Links;
 use target::Target;
 
@@ -85,7 +89,8 @@ pub fn prove(project: &Project, budget: Duration, progress: &(dyn Fn(&str) + Syn
     }
     let links = Links::new(&Engine::new(world));
     let budget = Budget::new(budget);
-    let refinement = Refinement { links: &links, goal: &goal_text(project), budget: &budget, progress };
+    let refinement =
+        Refinement { links: &links, goal: &goal_text(project), budget: &budget, methods: Methods::All, progress };
     let for_goal = || {
         let mut answers = refinement.answer(&goal);
         for &invariant in &invariants {

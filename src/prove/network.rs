@@ -1,4 +1,4 @@
-//! The shape of the model's graph: what spreading needs to know of it beyond the links themselves.
+//! The shape of the model's graph: its components, its refills, and what an over-approximation may forget.
 
 use fixedbitset::FixedBitSet;
 use petgraph::graph::DiGraph;
@@ -9,30 +9,35 @@ use crate::engine::Cell;
 
 /// Groups of points between which links lead both ways.
 pub struct Components {
-    /// Upstream first, each in rising order.
+    /// The points of each group. No link leads to an earlier group.
     pub members: Vec<Vec<PointId>>,
+    /// For each point, the index of its group.
     pub of: Vec<usize>,
 }
 
 impl Components {
     fn new<'a>(points: usize, links: impl Iterator<Item = &'a Link>) -> Components {
         let mut graph = DiGraph::<(), ()>::with_capacity(points, 0);
-        (0..points).for_each(|_| _ = graph.add_node(()));
+        for _ in 0..points {
+            graph.add_node(());
+        }
         graph.extend_with_edges(links.map(|link| (link.from as u32, link.to as u32)));
         let mut components = Components { members: Vec::new(), of: vec![0; points] };
         for component in petgraph::algo::kosaraju_scc(&graph).into_iter().rev() {
-            component.iter().for_each(|point| components.of[point.index()] = components.members.len());
+            for point in component.iter() {
+                components.of[point.index()] = components.members.len();
+            }
             components.members.push_mut(component.iter().map(|point| point.index()).collect()).sort_unstable();
         }
         components
     }
 }
 
-/// What a blurred search adds to the states that arrive at a point.
+/// The levels whose values an over-approximate search forgets.
 pub struct OverApproximation {
-    /// Health and the currencies: between actions they may be anything,
+    /// Health and the currencies, which may be anything between actions.
     pub resources: Levels,
-    /// so long as the player is alive.
+    /// The states in which health is not 0.
     pub alive: Set,
     /// For each component, the levels that nothing from there on asks about.
     pub dead_levels: Vec<Levels>,
@@ -47,25 +52,29 @@ pub struct Network {
 
 impl Network {
     pub fn new(sketch: &Sketch, model: &Model, diagram: &mut Diagram, is_over_approximate: bool) -> Network {
-        let (support_of, points, resources) =
-            (diagram.supports(), model.points.len(), sketch.layout.resources as usize);
-        let is_shallow = |link: &Link| {
+        let support_of = diagram.supports();
+        let points = model.points.len();
+        let resources = sketch.layout.resources as usize;
+        let changes_only_resources = |link: &Link| {
             let mut relations = Vec::new();
             match link.via {
                 Via::Relation(relation) => relations.push(relation),
-                Via::Uncertainty(uncertainty) => model.uncertainties[uncertainty]
-                    .iter()
-                    .for_each(|alternative| alternative.relations(&mut relations)),
+                Via::Uncertainty(uncertainty) => {
+                    for alternative in model.uncertainties[uncertainty].iter() {
+                        alternative.relations(&mut relations);
+                    }
+                }
             }
             relations.into_iter().all(|relation| support_of(relation).maximum() < Some(resources))
         };
-        let loops = Components::new(points, model.possible.iter().filter(|link| is_shallow(link)));
+        let loops = Components::new(points, model.possible.iter().filter(|link| changes_only_resources(link)));
         let refills = [&model.possible, &model.certain].map(|links| {
-            links.iter().map(|link| loops.of[link.from] == loops.of[link.to] && is_shallow(link)).collect()
+            links.iter().map(|link| loops.of[link.from] == loops.of[link.to] && changes_only_resources(link)).collect()
         });
         let components = Components::new(points, model.possible.iter());
         let over_approximation = is_over_approximate.then(|| {
-            let (layout, levels) = (&sketch.layout, sketch.layout.columns.len());
+            let layout = &sketch.layout;
+            let levels = sketch.layout.columns.len();
             // Verdicts ask about quests in every state.
             let mut asked = FixedBitSet::with_capacity(levels);
             asked.extend(

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::diagram::Set;
-use super::model::{ControlPoint, Sight};
+use super::model::{ControlPoint, Sight, Sketch, ZoneId};
 use super::search::{Search, Stop};
 use crate::diagnostic::Span;
 use crate::script::{EntityId, Place};
@@ -17,40 +17,45 @@ pub struct Never {
     pub span: Span,
 }
 
+/// The entities that do something, but are beside none of these zones, or are never seen because of their `when`.
+pub fn unmet_entities(sketch: &Sketch, zones: &FxHashSet<ZoneId>, is_seen: impl Fn(EntityId) -> bool) -> Vec<Never> {
+    let engine = sketch.engine();
+    let world = sketch.engine().world;
+    let mut never = Vec::new();
+    for (id, entity) in world.entities.iter() {
+        let answers = [Verb::Talk, Verb::Grab, Verb::Steal].into_iter().any(|verb| entity.answers_to(verb));
+        let acts = answers
+            || entity.destination().is_some()
+            || matches!(&entity.kind, EntityKind::Thing(thing) if !thing.touch.is_empty());
+        let is_hidden = answers && entity.when.is_some() && !is_seen(id);
+        let is_near = || sketch.zones.beside(engine, id).iter().any(|(zone, _)| zones.contains(zone));
+        if acts && (is_hidden || !is_near()) {
+            never.push(Never { kind: "entity", name: world.address_of(Place::Entity(id)), span: entity.span });
+        }
+    }
+    never
+}
+
 impl Search<'_, '_> {
-    /// Nothing that can happen is listed. Nodes, and entities that their `when` hides, are only known from a search that keeps sights.
+    /// It lists nothing that can happen, but may miss some that cannot. Only an observing search knows of nodes and stages.
     pub fn never(&mut self) -> Result<Vec<Never>, Stop> {
         if self.halt().is_some() {
             return Ok(Vec::new());
         }
-        let (engine, world, mut seen) = (self.sketch.engine(), self.sketch.engine().world, FxHashSet::default());
+        let world = self.sketch.engine().world;
+        let mut seen = FxHashSet::default();
         for &(point, relation, sight) in &self.model.sights {
             if !seen.contains(&sight) && !self.diagram.image(self.reach[point], relation).is_empty() {
                 seen.insert(sight);
             }
         }
-        let zone = |(_, point): (_, &ControlPoint)| {
-            if let ControlPoint::Rest(scene) = point {
-                self.sketch.zones.zone_at(engine, (scene.map, scene.tile))
-            } else {
-                None
-            }
+        let zone = |(_, point): (_, &ControlPoint)| match point {
+            ControlPoint::Rest(scene) => self.sketch.zone_of(scene),
+            _ => None,
         };
-        let zones: FxHashSet<_> = self.reached().filter_map(zone).collect();
-        let is_unmet = |id: EntityId| {
-            let entity = &world.entities[id];
-            let answers = [Verb::Talk, Verb::Grab, Verb::Steal].into_iter().any(|verb| entity.answers_to(verb));
-            let is_hidden = self.sketch.keeps_sights && answers && !seen.contains(&Sight::Entity(id));
-            let acts = answers
-                || entity.destination().is_some()
-                || matches!(&entity.kind, EntityKind::Thing(thing) if !thing.touch.is_empty());
-            acts && (is_hidden && entity.when.is_some()
-                || !self.sketch.zones.beside(engine, id).iter().any(|(zone, _)| zones.contains(zone)))
-        };
-        let entities = world.entities.iter().filter(|(id, _)| is_unmet(*id));
-        let mut never: Vec<Never> = entities
-            .map(|(id, entity)| Never { kind: "entity", name: world.address_of(Place::Entity(id)), span: entity.span })
-            .collect();
+        let zones: FxHashSet<ZoneId> = self.reached().filter_map(zone).collect();
+        let is_seen = |id| !self.sketch.keeps_sights || seen.contains(&Sight::Entity(id));
+        let mut never = unmet_entities(&self.sketch, &zones, is_seen);
         if self.sketch.keeps_sights {
             let unseen = world.nodes.iter().filter(|(id, _)| !seen.contains(&Sight::Node(*id)));
             never.extend(unseen.filter_map(|(_, node)| {

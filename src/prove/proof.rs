@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::explanation::Explanation;
+use super::intervals::Obstacle;
 use super::refinement::{Answers, Undecided};
 use super::rpgmaker::Decision;
 use super::target::{Ruling, Target};
@@ -96,7 +97,7 @@ impl Proof {
         let goal_name = names.claim("goal", "play.ron");
         // Targets that are unknown for one reason get one finding.
         let mut reasons: IndexMap<String, (Undecided, Vec<Target>)> = IndexMap::new();
-        for Answers { rulings, never, runaway } in answers {
+        for Answers { rulings, never, runaway, obstacles } in answers {
             proof.summary.never.extend(never.into_iter().filter_map(|never| {
                 let source = project.files.sources().get(never.span.file)?;
                 Some(Unreached {
@@ -125,7 +126,7 @@ impl Proof {
                     let entry = reasons.entry(undecided.reason.clone());
                     entry.or_insert_with(|| (undecided.clone(), Vec::new())).1.push(target);
                 }
-                proof.enter(project, target, ruling.ok(), name);
+                proof.enter(project, target, ruling.ok(), obstacles.get(&target), name);
             }
         }
         if !has_faults {
@@ -156,7 +157,14 @@ impl Proof {
     }
 
     /// `name` is that of the file for its playthrough.
-    fn enter(&mut self, project: &Project, target: Target, ruling: Option<Ruling>, name: String) {
+    fn enter(
+        &mut self,
+        project: &Project,
+        target: Target,
+        ruling: Option<Ruling>,
+        obstacle: Option<&Obstacle>,
+        name: String,
+    ) {
         let world = project.world();
         let (verdict, playthrough) = match ruling {
             Some(Ruling::Proved(playthrough)) => (Verdict::Proved, Some(playthrough)),
@@ -170,7 +178,7 @@ impl Proof {
             }
             Some(Ruling::Unreachable) if matches!(target, Target::Invariant(_)) => (Verdict::Proved, None),
             Some(Ruling::Unreachable) => {
-                self.report_unwinnable(world, target);
+                self.report_unwinnable(world, target, obstacle);
                 (Verdict::Unwinnable, None)
             }
             None => (Verdict::Unknown, None),
@@ -239,7 +247,7 @@ impl Proof {
         finding.related.extend(explanation.need.map(|span| (span, "the need is here".to_owned())));
     }
 
-    fn report_unwinnable(&mut self, world: &World, target: Target) {
+    fn report_unwinnable(&mut self, world: &World, target: Target, obstacle: Option<&Obstacle>) {
         let (code, message) = match target {
             Target::Quest(quest) => (
                 Code::ProveQuestUnwinnable,
@@ -247,6 +255,12 @@ impl Proof {
             ),
             _ => (Code::ProveUnwinnable, "no way of playing meets the goal".to_owned()),
         };
+        if let Some(Obstacle { words, span }) = obstacle {
+            let finding = self.findings.add(code, target.span(world), format!("{message}: {words}"));
+            finding.help("that is the first obstacle; let the player get past it, and prove again").item(message);
+            finding.related.extend(span.map(|span| (span, "the obstacle is here".to_owned())));
+            return;
+        }
         let help = match &self.summary.never[..] {
             [] => "something that it needs cannot be had in time; `simulate --interactive` lets you try".to_owned(),
             never => format!("play never reaches {}", listed(never.iter().map(|never| &never.name), "or")),

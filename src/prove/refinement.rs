@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::budget::{Budget, Exhausted};
-use super::model::ControlPoint;
-use super::never::Never;
+use super::intervals::{Judge, Obstacle, System, first_obstacle};
+use super::listing::Listing;
+use super::model::{ControlPoint, Sketch};
+use super::never::{Never, unmet_entities};
 use super::search::{Precision, Search, Stop, Widenings};
 use super::slice::{Links, Slice, Unknowable};
-use super::starts::{obstacle, starts};
+use super::starts::{Start, starts, unknowable};
 use super::target::{Ruling, Rulings, Target, quests_among, slice_for};
 use crate::diagnostic::{Span, counted, listed};
 use crate::engine::Cell;
@@ -28,6 +30,19 @@ pub struct Answers {
     pub rulings: BTreeMap<Target, Result<Ruling, Undecided>>,
     pub never: Vec<Never>,
     pub runaway: Option<Span>,
+    /// For the targets that no play reaches, as far as it can be told.
+    pub obstacles: BTreeMap<Target, Obstacle>,
+}
+
+/// A slice with more cells is not worth listing, or a first try on diagrams.
+const MOST_CELLS_IF_SMALL: usize = 48;
+
+/// The tests check each method by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Methods {
+    All,
+    Diagrams,
+    Intervals,
 }
 
 pub struct Refinement<'a, 'w> {
@@ -35,6 +50,7 @@ pub struct Refinement<'a, 'w> {
     /// The goal's text.
     pub goal: &'a str,
     pub budget: &'a Budget,
+    pub methods: Methods,
     pub progress: &'a (dyn Fn(&str) + Sync),
 }
 
@@ -50,15 +66,23 @@ impl Refinement<'_, '_> {
     pub fn answer(&self, targets: &[Target]) -> Answers {
         let mut answers = Answers::default();
         let mut open = Vec::new();
-        let is_knowable = obstacle(&slice_for(self.links, targets)).is_none();
+        let is_knowable = unknowable(&slice_for(self.links, targets)).is_none();
         for &target in targets {
-            match if is_knowable { None } else { obstacle(&slice_for(self.links, &[target])) } {
-                Some(unknowable) => _ = answers.rulings.insert(target, Err(unknowable.into())),
+            match if is_knowable { None } else { unknowable(&slice_for(self.links, &[target])) } {
+                Some(unknowable) => {
+                    answers.rulings.insert(target, Err(unknowable.into()));
+                }
                 None => open.push(target),
             }
         }
         let mut rulings = Rulings::default();
-        let undecided = self.search_until_settled(&open, &mut rulings, &mut answers).err();
+        let undecided = self.settle(&open, &mut rulings, &mut answers).err();
+        for (&target, ruling) in &rulings.of {
+            if matches!(ruling, Ruling::Unreachable) && !matches!(target, Target::Invariant(_)) {
+                let explain = |system: &System, start: &Start| first_obstacle(system, start, target, self.budget);
+                answers.obstacles.extend(self.with_system(&[target], explain).flatten().map(|found| (target, found)));
+            }
+        }
         for target in open {
             let ruling = rulings.of.remove(&target).map(Ok).or(undecided.clone().map(Err));
             answers.rulings.extend(ruling.map(|ruling| (target, ruling)));
@@ -75,9 +99,56 @@ impl Refinement<'_, '_> {
         (self.progress)(&format!("{subject}: {doing}"));
     }
 
-    fn search_until_settled(
+    /// A listing or diagrams decide a small game exactly, with the shortest witnesses. Intervals decide most large ones.
+    /// What is left goes to the diagrams again, with all the time that remains.
+    fn settle(&self, targets: &[Target], rulings: &mut Rulings, answers: &mut Answers) -> Result<(), Undecided> {
+        if self.methods == Methods::All && slice_for(self.links, targets).cells().count() <= MOST_CELLS_IF_SMALL {
+            self.list_states(targets, rulings, answers);
+            // Whatever stops this search stops the last one too, which then says why.
+            _ = self.search_diagrams(targets, &self.budget.small(), rulings, answers);
+        }
+        let open = rulings.open_among(targets);
+        if self.methods != Methods::Diagrams && !open.is_empty() {
+            self.report_progress(&open, "looking for dead ends");
+            self.with_system(&open, |system, start| {
+                Judge::new(system, start, self.budget).judge(&open, self.goal, rulings);
+                if let (Some(zones), [Target::Goal]) = (system.possible_zones(), &open[..]) {
+                    answers.never = unmet_entities(system.sketch, &zones, |_| true);
+                }
+            });
+        }
+        if self.methods == Methods::Intervals {
+            return Err(Undecided { span: None, reason: "intervals leave it open".into(), help: String::new() });
+        }
+        self.search_diagrams(targets, self.budget, rulings, answers)
+    }
+
+    /// `None` if the game cannot be listed.
+    fn list_states(&self, targets: &[Target], rulings: &mut Rulings, answers: &mut Answers) -> Option<()> {
+        let slice = slice_for(self.links, targets);
+        let starts = starts(&slice).ok().filter(|_| !targets.is_empty())?;
+        let sketch = Sketch::new(slice, &starts[0].position, self.budget).ok()?;
+        let mut listing = Listing::new(&sketch, &Vec::from_iter(starts.iter().map(|start| &start.position)))?;
+        listing.judge(&starts, targets, self.goal, rulings);
+        if targets == [Target::Goal] {
+            answers.never = unmet_entities(&sketch, &listing.zones().collect(), |_| true);
+        }
+        Some(())
+    }
+
+    /// `None` if the interval method cannot take this game: it has several starts, or is too large to learn.
+    fn with_system<T>(&self, targets: &[Target], work: impl FnOnce(&System, &Start) -> T) -> Option<T> {
+        let slice = slice_for(self.links, targets);
+        let [start] = <[Start; 1]>::try_from(starts(&slice).ok()?).ok()?;
+        let sketch = Sketch::new(slice, &start.position, self.budget).ok()?;
+        let system = System::learn(&sketch, &start.position, self.budget).ok()??;
+        Some(work(&system, &start))
+    }
+
+    fn search_diagrams(
         &self,
         targets: &[Target],
+        budget: &Budget,
         rulings: &mut Rulings,
         answers: &mut Answers,
     ) -> Result<(), Undecided> {
@@ -92,7 +163,7 @@ impl Refinement<'_, '_> {
             self.report_progress(&open, "finding every state");
             let slice = slice_for(self.links, &open);
             let starts = starts(&slice)?;
-            let mut search = Search::new(slice, &starts, &widenings, precision, self.budget)
+            let mut search = Search::new(slice, &starts, &widenings, precision, budget)
                 .map_err(|stop| stopped(world, &stop, None))?;
             search.check().map_err(|stop| stopped(world, &stop, Some(&search)))?;
             if search.widen_overflows(&mut widenings) {
@@ -127,7 +198,7 @@ impl Refinement<'_, '_> {
         let budget = self.budget.small();
         let mut widenings = Widenings::default();
         let whole = Slice::whole(self.links);
-        let starts = starts(&whole).ok().filter(|_| obstacle(&whole).is_none())?;
+        let starts = starts(&whole).ok().filter(|_| unknowable(&whole).is_none())?;
         // A count that grows without end would otherwise take the whole budget.
         for _ in 0..3 {
             let mut search =

@@ -21,6 +21,26 @@ pub enum Safeguard {
     Steadiness,
     /// Large counts: every count that "many" may stand for is allowed for.
     Representatives,
+    /// Intervals: a gain and a loss in one action add up only if the first does not stop at the end of the range.
+    Sums,
+    /// Intervals: nothing is proved if play can go where it is not followed, or count back from past the largest number.
+    Completeness,
+    /// Quotas: only a variable that moves one way limits how often a transition is taken.
+    Quotas,
+    /// History: a variable that can come back may have been outside its bounds before.
+    Returns,
+    /// Counting: one transition is not counted as a sure gain twice.
+    Landmarks,
+    /// Counting: gains past the end of a count's range are lost.
+    Ceilings,
+    /// Dead ends: what holds in one state holds in all only for a variable that cannot go back and forth.
+    Swings,
+    /// Dead ends: an action is a way out only if the player surely survives it,
+    Survival,
+    /// and only if it surely comes to rest,
+    Termination,
+    /// and, for a quest, only if it does not end the game.
+    Endings,
 }
 
 #[cfg(test)]

@@ -18,7 +18,8 @@ pub struct Start {
 
 /// One for each roll of the formulas that matter. `health` rolls its lowest.
 pub fn starts(slice: &Slice) -> Result<Vec<Start>, Unknowable> {
-    let (engine, settings) = (&slice.links.engine, &slice.links.engine.world.settings);
+    let engine = &slice.links.engine;
+    let settings = &slice.links.engine.world.settings;
     let formulas = engine.world.player_formulas();
     let lowest = formulas
         .iter()
@@ -46,13 +47,14 @@ pub fn starts(slice: &Slice) -> Result<Vec<Start>, Unknowable> {
 }
 
 /// What the verdicts of a slice hang on, if that cannot be enumerated.
-pub fn obstacle(slice: &Slice) -> Option<Unknowable> {
+pub fn unknowable(slice: &Slice) -> Option<Unknowable> {
     slice.unknowable().cloned().or_else(|| slice.random_samples().err()).or_else(|| shared_shop_door(slice))
 }
 
 /// The search takes the two touches of a `Popup` shop as one, which holds only if the first does nothing else.
 fn shared_shop_door(slice: &Slice) -> Option<Unknowable> {
-    let (engine, world) = (&slice.links.engine, slice.links.engine.world);
+    let engine = &slice.links.engine;
+    let world = slice.links.engine.world;
     world.entities.values().filter(|_| world.settings.shop_quality.show == ShowQuality::Popup).find_map(|entity| {
         let EntityKind::Building(building) = &entity.kind else { return None };
         let door = building.door.filter(|_| building.quality.is_some())?;

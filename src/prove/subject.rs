@@ -30,6 +30,12 @@ impl Subject {
             (Action::Step(direction), None) => {
                 let (map, from) = attempt.from;
                 let tile = direction.from(from);
+                let is_gate =
+                    |&&id: &&EntityId| world.entities[id].is_solid() || world.entities[id].kind == EntityKind::Bridge;
+                if let Some(&gate) = engine.occupants(map, tile).iter().find(is_gate) {
+                    let passed = Subject::of_entity(engine, gate, None);
+                    return Subject { noun: format!("the way past {}", passed.noun), doing: "taking", ..passed };
+                }
                 let ground = match world.maps[map].terrain.get(tile) {
                     Some(Terrain::Hazard) => "hazard at",
                     Some(Terrain::Ledge(_)) => "ledge at",
@@ -89,13 +95,13 @@ pub fn chosen(events: &[Event]) -> Option<(NodeId, Label, usize)> {
     })
 }
 
-/// "no gold", "1 key", "3 gold coins". A plural that the author did not write is left out, as it may be "golds".
+/// "no gold", "1 key", "3 gold coins". A plural that the author did not write is not used, as it may be "golds".
 pub fn amount_of(item: &Item, count: i64) -> String {
     let is_guessed = item.plural == format!("{}s", item.name);
     match count {
         0 => format!("no {}", item.name),
         1 => format!("1 {}", item.name),
-        _ if is_guessed => format!("{count} of `{}`", item.id),
+        _ if is_guessed => format!("{count} × {}", item.name),
         _ => format!("{count} {}", item.plural),
     }
 }

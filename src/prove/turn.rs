@@ -8,7 +8,7 @@ use crate::engine::{Action, Cell, Engine, Event, Facts, Halt, Machine, Medium, R
 use crate::script::{Expr, Value, VariableId};
 
 /// Chance can loop for ever, so only so many of an action's outcomes, and of its first rolls, are tried.
-const MOST_TRIES: usize = 20_000;
+pub const MOST_TRIES: usize = 20_000;
 const MOST_ROLLS_VARIED: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -119,6 +119,16 @@ impl Position {
         thresholds: &'a [f32],
         attempt: Attempt,
     ) -> impl Iterator<Item = Turn> + 'a {
+        self.outcomes(engine, thresholds, attempt).take(MOST_TRIES).flatten()
+    }
+
+    /// The same, with a `None` for each way that halts, and wherever the rolls are too many to be all tried.
+    pub fn outcomes<'a>(
+        &'a self,
+        engine: &'a Engine,
+        thresholds: &'a [f32],
+        attempt: Attempt,
+    ) -> impl Iterator<Item = Option<Turn>> + 'a {
         let mut untried = VecDeque::from([Vec::new()]);
         let try_next = move || {
             let fixed = untried.pop_front()?;
@@ -143,8 +153,11 @@ impl Position {
                         .take(MOST_TRIES.saturating_sub(untried.len())),
                 );
             }
-            Some(ends.then_some(Turn { attempt, rolls, times, after: Position { scene, facts }, events }))
+            let is_listed = |&(roll, _): &(Roll, f32)| outcomes(roll, thresholds).is_some();
+            let misses_some = rolled.len() > MOST_ROLLS_VARIED || !rolled.iter().all(is_listed);
+            let turn = ends.then_some(Turn { attempt, rolls, times, after: Position { scene, facts }, events });
+            Some(std::iter::once(turn).chain(misses_some.then_some(None)))
         };
-        std::iter::from_fn(try_next).take(MOST_TRIES).flatten()
+        std::iter::from_fn(try_next).flatten()
     }
 }

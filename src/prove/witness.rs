@@ -51,20 +51,21 @@ pub fn completing(sketch: &Sketch, plan: &Plan, quests: &[QuestId]) -> Option<Ve
     witness.replays().then_some(texts)
 }
 
-/// The plan ends with the step of no return, which `explanation` is about.
-pub fn stuck(sketch: &Sketch, plan: &Plan, target: Target, explanation: Option<Explanation>) -> Option<Ruling> {
+/// The plan ends where the target is out of reach. `misstep` is the index of its step of no return, and the explanation.
+pub fn stuck(sketch: &Sketch, plan: &Plan, target: Target, misstep: Option<(usize, Explanation)>) -> Option<Ruling> {
     let mut witness = Witness::new(sketch, plan)?;
-    if let Some(((fatal, earlier), told)) = plan.turns.split_last().zip(explanation.as_ref()) {
-        witness.play(earlier)?;
-        witness.approach(fatal)?;
+    if let Some((fatal, told)) = &misstep {
+        witness.play(&plan.turns[..*fatal])?;
+        witness.approach(&plan.turns[*fatal])?;
         witness.entries.push(Entry::Comment(format!("The step of no return: {}; {}.", told.step, told.loss)));
-        witness.take(fatal)?;
+        witness.take(&plan.turns[*fatal])?;
+        witness.play(&plan.turns[fatal + 1..])?;
     }
     let world = sketch.engine().world;
     let (map, tile) = witness.spot();
     witness.expect(format!("at({})", quoted(&world.address_of(Place::Tile(map, tile)))));
     let text = witness.text(&format!("Ends with the player alive, where {}.", target.consequence(world)));
-    witness.replays().then_some(Ruling::Softlock(text, explanation))
+    witness.replays().then_some(Ruling::Softlock(text, misstep.map(|(_, explanation)| explanation)))
 }
 
 /// The plan ends with the step that breaks the slice's invariant.
@@ -99,7 +100,8 @@ fn address(engine: &Engine, place: Place) -> Address {
 
 impl<'s, 'a, 'w> Witness<'s, 'a, 'w> {
     fn new(sketch: &'s Sketch<'a, 'w>, plan: &Plan) -> Option<Self> {
-        let (setup, position) = (plan.start.setup.clone(), plan.start.position.clone());
+        let setup = plan.start.setup.clone();
+        let position = plan.start.position.clone();
         let game = Game::start(sketch.engine(), &setup).ok()?;
         Some(Witness { sketch, setup, entries: Vec::new(), position, game, menu: Vec::new() })
     }
@@ -196,7 +198,8 @@ impl<'s, 'a, 'w> Witness<'s, 'a, 'w> {
         if self.position.scene.talk.as_ref().is_none_or(|talk| self.sketch.follows(talk)) {
             return Some(());
         }
-        let (mut queue, mut seen) = (VecDeque::from([Vec::<Turn>::new()]), FxHashSet::default());
+        let mut queue = VecDeque::from([Vec::<Turn>::new()]);
+        let mut seen = FxHashSet::default();
         while let Some(turns) = queue.pop_front().filter(|_| seen.len() < EXIT_EFFORT) {
             let position = turns.last().map_or(&self.position, |turn| &turn.after);
             let Some(talk) = &position.scene.talk else {
@@ -218,7 +221,8 @@ impl<'s, 'a, 'w> Witness<'s, 'a, 'w> {
     }
 
     fn record(&mut self, turn: Turn) {
-        let (engine, world) = (self.engine(), self.engine().world);
+        let engine = self.engine();
+        let world = self.engine().world;
         self.entries.extend(turn.rolls.iter().map(|&value| Entry::Step(Step::Roll(value))));
         let host = |name: &str, value| Step::Host(Spanned { value: name.to_owned(), span: Span::NOWHERE }, value);
         let step = match turn.attempt.action {
@@ -252,7 +256,8 @@ impl<'s, 'a, 'w> Witness<'s, 'a, 'w> {
 
     /// By its id if that names it, else by one of its tiles.
     fn name(&self, entity: EntityId) -> Address {
-        let (engine, by_id) = (self.engine(), address(self.engine(), Place::Entity(entity)));
+        let engine = self.engine();
+        let by_id = address(self.engine(), Place::Entity(entity));
         if engine.world.find_place(&by_id, None) == Ok(Place::Entity(entity)) {
             return by_id;
         }

@@ -174,6 +174,18 @@ impl BinaryOp {
         matches!(self.precedence(), 2 | 3)
     }
 
+    /// For a comparison, the one that says the same with its sides swapped.
+    pub fn mirrored(self) -> Option<BinaryOp> {
+        match self {
+            BinaryOp::Equal | BinaryOp::NotEqual => Some(self),
+            BinaryOp::Less => Some(BinaryOp::Greater),
+            BinaryOp::LessOrEqual => Some(BinaryOp::GreaterOrEqual),
+            BinaryOp::Greater => Some(BinaryOp::Less),
+            BinaryOp::GreaterOrEqual => Some(BinaryOp::LessOrEqual),
+            _ => None,
+        }
+    }
+
     /// The types that both operands may have.
     pub fn operand_types(self) -> &'static [Type] {
         match self {

@@ -52,6 +52,46 @@ fn an_unwinnable_game_lists_what_is_never_reached() {
 }
 
 #[test]
+fn an_unwinnable_game_names_its_first_obstacle() {
+    let told = |entities: &str, words: &str| {
+        let message = &corridor("......", 0, entities, "").messages("prove")[0];
+        assert!(message.contains(words), "{message}");
+    };
+    told(r#"Npc(id: "guard", at: (2, 0)), Door(at: (4, 0))"#, "the NPC `guard` at `hall:2,0` is in the way");
+    told(
+        r#"Pickup(at: (1, 0), item: "gold", count: 4), Door(id: "toll", at: (2, 0), opens_when: "count('gold') >= 5"),
+        Door(at: (4, 0), key: "key")"#,
+        "the door `toll` needs 5 × gold, and the player can have at most 4",
+    );
+    told(
+        r#"Door(id: "gate", at: (1, 0), key: "key"), Pickup(at: (3, 0), item: "key")"#,
+        "the door `gate` needs 1 rusty key, and that can only be had by getting past it first",
+    );
+}
+
+/// Too many states to list, and too many sums for the diagrams.
+#[test]
+fn many_chests_pay_for_a_whole_shop_unless_one_coin_is_missing() {
+    let with_first_chest = |gold: usize| {
+        let price = |ware: usize| 10 + ware * ware;
+        let chest =
+            |x: usize| format!(r#"Chest(at: ({x}, 1), items: {{"gold": {}}}),"#, if x == 0 { gold } else { price(x) });
+        let ware = |n: usize| format!(r#"(text: "Ware {n}.", run: ["buy w{n} {}"], goto: "start"),"#, price(n));
+        let (chests, wares): (String, String) = (0..30).map(|n| (chest(n), ware(n))).unzip();
+        let items: String = (0..30).map(|n| format!(r#""w{n}": (max: 1),"#)).collect();
+        let row = ".".repeat(31);
+        let map = format!(r#"(collision: ["{row}", "{row}"], entities: [{chests} Npc(at: (30, 1), talk: ["shop"])])"#);
+        verdict(&Game::new(&[
+            ("questwright.ron", r#"(player: (start: "m:0,0"), goal: "has('w7')")"#),
+            ("m.map.ron", &map),
+            ("m.data.ron", &format!(r#"(items: {{"gold": (), {items}}})"#)),
+            ("shop.talk.ron", &format!(r#"(nodes: {{"start": (text: "Well?", choices: [{wares} (text: "Bye.")])}})"#)),
+        ]))
+    };
+    assert_eq!([with_first_chest(10), with_first_chest(9)], ["proved", "softlock"]);
+}
+
+#[test]
 fn an_income_pays_any_fare_but_a_purse_can_be_wasted() {
     let tolls = r#"Thing(at: (0, 0), grab: ["take gold 7"]), Door(at: (3, 0), opens_when: "count('gold') >= 500"),"#;
     let with = |source: &str| verdict(&corridor(".....", 1, &format!("{tolls}{source}"), ""));

@@ -37,7 +37,8 @@ impl Destination {
         Destination { map, area, approach }
     }
 
-    /// The same, less the sides of a large entity that are too far from its centre. `None` unless that leaves some.
+    /// This destination without the sides of a large entity that are too far from its centre to talk to it.
+    /// `None` if the entity is not large, or no side is near enough.
     pub fn near_centre(&self, game: &Game) -> Option<Destination> {
         let Area { at, width, height } = self.area;
         let middles = [Tile::new(at.x + width as i32 / 2, at.y - 1), Tile::new(at.x - 1, at.y + height as i32 / 2)];
@@ -66,7 +67,8 @@ impl Destination {
         }
     }
 
-    /// Whether the centre is within the talking radius of a tile, or of as near as the player can edge from there.
+    /// Whether the area's centre is within the talking radius of a player on `tile`. With `edging`, the player first
+    /// moves as close as their hitbox allows.
     fn is_in_radius(&self, game: &Game, tile: Tile, edging: bool) -> bool {
         let (Movement::Pixel(pixel), area) = (game.state.movement, self.area) else { return false };
         let (width, height) = game.world().maps[self.map].tile_size;

@@ -29,7 +29,7 @@ pub struct Flood<'a, W> {
     /// For each tile of each map, the last round in which it was reached. A map's are made when it is entered.
     reached: Vec<Vec<u32>>,
     round: u32,
-    /// The circumstances of this flood, by number, if it is to share its marks with all others in the same ones.
+    /// If set, floods with the same number share their visited tiles. The number stands for the changes that may open a way.
     pub circumstances: Option<usize>,
     reached_in: FxHashSet<(usize, MapId, Tile)>,
     /// Tiles visited so far.
@@ -40,8 +40,15 @@ pub struct Flood<'a, W> {
 
 impl<'a, W: Walkable> Flood<'a, W> {
     pub fn new(walkable: &'a mut W) -> Flood<'a, W> {
-        let (reached, reached_in) = Default::default();
-        Flood { walkable, reached, round: 0, circumstances: None, reached_in, effort: 0, in_passing: None }
+        Flood {
+            walkable,
+            reached: Vec::new(),
+            round: 0,
+            circumstances: None,
+            reached_in: FxHashSet::default(),
+            effort: 0,
+            in_passing: None,
+        }
     }
 
     pub fn first_start(&self) -> Start<W::Changes> {
@@ -54,7 +61,7 @@ impl<'a, W: Walkable> Flood<'a, W> {
         self.circumstances = None;
     }
 
-    /// Marks a tile, and says whether that is news.
+    /// Marks a tile as visited, and says whether it was not before.
     fn reach(&mut self, map: MapId, tile: Tile) -> bool {
         if let Some(circumstances) = self.circumstances {
             return self.reached_in.insert((circumstances, map, tile));

@@ -36,7 +36,7 @@ pub struct Route {
 pub trait Walkable {
     /// What the loud steps so far have changed.
     type Changes;
-    /// As much of that as tells two floods apart.
+    /// The part of those changes by which the search tells whether it has been in a situation before.
     type Key: Default + Hash + Eq;
 
     fn start(&self) -> (MapId, Tile, Self::Changes);
@@ -50,7 +50,7 @@ pub trait Walkable {
     /// Whether a step onto this tile arrives, even if it at once sends the player on.
     fn holds_at(&self, map: MapId, tile: Tile) -> bool;
 
-    /// All of the changes if it is to be `exact`, and else those that may open a way.
+    /// The key of all the changes if `exact` is set, and else of only those that may open a way.
     fn key(&self, changes: &Self::Changes, exact: bool) -> Self::Key;
 
     /// A tile's number, and how many its map has.
@@ -90,13 +90,14 @@ pub fn best(walkable: &mut impl Walkable) -> Option<Route> {
     best.or(flood.in_passing)
 }
 
-/// Which earlier changes make a loud step worth taking again.
+/// Which differences in the earlier changes make the search try the same loud step again.
 #[derive(Clone, Copy, PartialEq)]
 enum Care {
     /// None, and no tile is flooded twice.
     Quick,
     /// Those that may open a way, so that a field of coins does not hide the way to a key and back.
     Keys,
+    /// All.
     Exact,
 }
 
@@ -108,7 +109,8 @@ fn search<W: Walkable>(flood: &mut Flood<W>, limit: usize, care: Care) -> Option
     flood.forget();
     flood.effort = 0;
     for _ in 0..limit {
-        let (mut best, mut next): (Option<Route>, Vec<Start<W::Changes>>) = (None, Vec::new());
+        let mut best: Option<Route> = None;
+        let mut next: Vec<Start<W::Changes>> = Vec::new();
         starts.sort_by_key(|start| start.route.steps.len());
         for start in starts {
             match care {

@@ -55,7 +55,8 @@ impl<'a> Walk<'a> {
                 return Stepped::Not;
             }
         }
-        let (changes, held_up) = ((overlay.changes, overlay.dice), scene.talk.is_some());
+        let changes = (overlay.changes, overlay.dice);
+        let held_up = scene.talk.is_some();
         if changes == *before && !held_up {
             return Stepped::Quietly(scene.map, scene.tile, times);
         }

@@ -1,4 +1,4 @@
-//! Facts as they would be after some steps, without copying those that are.
+//! The facts as they would be after some steps: the real facts, with only the changes stored on top.
 
 use std::collections::BTreeMap;
 

@@ -8,7 +8,8 @@ use super::{BOTTOM, Diagram, Set};
 impl Diagram<'_> {
     /// The nodes of these sets, each once, children before parents.
     fn nodes_of(&self, sets: &[Set]) -> Vec<Set> {
-        let (mut seen, mut stack) = (FixedBitSet::with_capacity(self.nodes.len()), sets.to_vec());
+        let mut seen = FixedBitSet::with_capacity(self.nodes.len());
+        let mut stack = sets.to_vec();
         while let Some(set) = stack.pop() {
             if self.level(set) != BOTTOM && !seen.put(set.0 as usize) {
                 stack.extend(self.children_of(set));
@@ -47,7 +48,9 @@ impl Diagram<'_> {
         let mut skips = vec![0; self.widths.len() + 1];
         let mut skip =
             |from: usize, to: Set| skips[from] = skips[from].max((self.level(to) as usize).min(self.widths.len()));
-        sets.iter().filter(|set| !set.is_empty()).for_each(|&set| skip(0, set));
+        for &set in sets.iter().filter(|set| !set.is_empty()) {
+            skip(0, set);
+        }
         for set in self.nodes_of(sets) {
             let level = self.level(set) as usize;
             for (index, &child) in self.children_of(set).iter().enumerate().filter(|(_, child)| !child.is_empty()) {
@@ -68,10 +71,9 @@ impl Diagram<'_> {
     /// For each level, the room that these sets take on it.
     pub fn weights(&self, sets: &[Set]) -> Vec<usize> {
         let mut weights = vec![0; self.widths.len()];
-        self.nodes_of(sets)
-            .into_iter()
-            .map(|set| self.level(set) as usize)
-            .for_each(|level| weights[level] += self.widths[level]);
+        for level in self.nodes_of(sets).into_iter().map(|set| self.level(set) as usize) {
+            weights[level] += self.widths[level];
+        }
         weights
     }
 }

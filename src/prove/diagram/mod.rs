@@ -40,7 +40,7 @@ impl Relation {
     const SAME: Relation = Relation(0);
 }
 
-/// A moment in a diagram's life.
+/// How many nodes a diagram had at some time. A sweep from there leaves those nodes alone.
 #[derive(Clone, Copy, Debug)]
 pub struct Checkpoint(usize);
 
@@ -82,10 +82,10 @@ pub struct Diagram<'b> {
     children: Vec<Set>,
     /// Open addressing over `nodes`, each entry with half of its hash; 0 is free.
     unique: Vec<(u32, u32)>,
-    /// Results, each of which overwrites whatever shared its slot.
+    /// The results of recent operations. A new one replaces whatever had its slot.
     cache: Vec<(u64, u32, Set)>,
     relations: IndexSet<RelationNode, FxBuildHasher>,
-    /// Each with the lowest of its levels.
+    /// The sets of levels that [`Levels`] stand for, each with its last level.
     level_sets: IndexSet<(Option<usize>, FixedBitSet), FxBuildHasher>,
     /// The children of the nodes that are being built, innermost last.
     scratch: Vec<Set>,
@@ -150,7 +150,7 @@ impl<'b> Diagram<'b> {
         if node.level == level { self.children[node.children as usize + index] } else { set }
     }
 
-    /// Allows for the next doubling of the table.
+    /// The memory in use, with room for the table of nodes to double.
     fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..])
             + size_of_val(&self.children[..])
@@ -217,7 +217,7 @@ impl<'b> Diagram<'b> {
         })
     }
 
-    /// A node with one child for each value. Neighbouring values often ask the same, which is worked out once.
+    /// A node whose child for each value is `answer(ask(value))`. Where neighbouring values ask the same, it is answered once.
     fn build<T: Copy + PartialEq>(
         &mut self,
         level: Level,
@@ -225,7 +225,8 @@ impl<'b> Diagram<'b> {
         ask: impl Fn(&Self, usize) -> T,
         answer: impl Fn(&mut Self, T) -> Set,
     ) -> Set {
-        let (start, mut last) = (self.scratch.len(), None);
+        let start = self.scratch.len();
+        let mut last = None;
         for index in 0..self.widths[level as usize] {
             let question = ask(self, index);
             let child = match last {
@@ -244,7 +245,8 @@ impl<'b> Diagram<'b> {
 
     /// The states that differ from one of `set` on these levels only.
     pub fn forget(&mut self, set: Set, levels: Levels) -> Set {
-        let (top, (lowest, mask)) = (self.level(set), &self.level_sets[levels.0 as usize]);
+        let top = self.level(set);
+        let (lowest, mask) = &self.level_sets[levels.0 as usize];
         if Some(top as usize) > *lowest {
             return set;
         }

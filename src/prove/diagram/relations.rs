@@ -23,7 +23,8 @@ impl Diagram<'_> {
             return set;
         }
         self.cached(way, set.0, relation.0, |this| {
-            let (top, level) = (this.level(set), this.relations[relation.0 as usize].0);
+            let top = this.level(set);
+            let level = this.relations[relation.0 as usize].0;
             if top < level {
                 return this.build(
                     top,
@@ -78,8 +79,12 @@ impl Diagram<'_> {
         // A relation is made after all of those below it.
         for (level, arcs) in &self.relations {
             let mut support = FixedBitSet::with_capacity(self.widths.len());
-            support.extend((*level != BOTTOM).then_some(*level as usize));
-            arcs.chunk_by(|a, b| a.2 == b.2).for_each(|arcs| support.union_with(&supports[arcs[0].2.0 as usize]));
+            if *level != BOTTOM {
+                support.insert(*level as usize);
+            }
+            for arcs in arcs.chunk_by(|a, b| a.2 == b.2) {
+                support.union_with(&supports[arcs[0].2.0 as usize]);
+            }
             supports.push(Rc::new(support));
         }
         move |relation| Rc::clone(&supports[relation.0 as usize])

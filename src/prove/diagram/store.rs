@@ -4,13 +4,13 @@ use fixedbitset::FixedBitSet;
 
 use super::{Checkpoint, Diagram, Level, Node, Set, hash_of};
 
-/// A larger one is slower, as it no longer fits the processor's own.
+/// A larger cache is slower, as it no longer fits in the processor's cache.
 const LARGEST_CACHE: usize = 1 << 17;
 /// Fewer new nodes than this are not worth sweeping.
 const LEAST_GARBAGE: usize = 1 << 17;
 
 impl Diagram<'_> {
-    /// The one node whose children are the scratch from `start` on. It is often one of `likely`, which spares the table.
+    /// The one node whose children are the scratch from `start` on. It is often one of `likely`, which saves a lookup.
     pub(super) fn node(&mut self, level: Level, start: usize, likely: [Set; 2]) -> Set {
         let wanted = &self.scratch[start..];
         let is_wanted = |set: Set| self.level(set) == level && self.children_of(set) == wanted;
@@ -69,7 +69,8 @@ impl Diagram<'_> {
                 is_live.extend(self.children_of(Set(id as u32)).iter().filter_map(young));
             }
         }
-        let (mut moved, mut nodes) = (vec![Set::EMPTY; is_live.len()], first);
+        let mut moved = vec![Set::EMPTY; is_live.len()];
+        let mut nodes = first;
         let mut children = self.nodes.get(first).map_or(self.children.len(), |node| node.children as usize);
         for id in is_live.ones() {
             let node = self.nodes[first + id];
@@ -82,7 +83,9 @@ impl Diagram<'_> {
             moved[id] = Set(nodes as u32);
             nodes += 1;
         }
-        kept.iter_mut().for_each(|set| **set = young(set).map_or(**set, |id| moved[id]));
+        for set in kept.iter_mut() {
+            **set = young(set).map_or(**set, |id| moved[id]);
+        }
         self.nodes.truncate(nodes);
         self.children.truncate(children);
         self.swept = nodes;

@@ -32,7 +32,7 @@ impl Held {
         }
     }
 
-    fn for_cell(cell: Cell, number: i64) -> Held {
+    pub fn for_cell(cell: Cell, number: i64) -> Held {
         if matches!(cell, Cell::Variable(_)) {
             Held::Value(Value::Number(number as f32))
         } else {
@@ -53,7 +53,7 @@ impl Held {
 #[derive(Clone, Debug)]
 struct Tail {
     numbers: RangeInclusive<i64>,
-    /// Between them, these do all that any of its numbers can do in one step. The bound is first.
+    /// Whatever one step does with any of its numbers, it does with one of these. The first is the bound.
     representatives: Vec<Held>,
 }
 
@@ -144,7 +144,7 @@ impl Domain {
                 self.listed.insert(held);
             }
         }
-        // Neighbouring numbers mostly fare alike, which the diagram makes use of.
+        // Neighbouring numbers mostly lead to the same states, so this order keeps the diagram quick.
         self.listed.sort_by_key(Held::whole);
     }
 
@@ -152,7 +152,7 @@ impl Domain {
         self.listed.len() + self.tails.len()
     }
 
-    /// The indices that stand for numbers which do not all fare alike.
+    /// The indices of the tails that have several representatives, so that a step from them has no one outcome.
     pub fn uncertain(&self) -> impl Iterator<Item = Index> {
         (self.listed.len() as Index..self.width() as Index).filter(|&index| self.values(index).len() > 1)
     }

@@ -40,12 +40,13 @@ impl Layout {
         let stood_for: IndexSet<Cell> =
             piles.values().flat_map(|pile| &pile[1..]).map(|(entity, _)| Cell::Entity(*entity)).collect();
         let cells: IndexSet<Cell> = slice.cells().filter(|cell| !stood_for.contains(cell)).collect();
-        let (counters, (no_counter, no_widening)): (_, (Counter, Widening)) = (slice.counters(), Default::default());
+        let counters = slice.counters();
+        let (no_counter, no_widening): (Counter, Widening) = Default::default();
         let column = |cell| match piles.swap_remove(&cell) {
             Some(pile) => Column { cell, domain: Domain::of_numbers(0..=pile.len() as i32), pile },
             None => {
-                let (counter, widening) =
-                    (counters.get(&cell).unwrap_or(&no_counter), widenings.get(&cell).unwrap_or(&no_widening));
+                let counter = counters.get(&cell).unwrap_or(&no_counter);
+                let widening = widenings.get(&cell).unwrap_or(&no_widening);
                 Column {
                     cell,
                     domain: Domain::new(&slice.links.engine, cell, starts, counter, widening),
@@ -88,7 +89,8 @@ impl Layout {
 /// Finds the pickups that differ in nothing but their tile, by the mark of the first of each kind.
 /// Their zone keeps one attempt for each pile: to grab the next.
 fn piles(slice: &Slice, zones: &mut Zones) -> IndexMap<Cell, Vec<(EntityId, Attempt)>> {
-    let (engine, mut kinds) = (&slice.links.engine, IndexMap::<_, Vec<(EntityId, Attempt)>>::new());
+    let engine = &slice.links.engine;
+    let mut kinds = IndexMap::<_, Vec<(EntityId, Attempt)>>::new();
     // A warp may put the player on any tile, but only a step touches what is there.
     let mut steppers: FxHashMap<Spot, Vec<ZoneId>> = FxHashMap::default();
     for (zone, aim) in
@@ -119,7 +121,8 @@ fn piles(slice: &Slice, zones: &mut Zones) -> IndexMap<Cell, Vec<(EntityId, Atte
     }
     for (&(zone, ..), pile) in &kinds {
         for (index, &(id, _)) in pile.iter().enumerate() {
-            let (entity, attempts) = (&engine.world.entities[id], &mut zones.zones[zone].attempts);
+            let entity = &engine.world.entities[id];
+            let attempts = &mut zones.zones[zone].attempts;
             attempts.swap_remove(&Aim::StepOnto((entity.map, entity.area.at)));
             if index > 0 {
                 attempts.swap_remove(&Aim::Use(Verb::Grab, id));

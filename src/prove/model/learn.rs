@@ -6,7 +6,7 @@
 use super::probe::{Fork, Interruption, Probe, Trace, Truths};
 use super::zones::Attempt;
 use super::{Control, ControlPoint, Sketch};
-use crate::engine::{Action, Halt, Machine, Scene};
+use crate::engine::Halt;
 use crate::prove::budget::{Budget, Exhausted};
 
 /// Once a run has forked this widely, its next step that forks begins a new point.
@@ -81,8 +81,9 @@ impl<'a, 'w> Learner<'a, 'w> {
             let mut alternative = Branches::default();
             self.explore(control, attempt, decisions, if fork.is_uncertain { &mut alternative } else { branches })?;
             decisions.pop();
-            alternatives
-                .extend((fork.is_uncertain && alternatives.last() != Some(&alternative)).then_some(alternative));
+            if fork.is_uncertain && alternatives.last() != Some(&alternative) {
+                alternatives.push(alternative);
+            }
         }
         match <[Branches; 1]>::try_from(alternatives) {
             Ok([only]) => {
@@ -94,7 +95,7 @@ impl<'a, 'w> Learner<'a, 'w> {
         Ok(())
     }
 
-    /// One run, up to the end of the action or a cut; `Err` if it meets a fork that the decisions does not settle.
+    /// One run, up to the end of the action or a cut; `Err` if it meets a fork that the decisions do not settle.
     fn run(
         &mut self,
         start: &Control<'w>,
@@ -102,14 +103,15 @@ impl<'a, 'w> Learner<'a, 'w> {
         decisions: &[usize],
     ) -> Result<(Trace, ControlPoint<'w>), Fork> {
         let sketch = self.sketch;
-        let (mut probe, mut control) = (Probe::new(sketch, &mut self.truths, decisions), start.clone());
+        let mut probe = Probe::new(sketch, &mut self.truths, decisions);
+        let mut control = start.clone();
         for step in 0..MOST_STEPS {
             // A menu forks widely, and many attempts lead back to it. As a point of its own it is learned only once.
             let may_cut = probe.breadth > BROADEST || step > 0 && control.is_at_menu(sketch.engine().world);
             // A cut forgets what is known. Quests that start one another would seem to do so without end.
             let before = (may_cut && !control.agenda.is_recursive()).then(|| (probe.trace.clone(), control.clone()));
             probe.begin_step();
-            let stepped = take_step(sketch, &mut control, attempt.take(), &mut probe);
+            let stepped = control.take_step(sketch, attempt.take(), &mut probe);
             match (probe.interruption.take(), before) {
                 (Some(Interruption::Fork(_)), Some((trace, control))) => {
                     return Ok((trace, sketch.within_action(control)));
@@ -136,46 +138,4 @@ impl<'a, 'w> Learner<'a, 'w> {
         }
         Ok((probe.trace, sketch.within_action(control)))
     }
-}
-
-/// Begins the attempt, or else takes the engine's next step, or else tests the next part of the goal.
-/// Gives the point that the action has ended in, if it has.
-fn take_step<'w>(
-    sketch: &Sketch<'_, 'w>,
-    control: &mut Control<'w>,
-    attempt: Option<Attempt>,
-    probe: &mut Probe,
-) -> Result<Option<ControlPoint<'w>>, Halt> {
-    let engine = sketch.engine();
-    if let Some(Attempt { from, action: Action::Step(direction) }) = attempt {
-        control.scene =
-            Scene { popup: super::popup_ahead(engine, (from.0, direction.from(from.1))), ..Scene::at(from.0, from.1) };
-    }
-    let left = (control.scene.map, control.scene.tile);
-    let mut machine = Machine::new(engine, &mut control.scene, probe);
-    machine.agenda = std::mem::take(&mut control.agenda);
-    match (attempt, control.goal_part) {
-        (Some(attempt), _) => machine.begin(attempt.action)?,
-        _ if !machine.agenda.is_empty() => machine.advance()?,
-        (_, Some(0))
-            if sketch.slice.invariant.map(|invariant| machine.holds(invariant)).transpose()? == Some(false) =>
-        {
-            return Ok(Some(ControlPoint::Breached));
-        }
-        _ if sketch.goal.is_empty() => return Ok(Some(sketch.between_actions(&control.scene))),
-        (_, Some(part)) if part == sketch.goal.len() => return Ok(Some(ControlPoint::Won)),
-        (_, Some(part)) if machine.holds(sketch.goal[part])? => {
-            control.goal_part = Some(part + 1);
-            return Ok(None);
-        }
-        _ => return Ok(Some(sketch.between_actions(&control.scene))),
-    }
-    control.agenda = machine.agenda;
-    // The goal did not hold before the action, so it is tested only if something that it reads has changed.
-    let crosses =
-        |&place: &_| engine.is_at(place, left.0, left.1) != engine.is_at(place, control.scene.map, control.scene.tile);
-    if probe.trace.touches_goal || sketch.goal_places.iter().any(crosses) {
-        control.goal_part = Some(0);
-    }
-    Ok(None)
 }

@@ -18,8 +18,8 @@ use crate::world::EntityKind;
 pub fn order(slice: &Slice, zones: &Zones, start: Spot, cells: &IndexSet<Cell>) -> Vec<Cell> {
     let tour = Tour::new(slice, zones, start, cells);
     let owned = slice.links.owners().filter(|(owner, _)| *owner != Owner::Game).map(|(_, cells)| cells.to_vec());
-    let (groups, epochs): (Vec<_>, _) =
-        (owned.chain(tour.gated.iter().map(|pair| pair.to_vec())).collect(), tour.epochs());
+    let groups: Vec<_> = owned.chain(tour.gated.iter().map(|pair| pair.to_vec())).collect();
+    let epochs = tour.epochs();
     // A cell that no zone concerns stays with its neighbour.
     let dated = cluster(cells, &groups).into_iter().scan(0, |epoch, cell| {
         *epoch = epochs.get(&cell).copied().unwrap_or(*epoch);
@@ -37,14 +37,16 @@ struct Tour {
     gates: IndexMap<ZoneId, Option<Cell>>,
     /// The cell of a gate, and one of something behind it.
     gated: Vec<[Cell; 2]>,
-    /// These two count zones in the order of `gates`.
+    /// Which zone leads to which, and which zone concerns which cell. Zones are numbered by their place in `gates`.
     ways: Vec<(u32, u32)>,
     mentions: Vec<(usize, Cell)>,
 }
 
 impl Tour {
     fn new(slice: &Slice, zones: &Zones, start: Spot, cells: &IndexSet<Cell>) -> Tour {
-        let (links, engine, mut tour) = (slice.links, &slice.links.engine, Tour::default());
+        let links = slice.links;
+        let engine = &slice.links.engine;
+        let mut tour = Tour::default();
         tour.gates.extend(zones.zone_at(engine, start).map(|zone| (zone, None)));
         for here in 0.. {
             let Some((&zone, &gate)) = tour.gates.get_index(here) else { break };
@@ -80,7 +82,9 @@ impl Tour {
         for (epoch, zones) in
             petgraph::algo::kosaraju_scc(&DiGraph::<(), ()>::from_edges(&self.ways)).iter().rev().enumerate()
         {
-            zones.iter().for_each(|zone| epoch_of[zone.index()] = epoch);
+            for zone in zones.iter() {
+                epoch_of[zone.index()] = epoch;
+            }
         }
         let mut epochs = FxHashMap::default();
         for &(zone, cell) in &self.mentions {
@@ -90,16 +94,22 @@ impl Tour {
     }
 }
 
-/// Grows a spanning tree from the cell that most others depend on, always along the tightest and then the newest tie.
+/// Orders the cells so that those of one group stand close. It starts at the cell that is in the most groups, and
+/// always goes on to a cell that shares the smallest group with one that is placed, the latest placed first.
 fn cluster(cells: &IndexSet<Cell>, groups: &[Vec<Cell>]) -> Vec<Cell> {
     let members =
         |group: &Vec<Cell>| group.iter().filter_map(|cell| cells.get_index_of(cell)).collect::<IndexSet<usize>>();
     let groups: Vec<IndexSet<usize>> = groups.iter().map(members).filter(|group| group.len() > 1).collect();
     let mut groups_of = vec![Vec::new(); cells.len()];
-    groups.iter().for_each(|group| group.iter().for_each(|&cell| groups_of[cell].push(group)));
+    for group in groups.iter() {
+        for &cell in group.iter() {
+            groups_of[cell].push(group);
+        }
+    }
     let mut roots: Vec<usize> = (0..cells.len()).collect();
     roots.sort_by_key(|&cell| (Reverse(groups_of[cell].len()), cells[cell]));
-    let (mut placed, mut ties) = (IndexSet::new(), BinaryHeap::new());
+    let mut placed = IndexSet::new();
+    let mut ties = BinaryHeap::new();
     let mut roots = roots.into_iter();
     while let Some(cell) = ties.pop().map(|(_, _, _, cell)| cell).or_else(|| roots.next()) {
         if placed.insert(cell) {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::domain::Held;
 use super::layout::Layout;
-use super::{Sight, Sketch};
-use crate::engine::{Cell, Event, Halt, Machine, Mark, Medium, QuestStatus, Roll, Scene};
+use super::{LearningMedium, Sight, Sketch};
+use crate::engine::{Cell, Engine, Event, Halt, Machine, Mark, Medium, QuestStatus, Roll, Scene};
 use crate::prove::diagram::{Index, Level, Term};
 use crate::script::NodeId;
 use crate::script::{Callee, Expr, Query, Value, VariableId};
@@ -25,7 +25,7 @@ pub struct Fork {
 /// Why a run cannot go on as it is. What the engine does for the rest of that step is thrown away.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Interruption {
-    /// The decisions does not say which way to take.
+    /// The decisions do not say which way to take.
     Fork(Fork),
     /// A value that the cell's domain lacks.
     Overflow(Cell, Held),
@@ -71,7 +71,7 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// A tail's representatives only hold for one step.
+    /// Forgets which number "many" was taken to be, as a representative stands for the others for one step only.
     pub fn begin_step(&mut self) {
         self.exact.clear();
     }
@@ -128,7 +128,7 @@ impl<'a> Probe<'a> {
 
     fn write(&mut self, cell: Cell, held: Held) {
         let Some(level) = self.layout().level_of(cell) else { return };
-        self.trace.touches_goal |= self.sketch.goal_cells.contains(&cell);
+        self.trace.touches_goal |= self.sketch.is_read_by_goal(cell);
         match self.layout().column(level).domain.index_of(&held) {
             Some(index) => self.term(level).written = Some(index),
             None => _ = self.interruption.get_or_insert(Interruption::Overflow(cell, held.clone())),
@@ -143,6 +143,12 @@ impl<'a> Probe<'a> {
     /// The size of the pile that this level counts, if it counts one.
     fn pile(&self, level: Level) -> Option<i32> {
         Some(self.layout().column(level).pile.len() as i32).filter(|&size| size > 0)
+    }
+}
+
+impl LearningMedium for Probe<'_> {
+    fn touches_goal(&self) -> bool {
+        self.trace.touches_goal
     }
 }
 
@@ -257,18 +263,26 @@ impl Medium for Uniform<'_> {
     }
 }
 
-fn truth_table(sketch: &Sketch, condition: &Expr) -> Option<(Level, Vec<bool>)> {
-    let (engine, mut cells, mut reads_more) = (sketch.engine(), Vec::new(), false);
+/// The cell that a condition reads, if it hangs on just one and on nothing else.
+pub fn sole_cell(engine: &Engine, condition: &Expr) -> Option<Cell> {
+    let mut cells = Vec::new();
+    let mut reads_more = false;
     condition.walk(&mut |part| {
         cells.extend(engine.cell_read_by(part));
         reads_more |= matches!(part.callee(), Some(Callee::Chance(_) | Callee::Query(Query::At(_))));
     });
     cells.dedup();
-    let (&[cell], false) = (&cells[..], reads_more) else { return None };
-    let level = sketch.layout.level_of(cell)?;
+    if let (&[cell], false) = (&cells[..], reads_more) { Some(cell) } else { None }
+}
+
+/// The truth of a condition while its [`sole_cell`] holds this.
+pub fn truth_with(engine: &Engine, condition: &Expr, held: &Held) -> Option<bool> {
+    Machine::new(engine, &mut Scene::default(), &mut Uniform(held)).holds(condition).ok()
+}
+
+fn truth_table(sketch: &Sketch, condition: &Expr) -> Option<(Level, Vec<bool>)> {
+    let level = sketch.layout.level_of(sole_cell(sketch.engine(), condition)?)?;
     let domain = &sketch.layout.column(level).domain;
-    let truth = |index| {
-        Machine::new(engine, &mut Scene::default(), &mut Uniform(&domain.values(index)[0])).holds(condition).ok()
-    };
+    let truth = |index| truth_with(sketch.engine(), condition, &domain.values(index)[0]);
     Some((level, (0..domain.width() as Index).map(truth).collect::<Option<_>>()?))
 }

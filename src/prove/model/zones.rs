@@ -14,7 +14,7 @@ use crate::world::{Direction, List, Verb};
 pub type Spot = (MapId, Tile);
 pub type ZoneId = usize;
 
-/// What tells one of a zone's attempts from another: where in the zone it is done from makes no difference.
+/// What an attempt is aimed at. Two attempts of one zone with the same aim do the same, whichever tile they start from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aim {
     StepOnto(Spot),
@@ -53,7 +53,7 @@ pub struct Zones {
     zone_of: Vec<ZoneId>,
 }
 
-/// Notices whether an action comes near anything that is tracked.
+/// A medium that notices whether an action reads or writes any tracked cell.
 struct Tripwire<'a> {
     slice: &'a Slice<'a, 'a>,
     facts: &'a Facts,
@@ -95,13 +95,12 @@ struct Survey<'a> {
 
 impl Zones {
     pub fn new(slice: &Slice, facts: &Facts, start: Spot, budget: &Budget) -> Result<Zones, Exhausted> {
-        let (engine, world) = (&slice.links.engine, slice.links.engine.world);
+        let engine = &slice.links.engine;
+        let world = slice.links.engine.world;
         let mut places = world.maps.map(|_| Vec::new());
-        slice
-            .places()
-            .map(|place| engine.place_meant(place))
-            .filter(|_| Safeguard::Places.holds())
-            .for_each(|place| places[world.map_of(place)].push(place));
+        for place in slice.places().map(|place| engine.place_meant(place)).filter(|_| Safeguard::Places.holds()) {
+            places[world.map_of(place)].push(place);
+        }
         let zones = Zones {
             zones: Vec::new(),
             spots: Vec::new(),
@@ -111,7 +110,9 @@ impl Zones {
         };
         let mut survey = Survey { slice, facts, places, loud: Vec::new(), zones };
         let landings = world.warps().into_iter().filter_map(|(_, address)| world.landing(address.place()?));
-        std::iter::once(start).chain(landings).for_each(|spot| _ = survey.number(spot));
+        for spot in std::iter::once(start).chain(landings) {
+            survey.number(spot);
+        }
         while let Some(&spot) = survey.zones.spots.get(survey.zones.quiet.len()) {
             if survey.zones.quiet.len().is_multiple_of(1 << 12) {
                 budget.check(survey.zones.spots.len() * 160)?;
@@ -142,7 +143,9 @@ impl Zones {
                 break;
             }
             for (next, direction) in self.quiet[here].into_iter().zip(Direction::ALL) {
-                next.inspect(|&next| _ = reached.entry(next as usize).or_insert(Some((here, direction))));
+                if let Some(next) = next {
+                    reached.entry(next as usize).or_insert(Some((here, direction)));
+                }
             }
         }
         let mut way: Vec<_> = std::iter::successors(reached[&to], |(before, _)| reached[before])
@@ -156,7 +159,9 @@ impl Zones {
     /// can step off it into a zone that offers all that it does, being on it is as good as being there.
     fn absorb_single_tiles(&mut self) {
         let mut sizes = vec![0; self.zones.len()];
-        self.zone_of.iter().for_each(|&zone| sizes[zone] += 1);
+        for &zone in &self.zone_of {
+            sizes[zone] += 1;
+        }
         let mut hosts: FxHashMap<ZoneId, ZoneId> = FxHashMap::default();
         for (number, &zone) in self.zone_of.iter().enumerate().filter(|&(_, &zone)| sizes[zone] == 1) {
             let leads_to = |attempt: &Attempt| {
@@ -186,13 +191,16 @@ impl Zones {
                 *zone = host;
             }
         }
-        hosts.keys().for_each(|&zone| self.zones[zone].attempts.clear());
+        for &zone in hosts.keys() {
+            self.zones[zone].attempts.clear();
+        }
     }
 }
 
 impl Survey<'_> {
     fn number(&mut self, spot: Spot) -> Option<u32> {
-        let (terrain, numbers) = (&self.slice.links.engine.world.maps[spot.0].terrain, &mut self.zones.numbers[spot.0]);
+        let terrain = &self.slice.links.engine.world.maps[spot.0].terrain;
+        let numbers = &mut self.zones.numbers[spot.0];
         numbers.resize(terrain.len(), 0);
         let number = &mut numbers[terrain.index(spot.1)?];
         if *number == 0 {
@@ -211,9 +219,10 @@ impl Survey<'_> {
             .all(|&place| engine.is_at(place, a.0, a.1) == engine.is_at(place, b.0, b.1))
     }
 
-    /// Where a quiet step leads. A loud one is noted.
+    /// Where a step leads if it is quiet: the same in every state, and changing nothing tracked. Any other goes into `loud`.
     fn step(&mut self, from: Spot, direction: Direction) -> Option<u32> {
-        let (engine, ahead) = (&self.slice.links.engine, (from.0, direction.from(from.1)));
+        let engine = &self.slice.links.engine;
+        let ahead = (from.0, direction.from(from.1));
         let end = match engine.plain_step(from.0, from.1, direction) {
             Some(moves) => Some(if moves { ahead } else { from }),
             None => self.try_step(from, direction, ahead),
@@ -231,18 +240,21 @@ impl Survey<'_> {
 
     fn try_step(&self, from: Spot, direction: Direction, ahead: Spot) -> Option<Spot> {
         let engine = &self.slice.links.engine;
-        let mut scene = Scene { popup: super::popup_ahead(engine, ahead), ..Scene::at(from.0, from.1) };
+        let mut scene = Scene { popup: super::sketch::popup_ahead(engine, ahead), ..Scene::at(from.0, from.1) };
         let mut tripwire = Tripwire { slice: self.slice, facts: self.facts, tripped: false };
         let ends = Machine::new(engine, &mut scene, &mut tripwire).act(Action::Step(direction)).is_ok();
-        let talks = scene.talk.as_ref().is_some_and(|talk| super::follows(self.slice, talk));
+        let talks = scene.talk.as_ref().is_some_and(|talk| super::sketch::follows(self.slice, talk));
         (ends && !tripwire.tripped && !talks).then_some((scene.map, scene.tile))
     }
 
     /// Makes the zones, and gives each its attempts.
     fn gather(&mut self) {
-        let (engine, zones) = (&self.slice.links.engine, &mut self.zones);
+        let engine = &self.slice.links.engine;
+        let zones = &mut self.zones;
         let mut graph = DiGraph::<(), ()>::with_capacity(zones.spots.len(), 4 * zones.spots.len());
-        zones.spots.iter().for_each(|_| _ = graph.add_node(()));
+        for _ in &zones.spots {
+            graph.add_node(());
+        }
         let steps = |from: usize| {
             zones.quiet[from]
                 .into_iter()
@@ -250,10 +262,14 @@ impl Survey<'_> {
                 .filter_map(move |(to, direction)| Some((from, to? as usize, direction)))
         };
         let quiet_steps: Vec<_> = (0..zones.spots.len()).flat_map(steps).collect();
-        quiet_steps.iter().for_each(|&(from, to, _)| _ = graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ()));
+        for &(from, to, _) in quiet_steps.iter() {
+            graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+        }
         zones.zone_of = vec![0; zones.spots.len()];
         for component in petgraph::algo::kosaraju_scc(&graph) {
-            component.iter().for_each(|node| zones.zone_of[node.index()] = zones.zones.len());
+            for node in component.iter() {
+                zones.zone_of[node.index()] = zones.zones.len();
+            }
             zones.zones.push(Zone { spot: zones.spots[component[0].index()], attempts: IndexMap::default() });
         }
         let leaving = quiet_steps
@@ -288,7 +304,8 @@ impl Survey<'_> {
 impl Zones {
     /// Each zone from which a verb reaches an entity, with one such tile.
     pub fn beside(&self, engine: &Engine, id: EntityId) -> Vec<(ZoneId, Spot)> {
-        let (map, area) = (engine.world.entities[id].map, engine.resting_area(id));
+        let map = engine.world.entities[id].map;
+        let area = engine.resting_area(id);
         let tiles = engine.world.maps[map].terrain.tiles_in(area.grown(1)).filter(|&tile| Engine::reaches(tile, area));
         let mut seen = IndexSet::<ZoneId>::new();
         tiles

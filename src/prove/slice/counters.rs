@@ -59,7 +59,9 @@ impl<'w> Slice<'_, 'w> {
         let mut counters = Counters::default();
         counters.at(Cell::Health).change(Some(-1));
         counters.at(Cell::Health).thresholds.push(0.0);
-        self.links.most_views.iter().for_each(|&(cell, most)| counters.at(cell).most = Some(most));
+        for &(cell, most) in &self.links.most_views {
+            counters.at(cell).most = Some(most);
+        }
         for effect in self.effects() {
             counters.note_effect(self, effect);
         }
@@ -70,14 +72,20 @@ impl<'w> Slice<'_, 'w> {
         }
         for (_, entity) in self.links.engine.world.entities.iter().filter(|(id, _)| self.minds(*id)) {
             let mut change = |item: &Ref<ItemId>, amount| {
-                item.id().into_iter().for_each(|item| counters.at(Cell::Item(item)).change(amount))
+                if let Some(item) = item.id() {
+                    counters.at(Cell::Item(item)).change(amount);
+                }
             };
             if let EntityKind::Pickup { item, count, .. } = &entity.kind {
                 change(item, i32::try_from(*count).ok());
             }
             for lock in entity.lock().into_iter() {
-                lock.items.iter().for_each(|entry| change(&entry.item, i32::try_from(entry.count).ok()));
-                lock.key.iter().filter(|_| !lock.keep_key).for_each(|key| change(key, Some(-1)));
+                for entry in &lock.items {
+                    change(&entry.item, i32::try_from(entry.count).ok());
+                }
+                for key in lock.key.iter().filter(|_| !lock.keep_key) {
+                    change(key, Some(-1));
+                }
             }
         }
         for expression in self.expressions() {
@@ -93,7 +101,9 @@ impl<'w> Slice<'_, 'w> {
     pub fn random_samples(&self) -> Result<Vec<f32>, Unknowable> {
         let is_random =
             |part: &Expr| matches!(part.callee(), Some(Callee::Chance(Chance::Random | Chance::RandomRangeFloat)));
-        let (counters, mut thresholds, mut sound) = (self.counters(), Vec::new(), Vec::new());
+        let counters = self.counters();
+        let mut thresholds = Vec::new();
+        let mut sound = Vec::new();
         for effect in self.effects() {
             if let EffectKind::Set { variable, operator: None, value } = &effect.kind
                 && is_random(value)
@@ -123,7 +133,7 @@ impl<'w> Slice<'_, 'w> {
     }
 }
 
-/// The other side, and the numbers, of a comparison with one of a few numbers.
+/// For a comparison of which one side can only be a few numbers: the other side, and those numbers.
 fn compared<'e>(links: &Links, expression: &'e Expr) -> Option<(&'e Expr, Vec<f32>)> {
     let ExprKind::Binary(operator, left, right) = &expression.kind else { return None };
     let mut sides = [(&**left, right), (&**right, left)].into_iter().filter(|_| operator.is_comparison());
@@ -135,13 +145,18 @@ impl Counters {
         self.of.entry(cell).or_default()
     }
 
-    /// By any one of the amounts, as `share` makes it.
+    /// Notes that a cell can change by `share(amount)`, for each of the amounts.
     fn change(&mut self, cell: Option<Cell>, amounts: &[Option<i32>], share: fn(i32) -> i32) {
-        cell.inspect(|&cell| amounts.iter().for_each(|amount| self.at(cell).change(amount.map(share))));
+        if let Some(cell) = cell {
+            for amount in amounts.iter() {
+                self.at(cell).change(amount.map(share));
+            }
+        }
     }
 
     fn note_effect(&mut self, slice: &Slice, effect: &Effect) {
-        let (links, engine) = (slice.links, &slice.links.engine);
+        let links = slice.links;
+        let engine = &slice.links.engine;
         match &effect.kind {
             EffectKind::Give { item, count } => self.change(item.id().map(Cell::Item), &links.amounts(count), identity),
             EffectKind::Take { item, count } if engine.cell_read_by(count) == item.id().map(Cell::Item) => {
@@ -162,10 +177,15 @@ impl Counters {
             }
             EffectKind::Rep { faction, change } => {
                 let Some(id) = faction.id() else { return };
-                let (faction, amounts) = (&engine.world.factions[id], links.amounts(change));
+                let faction = &engine.world.factions[id];
+                let amounts = links.amounts(change);
                 self.change(Some(Cell::Rep(id)), &amounts, identity);
-                faction.allies.iter().for_each(|ally| self.change(ally.id().map(Cell::Rep), &amounts, |n| n / 2));
-                faction.enemies.iter().for_each(|enemy| self.change(enemy.id().map(Cell::Rep), &amounts, |n| -n / 2));
+                for ally in &faction.allies {
+                    self.change(ally.id().map(Cell::Rep), &amounts, |n| n / 2);
+                }
+                for enemy in &faction.enemies {
+                    self.change(enemy.id().map(Cell::Rep), &amounts, |n| -n / 2);
+                }
             }
             EffectKind::Set { variable, operator, value } => {
                 let Some(cell) = variable.id().map(Cell::Variable) else { return };
@@ -191,7 +211,8 @@ impl Counters {
     }
 
     fn note_reads(&mut self, slice: &Slice, expression: &Expr) {
-        let (engine, mut tested) = (&slice.links.engine, Vec::new());
+        let engine = &slice.links.engine;
+        let mut tested = Vec::new();
         // A comparison is visited before its sides.
         expression.walk(&mut |part| {
             if let Some((side, numbers)) = compared(slice.links, part)

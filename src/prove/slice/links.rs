@@ -1,4 +1,4 @@
-//! Which part of a game can influence which.
+//! The dependency graph of a game: which part can influence which. A slice is all that its targets depend on.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,7 +33,7 @@ pub(super) enum Part {
     Unknowable(usize),
 }
 
-/// Something whose cells change together.
+/// What a script belongs to. The cells of one owner tend to change together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     Entity(EntityId),
@@ -44,9 +44,11 @@ pub enum Owner {
 
 pub struct Links<'w> {
     pub engine: Engine<'w>,
-    /// If the key matters, so do its values.
+    /// For each part, the parts that it depends on.
     needs: FxHashMap<Part, Vec<Part>>,
+    /// The cells that anything writes.
     written: FxHashSet<Cell>,
+    /// The entities that a script asks about or removes.
     named: FxHashSet<EntityId>,
     /// The cells that each owner reads or writes.
     mentions: IndexMap<Owner, Vec<Cell>>,
@@ -69,30 +71,32 @@ pub struct Links<'w> {
 
 impl<'w> Links<'w> {
     pub fn new(engine: &Engine<'w>) -> Links<'w> {
-        let (needs, written, named, mentions, writings, landings, steady) = Default::default();
-        let (expressions, effects, unknowables, assignments, most_views) = Default::default();
         let mut links = Links {
             engine: engine.clone(),
-            needs,
-            written,
-            named,
-            mentions,
-            writings,
-            steady,
-            landings,
-            expressions,
-            effects,
-            unknowables,
-            assignments,
-            most_views,
+            needs: FxHashMap::default(),
+            written: FxHashSet::default(),
+            named: FxHashSet::default(),
+            mentions: IndexMap::new(),
+            writings: FxHashMap::default(),
+            steady: FxHashSet::default(),
+            landings: FxHashMap::default(),
+            expressions: Vec::new(),
+            effects: Vec::new(),
+            unknowables: Vec::new(),
+            assignments: FxHashMap::default(),
+            most_views: Vec::new(),
             owner: Owner::Game,
         };
         links.link_game();
         links.link_quests();
         links.link_conversations();
         // These come last, as they ask which entities a script removes.
-        engine.world.entities.iter().for_each(|(id, entity)| links.link_entity(id, entity));
-        engine.world.entities.iter().for_each(|(id, entity)| links.link_presence(id, entity));
+        for (id, entity) in engine.world.entities.iter() {
+            links.link_entity(id, entity);
+        }
+        for (id, entity) in engine.world.entities.iter() {
+            links.link_presence(id, entity);
+        }
         links.steady = links.steady_menus();
         links
     }
@@ -123,6 +127,11 @@ impl<'w> Links<'w> {
     /// The cells that an entity reads or writes, itself or in its conversations.
     pub fn cells_of(&self, entity: EntityId) -> impl Iterator<Item = Cell> {
         self.owners_of(entity).flat_map(|owner| self.mentions.get(&owner).into_iter().flatten().copied())
+    }
+
+    /// Those of them that it writes.
+    pub fn cells_changed_by(&self, entity: EntityId) -> impl Iterator<Item = Cell> {
+        self.owners_of(entity).flat_map(|owner| self.writings.get(&owner).into_iter().flatten().copied())
     }
 
     /// Where an entity can send the player, itself or in its conversations.
@@ -215,18 +224,16 @@ impl<'w> Links<'w> {
                     .chain(&quest.fail_when)
                     .chain(quest.stages.values().flat_map(|stage| &stage.until)),
             );
-            quest
-                .stages
-                .values()
-                .flat_map(|stage| &stage.run)
-                .chain(&quest.reward)
-                .for_each(|effect| self.runs(status, effect));
+            for effect in quest.stages.values().flat_map(|stage| &stage.run).chain(&quest.reward) {
+                self.runs(status, effect);
+            }
         }
     }
 
     fn link_conversations(&mut self) {
         let world = self.engine.world;
-        let (forks, trapping) = (Forks::new(world), talks::may_trap(world));
+        let forks = Forks::new(world);
+        let trapping = talks::may_trap(world);
         for (id, conversation) in world.conversations.iter() {
             let part = Part::Conversation(id);
             self.link(Part::Everything, part);
@@ -247,7 +254,8 @@ impl<'w> Links<'w> {
     }
 
     fn link_node(&mut self, id: NodeId, node: &'w Node, forks: &Forks) {
-        let (world, part) = (self.engine.world, Part::Conversation(node.conversation));
+        let world = self.engine.world;
+        let part = Part::Conversation(node.conversation);
         self.owner = Owner::Node(id);
         let is_wording = |cell| matches!(cell, Some(Cell::Variable(variable)) if world.variables[variable].role == VariableRole::Wording);
         for (label, instruction) in node.code.iter().enumerate() {
@@ -269,18 +277,24 @@ impl<'w> Links<'w> {
                     self.evaluates(reader, candidates.iter().flat_map(|candidate| &candidate.when).chain(views));
                 }
                 Instruction::Jump(target) | Instruction::Detour(target) => {
-                    target.id().inspect(|&target| self.tie(part, Part::Conversation(world.nodes[target].conversation)));
+                    if let Some(target) = target.id() {
+                        self.tie(part, Part::Conversation(world.nodes[target].conversation));
+                    }
                 }
                 Instruction::Computed { title, .. } => {
                     self.evaluates(part, [title]);
                     let namespace = world.conversations[node.conversation].namespace;
                     let others = world.conversations.iter().filter(|(_, other)| other.namespace == namespace);
-                    others.for_each(|(other, _)| self.tie(part, Part::Conversation(other)));
+                    for (other, _) in others {
+                        self.tie(part, Part::Conversation(other));
+                    }
                 }
                 Instruction::Line(_) | Instruction::Evaluate(_) | Instruction::Goto(_) | Instruction::Stop => {}
             }
         }
-        node.leave.iter().for_each(|effect| self.runs(part, effect));
+        for effect in &node.leave {
+            self.runs(part, effect);
+        }
     }
 
     fn link_entity(&mut self, id: EntityId, entity: &'w Entity) {
@@ -339,14 +353,18 @@ impl<'w> Links<'w> {
 
     fn link_piece(&mut self, reader: Part, piece: &Expr) {
         if let Some(cell) = self.engine.cell_read_by(piece) {
-            self.named.extend(if let Cell::Entity(entity) = cell { Some(entity) } else { None });
+            if let Cell::Entity(entity) = cell {
+                self.named.insert(entity);
+            }
             return self.reads(reader, cell);
         }
         let ExprKind::Call(call) = &piece.kind else { return };
         let functions = &self.engine.world.settings.host.functions;
         match call.callee() {
             Some(Callee::Query(Query::At(address))) => {
-                address.place().into_iter().for_each(|place| self.link(reader, Part::Place(place)))
+                if let Some(place) = address.place() {
+                    self.link(reader, Part::Place(place));
+                }
             }
             Some(Callee::Host(function))
                 if function.is_none_or(|function| functions[function.index()].values.len() > 1) =>

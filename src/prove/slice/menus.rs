@@ -13,7 +13,9 @@ use crate::world::{Instruction, Label, VariableRole};
 impl Links<'_> {
     /// Each as its node and the label after it, which is where a conversation waits.
     pub(super) fn steady_menus(&self) -> FxHashSet<(NodeId, Label)> {
-        let (world, mut steady, mut seen) = (self.engine.world, FxHashSet::default(), FxHashSet::default());
+        let world = self.engine.world;
+        let mut steady = FxHashSet::default();
+        let mut seen = FxHashSet::default();
         // Such a quest may move on any action, even on a choice that turns out not to be on offer.
         let conversations = world.conversations.ids().iter().filter(|_| self.engine.restless_quests().is_empty());
         for first in conversations {
@@ -37,7 +39,8 @@ impl Links<'_> {
 
     /// The conversations that jumps join to this one, unless they have been `seen`.
     fn family(&self, first: ConversationId, seen: &mut FxHashSet<ConversationId>) -> Vec<ConversationId> {
-        let (mut family, mut pending) = (Vec::new(), vec![first]);
+        let mut family = Vec::new();
+        let mut pending = vec![first];
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
                 family.push(id);
@@ -65,7 +68,7 @@ impl Links<'_> {
         self.aftermath(settling).into_iter().flat_map(|owner| self.changes(owner)).collect()
     }
 
-    /// These, and each quest that they may move or that watches what they change, and so on.
+    /// These owners, and every quest that they can set in motion, directly or through other quests.
     fn aftermath(&self, mut pending: Vec<Owner>) -> FxHashSet<Owner> {
         let mut owners = FxHashSet::default();
         while let Some(owner) = pending.pop() {

@@ -111,7 +111,7 @@ impl<'l, 'w> Slice<'l, 'w> {
         self.order.iter().filter_map(|part| if let Part::Place(place) = *part { Some(place) } else { None })
     }
 
-    /// Whether some script names this entity, so that it differs from its likes.
+    /// Whether some script names this entity, so that it differs from others of its kind.
     pub fn singles_out(&self, entity: EntityId) -> bool {
         self.links.is_named(entity)
     }

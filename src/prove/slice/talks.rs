@@ -6,18 +6,20 @@ use crate::prove::safeguard::Safeguard;
 use crate::script::{Dialect, Effect, EffectKind, NodeId};
 use crate::world::{Instruction, Label, List, VariableRole, World};
 
-/// For each node, whether it is not sure that the player can leave the conversation from every point of it.
+/// For each node, whether it may hold a place from which the player cannot leave the conversation.
 pub fn may_trap(world: &World) -> List<NodeId, bool> {
     let mut callers = world.nodes.map(|_| Vec::new());
     for (id, node) in world.nodes.iter() {
         for instruction in &node.code {
-            if let Instruction::Jump(target) | Instruction::Detour(target) = instruction {
-                target.id().inspect(|&target| callers[target].push(id));
+            if let Instruction::Jump(target) | Instruction::Detour(target) = instruction
+                && let Some(target) = target.id()
+            {
+                callers[target].push(id);
             }
         }
     }
-    let (mut ends, mut stack): (List<NodeId, bool>, Vec<NodeId>) =
-        (world.nodes.map(|_| false), world.nodes.ids().iter().collect());
+    let mut ends: List<NodeId, bool> = world.nodes.map(|_| false);
+    let mut stack: Vec<NodeId> = world.nodes.ids().iter().collect();
     while let Some(id) = stack.pop() {
         if !ends[id] && ways_out(&world.nodes[id].code, &ends)[0] {
             ends[id] = true;
@@ -27,7 +29,7 @@ pub fn may_trap(world: &World) -> List<NodeId, bool> {
     world.nodes.map(|node| ways_out(&node.code, &ends).contains(&false))
 }
 
-/// For each label, whether the player can force an end from there, given the nodes that they can from the top.
+/// For each label, whether the player can surely end the conversation from there. `ends` says that for the start of each node.
 fn ways_out(code: &[Instruction], ends: &List<NodeId, bool>) -> Vec<bool> {
     let mut out = vec![true; code.len() + 1];
     // Labels only lead forward.

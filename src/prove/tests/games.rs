@@ -77,6 +77,10 @@ impl Maker {
         } else {
             ("t1.talk.ron".to_owned(), self.conversation())
         });
+        if self.one_in(3) {
+            let always = format!(r#"(always: ["not ({}) or ({})"], "#, self.atom(), self.condition());
+            files[0].1 = files[0].1.replacen('(', &always, 1);
+        }
         files
     }
 
@@ -93,7 +97,11 @@ impl Maker {
             _ => self.pick(&["has('gem')", "$a", "count('gold') >= 3"]).to_owned(),
         };
         let gold = if self.has_hoard { 60 + self.below(12) } else { 1 + self.below(3) };
-        let host = if self.has_host { r#"host: (variables: ["$night"], functions: {"tide": [0, 1, 2]}),"# } else { "" };
+        let host = if self.has_host {
+            r#"host: (variables: ["$night"], values: {"$k": [1, 3]}, functions: {"tide": [0, 1, 2]}),"#
+        } else {
+            ""
+        };
         let (health, keys, show) = (1 + self.below(3), self.below(4).min(1), self.pick(&["Hud", "Popup"]));
         let player = format!(r#"(start: "m0:0,0", health: {health}, items: {{"gold": {gold}, "key": {keys}}})"#);
         format!(r#"(player: {player}, goal: "{goal}", shop_quality: (show: {show}), {host})"#)

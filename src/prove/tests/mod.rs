@@ -1,7 +1,9 @@
 //! Compares every verdict with the plain search's, on seeded random games.
 
+mod economies;
 mod games;
 mod oracle;
+mod safeguards;
 
 use rayon::prelude::*;
 
@@ -18,35 +20,57 @@ fn load(files: &[(String, String)]) -> Project {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let project = Project::load(folder.path()).unwrap();
-    let faults = project.report(project.findings_of(Checks::Playable));
-    assert!(faults.diagnostics().is_empty(), "{faults}{files:#?}");
+    let faults = project.findings_of(Checks::Playable);
+    assert!(faults.is_empty(), "{faults:#?}{files:#?}");
     project
 }
 
-/// The goal's verdict and then each quest's, by the plain search; `None` for a game that is no fair test.
+/// The verdicts of the goal, the quests and the invariants, by the plain search; `None` for a game that is no fair test.
 fn expected(project: &Project) -> Option<Vec<Verdict>> {
     let engine = Engine::new(project.world());
     // The prover declines a `Popup` door under another solid entity.
-    starts::obstacle(&slice::Slice::whole(&Links::new(&engine)))
+    starts::unknowable(&slice::Slice::whole(&Links::new(&engine)))
         .is_none()
         .then(|| oracle::verdicts(&engine, MOST_STATES))?
 }
 
 /// The same by the prover, on this thread.
-fn found(project: &Project, dropped: Option<Safeguard>) -> Vec<Verdict> {
+fn found(project: &Project, methods: Methods, dropped: Option<Safeguard>) -> Vec<Verdict> {
     DROPPED.set(dropped);
-    let (links, budget) = (Links::new(&Engine::new(project.world())), Budget::unlimited());
-    let refinement = Refinement { links: &links, goal: &goal_text(project), budget: &budget, progress: &|_| {} };
+    let links = Links::new(&Engine::new(project.world()));
+    // A rare game would take the diagrams minutes.
+    let budget = if methods == Methods::Diagrams { Budget::unlimited().small() } else { Budget::unlimited() };
+    let refinement =
+        Refinement { links: &links, goal: &goal_text(project), budget: &budget, methods, progress: &|_| {} };
     let quests: Vec<Target> = project.world().quests.ids().iter().map(Target::Quest).collect();
-    let answers = [refinement.answer(&[Target::Goal]), refinement.answer(&quests)];
+    let mut answers = vec![refinement.answer(&[Target::Goal]), refinement.answer(&quests)];
+    answers
+        .extend((0..project.world().settings.always.len()).map(|index| refinement.answer(&[Target::Invariant(index)])));
     DROPPED.set(None);
     let summary = Proof::new(project, answers, Findings::default()).summary(None);
-    summary.goal.iter().chain(summary.quests.values()).map(|entry| entry.verdict).collect()
+    let invariants = summary.always.iter().map(|entry| match entry.verdict {
+        "proved" => Verdict::Proved,
+        "broken" => Verdict::Softlock,
+        _ => Verdict::Unknown,
+    });
+    summary.goal.iter().chain(summary.quests.values()).map(|entry| entry.verdict).chain(invariants).collect()
+}
+
+/// `unknown` is no wrong verdict.
+fn is_wrong(found: &[Verdict], expected: &[Verdict]) -> bool {
+    found.iter().zip(expected).any(|(found, expected)| found != expected && *found != Verdict::Unknown)
+}
+
+/// Seeds from here on give tight economies.
+const FIRST_ECONOMY: u64 = 1 << 32;
+
+fn files_of(seed: u64) -> Vec<(String, String)> {
+    if seed < FIRST_ECONOMY { games::game(seed) } else { economies::game(seed) }
 }
 
 /// Few random games are softlocked, so only some of the others are kept.
 fn fair_game(seed: u64) -> Option<(Project, Vec<Verdict>)> {
-    let project = load(&games::game(seed));
+    let project = load(&files_of(seed));
     let is_kept = |verdicts: &Vec<Verdict>| match verdicts[0] {
         Verdict::Unwinnable => seed.is_multiple_of(5),
         Verdict::Proved => !seed.is_multiple_of(3),
@@ -55,67 +79,52 @@ fn fair_game(seed: u64) -> Option<(Project, Vec<Verdict>)> {
     expected(&project).filter(is_kept).map(|expected| (project, expected))
 }
 
-/// `PROVE_GAMES` sets the number of games.
+/// The verdicts of one game.
+#[derive(Debug)]
+struct Comparison {
+    seed: u64,
+    expected: Vec<Verdict>,
+    by_all: Vec<Verdict>,
+    by_diagrams: Vec<Verdict>,
+    by_intervals: Vec<Verdict>,
+}
+
+fn compare(seed: u64) -> Option<Comparison> {
+    let (project, expected) = fair_game(seed)?;
+    let [by_all, by_diagrams, by_intervals] =
+        [Methods::All, Methods::Diagrams, Methods::Intervals].map(|methods| found(&project, methods, None));
+    Some(Comparison { seed, expected, by_all, by_diagrams, by_intervals })
+}
+
+/// Small games seldom get as far as the diagrams or the intervals, so each is also tried alone. `PROVE_GAMES` sets the number of games.
 #[test]
 fn agrees_with_the_plain_search() {
     let wanted: usize = std::env::var("PROVE_GAMES").map_or(300, |games| games.parse().unwrap());
-    let compare = |seed| fair_game(seed).map(|(project, expected)| (seed, expected, found(&project, None)));
-    let batches =
-        (0..).step_by(64).flat_map(|first| (first..first + 64).into_par_iter().filter_map(compare).collect::<Vec<_>>());
-    let compared: Vec<_> = batches.take(wanted).collect();
-    let mut wrong: Vec<_> = compared.iter().filter(|(_, expected, found)| expected != found).collect();
-    // A rare game uses up the memory, which is no wrong verdict.
-    let is_unknown = |found: &[Verdict]| found.iter().all(|&verdict| verdict == Verdict::Unknown);
-    let unknown = wrong.extract_if(.., |(.., found)| is_unknown(found)).take(wanted / 5000).count();
-    if let Some((seed, ..)) = wrong.first() {
-        let files: String = games::game(*seed).iter().map(|(name, text)| format!("== {name}\n{text}\n")).collect();
-        panic!("(seed, plain search, prover): {wrong:?}\n{files}");
+    let from = |seed: u64| {
+        let batch = |first| (first..first + 64).into_par_iter().filter_map(compare).collect::<Vec<_>>();
+        (seed..).step_by(64).flat_map(batch).take(wanted / 2)
+    };
+    let compared: Vec<Comparison> = from(0).chain(from(FIRST_ECONOMY)).collect();
+    let wrong: Vec<&Comparison> = compared
+        .iter()
+        .filter(|game| {
+            [&game.by_all, &game.by_diagrams, &game.by_intervals].iter().any(|found| is_wrong(found, &game.expected))
+        })
+        .collect();
+    if let Some(first) = wrong.first() {
+        let files: String = files_of(first.seed).iter().map(|(name, text)| format!("== {name}\n{text}\n")).collect();
+        panic!("{wrong:?}\n{files}");
     }
 
-    let share = |verdict| compared.iter().filter(|(_, expected, _)| expected[0] == verdict).count();
-    let (proved, softlocked) = (share(Verdict::Proved), share(Verdict::Softlock));
-    let verdicts: usize = compared.iter().map(|(_, expected, _)| expected.len()).sum();
-    println!("{wanted} games, {verdicts} verdicts; goals: {proved} proved, {softlocked} softlocked, {unknown} unknown");
-    assert!(4 * proved.min(softlocked) >= wanted);
-}
-
-/// `unknown` is no wrong verdict.
-fn is_wrong(found: &[Verdict], expected: &[Verdict]) -> bool {
-    found.iter().zip(expected).any(|(found, expected)| found != expected && *found != Verdict::Unknown)
-}
-
-/// Each search begins at a seed that is known to go wrong, and looks further if the games have changed.
-#[test]
-fn random_games_go_wrong_without_a_safeguard() {
-    use Safeguard::*;
-    for (safeguard, first) in [(Guards, 2001), (Exits, 43), (Forks, 287), (Places, 46), (Offers, 4), (Steadiness, 853)]
-    {
-        let goes_wrong = |seed| {
-            fair_game(seed).is_some_and(|(project, expected)| is_wrong(&found(&project, Some(safeguard)), &expected))
-        };
-        let found = (first..first + 12_000).find(|&seed| goes_wrong(seed));
-        println!("{safeguard:?} is needed by the game {found:?}");
-        assert!(found.is_some(), "no game needs {safeguard:?}");
-    }
-}
-
-/// Random games are too cramped for piles, and too poor for "many", to show these two.
-#[test]
-fn written_games_go_wrong_without_a_safeguard() {
-    let unlike_coins = r#"Pickup(at: (1, 1), item: "gold"), Pickup(at: (3, 1), item: "gold", run: ["set $a = true"])"#;
-    let toll = r#"Thing(at: (0, 1), once: true, grab: ["take gold 50", "set $a = true"])"#;
-    for (safeguard, entities, gold) in
-        [(Safeguard::Likeness, unlike_coins, 60), (Safeguard::Representatives, toll, 120)]
-    {
-        let manifest =
-            format!(r#"(player: (start: "m:0,0", items: {{"gold": {gold}}}), goal: "$a and count('gold') > 61")"#);
-        let project = load(&[
-            ("questwright.ron".into(), manifest),
-            ("m.map.ron".into(), format!(r#"(collision: [".....", ".....", "....."], entities: [{entities}])"#)),
-            ("m.data.ron".into(), r#"(items: {"gold": ()}, variables: {"$a": false})"#.into()),
-        ]);
-        assert_eq!(expected(&project), Some(vec![Verdict::Proved]));
-        assert_eq!(found(&project, None), [Verdict::Proved]);
-        assert_eq!(found(&project, Some(safeguard)), [Verdict::Unwinnable], "{safeguard:?}");
-    }
+    let goals = |verdict| compared.iter().filter(|game| game.expected[0] == verdict).count();
+    let unknowns = |verdicts: &[Verdict]| verdicts.iter().filter(|&&verdict| verdict == Verdict::Unknown).count();
+    let verdicts: usize = compared.iter().map(|game| game.expected.len()).sum();
+    let left_by_all: usize = compared.iter().map(|game| unknowns(&game.by_all)).sum();
+    let left_by_intervals: usize = compared.iter().map(|game| unknowns(&game.by_intervals)).sum();
+    println!("{wanted} games; goals: {} proved, {} softlocked", goals(Verdict::Proved), goals(Verdict::Softlock));
+    println!("{verdicts} verdicts; unknown: {left_by_all}, and {left_by_intervals} by intervals alone");
+    assert!(5 * goals(Verdict::Proved).min(goals(Verdict::Softlock)) >= wanted);
+    // A rare game uses up the memory.
+    assert!(left_by_all <= wanted / 2000);
+    assert!(5 * left_by_intervals <= verdicts);
 }

@@ -7,7 +7,7 @@ use crate::prove::Verdict;
 use crate::prove::turn::Position;
 use crate::world::{Direction, Movement, Setup, Verb};
 
-/// The verdict of the goal and then of each quest; `None` if the game has more than `most` states, or an action that loops.
+/// The verdict of the goal, each quest and each invariant (`Softlock` if it is broken); `None` if the game has more than `most` states, or an action that loops.
 pub fn verdicts(engine: &Engine, most: usize) -> Option<Vec<Verdict>> {
     let setup = Setup { movement: Some(Movement::Grid { delay: 0 }), ..Setup::default() };
     let state = Game::start(engine, &setup).unwrap().state;
@@ -48,7 +48,10 @@ pub fn verdicts(engine: &Engine, most: usize) -> Option<Vec<Verdict>> {
         let is_over = |id| written.missable || matches!(status(id), QuestStatus::Done | QuestStatus::Failed);
         verdict(&|id| status(id) == QuestStatus::Done, &is_over)
     });
-    Some(std::iter::once(goal).chain(quests).collect())
+    let invariants = engine.world.settings.always.iter().map(|condition| {
+        if states.iter().any(|state| state.breaks(engine, condition)) { Verdict::Softlock } else { Verdict::Proved }
+    });
+    Some(std::iter::once(goal).chain(quests).chain(invariants).collect())
 }
 
 fn actions(engine: &Engine, position: &Position) -> Vec<Action> {

@@ -1,0 +1,209 @@
+//! Reasons about the past: given that play has come to a state within some bounds, what can it have done on the way?
+//!
+//! A flag that is only ever set, and is still clear, was always clear, so nothing behind it has happened.
+//! That limits which losses a count can have had, and the flags that are set tell which gains it surely had.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::interval::{Interval, Update, VariableIndex};
+use super::relaxed::Relaxation;
+use super::system::{Quota, System, TransitionId};
+use crate::prove::model::PointId;
+use crate::prove::safeguard::Safeguard;
+
+/// For a variable that has come further than this from its start, only the first steps are landmarks.
+const MOST_LANDMARKS: i64 = 64;
+
+/// No play fits what was assumed.
+#[derive(Debug)]
+pub struct Contradiction;
+
+/// Transitions of which play has surely taken at least one.
+pub type Landmark = Vec<TransitionId>;
+
+/// What is known of a state, and of every play that leads to it.
+#[derive(Clone)]
+pub struct History {
+    pub point: PointId,
+    /// For each variable, the values that it may hold in the state.
+    pub bounds: Vec<Interval>,
+    /// The transitions that such a play may have taken.
+    pub taken: FixedBitSet,
+}
+
+impl History {
+    pub fn of_any_state_at(system: &System, point: PointId) -> History {
+        History { point, bounds: system.hull.clone(), taken: system.possible.clone() }
+    }
+
+    /// Says whether that was news.
+    pub fn narrow(&mut self, variable: VariableIndex, interval: Interval) -> Result<bool, Contradiction> {
+        let before = self.bounds[variable];
+        self.bounds[variable] = before.intersection(interval);
+        if self.bounds[variable].is_empty() { Err(Contradiction) } else { Ok(self.bounds[variable] != before) }
+    }
+
+    /// Draws each kind of conclusion once, and says whether any was news.
+    pub fn tighten(&mut self, system: &System) -> Result<bool, Contradiction> {
+        let mut is_news = self.replay(system)?;
+        let mut sums: Vec<[i64; 2]> = vec![[0; 2]; self.bounds.len()];
+        let mut counted = FxHashSet::default();
+        for landmark in self.landmarks(system) {
+            let first = landmark.first().ok_or(Contradiction)?;
+            for term in &system.transitions[*first].terms {
+                let Update::Add(change) = term.update else { continue };
+                sums[term.variable][usize::from(change > 0)] +=
+                    sure_gain(system, &landmark, term.variable, change.signum(), &mut counted);
+            }
+        }
+        for (variable, [sure_losses, sure_gains]) in sums.into_iter().enumerate() {
+            for (sign, sure) in [(1, sure_gains), (-1, sure_losses)] {
+                if sure > 0
+                    && let Some(losses) = self.losses(system, variable, sign)
+                {
+                    let lost = losses.iter().map(|(quota, loss)| quota.times.saturating_mul(*loss).min(1 << 34)).sum();
+                    let least = least_count(system, variable, sign, sure - lost, lost);
+                    is_news |= self.narrow(variable, Interval::at_least(least).signed(sign))?;
+                }
+            }
+        }
+        if self.cannot_be_entered(system) { Err(Contradiction) } else { Ok(is_news) }
+    }
+
+    /// Explores from the start, without the transitions after which the bounds could not be met any more.
+    fn replay(&mut self, system: &System) -> Result<bool, Contradiction> {
+        let known = self.taken.count_ones(..);
+        // A variable can have been above its bounds only at a value from which something brings it down.
+        let mut limits = self.bounds.clone();
+        for term in self.taken.ones().flat_map(|id| &system.transitions[id].terms) {
+            if term.update != Update::Keep && Safeguard::Returns.holds() {
+                let hull = system.hull[term.variable];
+                let limit = &mut limits[term.variable];
+                for sign in [1, -1] {
+                    let moved = term.moved(hull, sign);
+                    if !moved.is_empty() && sign > 0 {
+                        limit.low = limit.low.min(moved.low);
+                    } else if !moved.is_empty() {
+                        limit.high = limit.high.max(moved.high);
+                    }
+                }
+            }
+        }
+        let start = system.start.bounds();
+        for (limit, &first) in limits.iter_mut().zip(&start) {
+            *limit = limit.hull(first);
+        }
+        let mut allowed = self.taken.clone();
+        for id in self.taken.ones() {
+            let mut terms = system.transitions[id].terms.iter();
+            allowed.set(id, terms.all(|term| term.image(limits[term.variable]).overlaps(limits[term.variable])));
+        }
+        let mut relaxation = Relaxation::new(system, &allowed);
+        relaxation.limits = Some(&limits);
+        let relaxed = relaxation.explore([system.start.point], &start);
+        if !relaxed.reached[self.point] {
+            return Err(Contradiction);
+        }
+        self.taken = relaxed.taken;
+        let mut is_news = self.taken.count_ones(..) != known;
+        for (variable, hull) in relaxed.hull.into_iter().enumerate() {
+            is_news |= self.narrow(variable, hull)?;
+        }
+        Ok(is_news)
+    }
+
+    /// One for each value that a variable has had to get past, on its way from the start into its bounds.
+    pub fn landmarks(&self, system: &System) -> Vec<Landmark> {
+        let mut landmarks = Vec::new();
+        for (variable, (&start, bounds)) in system.start.values.iter().zip(&self.bounds).enumerate() {
+            let sign = if start < bounds.low { 1 } else { -1 };
+            let first = start * sign;
+            let distance = bounds.signed(sign).low - first;
+            let is_long_count = distance > MOST_LANDMARKS && system.variables.all[variable].is_count();
+            for passed in (first..).take(if is_long_count { 0 } else { distance.clamp(0, MOST_LANDMARKS) as usize }) {
+                let before = Interval::at_most(passed).signed(sign);
+                let after = Interval::at_least(passed + 1).signed(sign);
+                let crosses = |&id: &TransitionId| {
+                    self.taken[id]
+                        && system.transitions[id].term(variable).is_some_and(|term| term.image(before).overlaps(after))
+                };
+                landmarks.push(system.writers[variable].iter().copied().filter(crosses).collect());
+            }
+        }
+        // A transition is counted for the first landmark that has it. "This chest" says more than "some chest".
+        let quota = |id: &TransitionId| system.transitions[*id].quota;
+        landmarks.sort_by_cached_key(|landmark: &Landmark| {
+            (landmark.iter().any(|id| quota(id).is_none() || quota(id) != quota(&landmark[0])), landmark.len())
+        });
+        landmarks
+    }
+
+    /// The most that a count can have lost by each use of each quota; `None` if its losses have no limit.
+    /// With a `sign` of -1, the same for its gains.
+    pub fn losses(&self, system: &System, variable: VariableIndex, sign: i64) -> Option<FxHashMap<Quota, i64>> {
+        let mut losses = FxHashMap::default();
+        for &id in system.writers[variable].iter().filter(|&&id| self.taken[id]) {
+            let transition = &system.transitions[id];
+            match transition.term(variable)?.update {
+                Update::Add(change) if change * sign < 0 => {
+                    let loss = losses.entry(transition.quota?).or_insert(0);
+                    *loss = change.abs().max(*loss);
+                }
+                Update::Set(_) => return None,
+                Update::Add(_) | Update::Keep => {}
+            }
+        }
+        Some(losses)
+    }
+
+    /// Whether, for some of the variables, the start is outside the bounds and no transition leads into them.
+    /// So a thing that is only ever traded for another cannot just be gone. Petri nets call this a trap.
+    fn cannot_be_entered(&self, system: &System) -> bool {
+        let mut is_kept: Vec<bool> =
+            self.bounds.iter().zip(&system.hull).map(|(bounds, hull)| bounds != hull).collect();
+        let mut pending: Vec<TransitionId> = self.taken.ones().collect();
+        while let Some(id) = pending.pop() {
+            let terms = &system.transitions[id].terms;
+            let before = |term: &super::interval::Term| {
+                term.preimage(self.bounds[term.variable]).intersection(system.hull[term.variable])
+            };
+            if terms.iter().any(|term| is_kept[term.variable] && before(term).is_empty()) {
+                continue;
+            }
+            for term in terms {
+                if is_kept[term.variable] && !self.bounds[term.variable].covers(before(term)) {
+                    is_kept[term.variable] = false;
+                    pending.extend(system.mentions[term.variable].iter().filter(|&&other| self.taken[other]));
+                }
+            }
+        }
+        (0..is_kept.len())
+            .any(|variable| is_kept[variable] && !self.bounds[variable].contains(system.start.values[variable]))
+    }
+}
+
+/// What a landmark has surely added to a count, times `sign`. It is 0 if one of its transitions is already `counted`.
+pub fn sure_gain(
+    system: &System,
+    landmark: &Landmark,
+    variable: VariableIndex,
+    sign: i64,
+    counted: &mut FxHashSet<(VariableIndex, TransitionId)>,
+) -> i64 {
+    let gain = landmark.iter().map(|&id| system.transitions[id].gain(variable) * sign).min().unwrap_or(0);
+    let is_counted = landmark.iter().any(|&id| counted.contains(&(variable, id)));
+    if gain <= 0 || is_counted && Safeguard::Landmarks.holds() {
+        return 0;
+    }
+    counted.extend(landmark.iter().map(|&id| (variable, id)));
+    gain
+}
+
+/// The least that a count can hold, times `sign`, if its changes add up to `balance` or more and its losses to `lost` at most.
+pub fn least_count(system: &System, variable: VariableIndex, sign: i64, balance: i64, lost: i64) -> i64 {
+    let by_sum = system.start.values[variable] * sign + balance;
+    // Gains past the end of its range are lost, and all the losses may have come after that.
+    let from_full = system.variables.all[variable].range.signed(sign).high - lost;
+    if Safeguard::Ceilings.holds() { by_sum.min(from_full) } else { by_sum }
+}

@@ -1,0 +1,278 @@
+//! Reaches verdicts on a [`System`], each with a witness that the engine has replayed.
+
+use fixedbitset::FixedBitSet;
+
+use super::history::History;
+use super::interval::{Cube, Interval};
+use super::planner::{Objective, Planner, Play};
+use super::refutation::suspects;
+use super::regression::is_unreachable;
+use super::spoiler::{is_hopeless, spoil};
+use super::system::{State, System, TransitionId};
+use crate::prove::budget::Budget;
+use crate::prove::explanation::{Misstep, WhatIf};
+use crate::prove::model::{ControlPoint, Sketch, WON};
+use crate::prove::starts::Start;
+use crate::prove::target::{Ruling, Rulings, Target, quests_among};
+use crate::prove::turn::{Plan, Position, Turn};
+use crate::prove::witness;
+use crate::script::QuestId;
+
+/// The relaxed plans that are tried for a witness, and for a question that only an explanation hangs on.
+const PLANS_FOR_WITNESS: usize = 3000;
+const PLANS_FOR_EXPLANATION: usize = 300;
+
+pub struct Judge<'a> {
+    system: &'a System<'a, 'a>,
+    start: &'a Start,
+    planner: Planner<'a>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(system: &'a System<'a, 'a>, start: &'a Start, budget: &'a Budget) -> Judge<'a> {
+        Judge { system, start, planner: Planner::new(system, budget) }
+    }
+
+    /// Enters the verdicts that it can reach. `goal` is the goal's text.
+    pub fn judge(&mut self, targets: &[Target], goal: &str, rulings: &mut Rulings) {
+        let system = self.system;
+        // A game that is over at the start is too small to be of interest here.
+        if !system.is_rest(system.start.point) {
+            return;
+        }
+        let mut win = None;
+        match targets {
+            [Target::Quest(_), ..] => self.complete(&quests_among(targets), rulings),
+            &[target] => {
+                let plan = self.reach(&system.start, target, PLANS_FOR_WITNESS).and_then(|play| self.plan_of(&play));
+                if target == Target::Goal {
+                    win = plan.and_then(|plan| witness::winning(system.sketch, &plan, goal));
+                } else if let Some(breach) = plan.and_then(|plan| witness::breaching(system.sketch, &plan)) {
+                    rulings.of.insert(target, breach);
+                }
+            }
+            _ => {}
+        }
+        let mut possible = Vec::new();
+        for target in rulings.open_among(targets) {
+            match target {
+                Target::Goal if win.is_some() => possible.push(target),
+                Target::Quest(quest) if rulings.completions.contains_key(&quest) => {
+                    if system.sketch.engine().world.quests[quest].missable {
+                        rulings.prove(&[quest]);
+                    } else {
+                        possible.push(target);
+                    }
+                }
+                _ if self.is_out_of_reach(target) => {
+                    rulings.of.insert(target, Ruling::Unreachable);
+                }
+                _ => {}
+            }
+        }
+        if possible.is_empty() {
+            return;
+        }
+        let suspects = suspects(system, &possible, self.planner.budget);
+        for target in possible.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
+            match target {
+                Target::Quest(quest) => rulings.prove(&[quest]),
+                _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
+            }
+        }
+        let mut bad_plays: Vec<Play> = Vec::new();
+        for (target, suspect) in suspects {
+            let wanted = system.reaching(target);
+            let loses = |play: &&Play| {
+                !play.transitions.iter().any(|&id| wanted[id]) && is_hopeless(system, &play.state, &wanted)
+            };
+            let known = bad_plays.iter().find(loses).cloned();
+            let Some(play) = known.or_else(|| spoil(&mut self.planner, &suspect, &wanted)) else { continue };
+            rulings.of.extend(self.softlock(target, &play).map(|ruling| (target, ruling)));
+            bad_plays.push(play);
+        }
+    }
+
+    fn reach(&mut self, state: &State, target: Target, plans: usize) -> Option<Play> {
+        let objective =
+            Objective { wanted: &self.system.reaching(target), allowed: &self.system.possible, may_end: true };
+        self.planner.reach(&Play::from(state), &objective, plans)
+    }
+
+    /// Finds playthroughs that complete the quests. Each play goes on from one quest to the nearest other.
+    fn complete(&mut self, quests: &[QuestId], rulings: &mut Rulings) {
+        let system = self.system;
+        let mut open: Vec<QuestId> = quests.to_vec();
+        open.retain(|quest| !rulings.completions.contains_key(quest));
+        while !open.is_empty() {
+            let mut play = Play::from(&system.start);
+            let mut done = Vec::new();
+            loop {
+                let wanted = system.completing(&open);
+                let objective = Objective { wanted: &wanted, allowed: &system.possible, may_end: true };
+                let plans = if done.is_empty() { PLANS_FOR_WITNESS } else { PLANS_FOR_EXPLANATION };
+                let Some(longer) = self.planner.reach(&play, &objective, plans) else { break };
+                play = longer;
+                let is_done = |quest: &mut QuestId| {
+                    system
+                        .variables
+                        .ending_of(*quest)
+                        .is_some_and(|(variable, over)| play.state.values[variable] == over.low)
+                };
+                let before = done.len();
+                done.extend(open.extract_if(.., is_done));
+                if done.len() == before {
+                    break;
+                }
+            }
+            if done.is_empty() {
+                return;
+            }
+            let texts = self.plan_of(&play).and_then(|plan| witness::completing(system.sketch, &plan, &done));
+            rulings.completions.extend(texts.unwrap_or_default());
+        }
+    }
+
+    /// Whether no play wins, completes the quest, or breaks the invariant.
+    fn is_out_of_reach(&self, target: Target) -> bool {
+        let system = self.system;
+        let wanted =
+            if let Target::Quest(quest) = target { system.completing(&[quest]) } else { system.reaching(target) };
+        let is_never_taken = |id: TransitionId| {
+            let transition = &system.transitions[id];
+            let guard: Cube = transition.terms.iter().map(|term| (term.variable, term.guard)).collect();
+            let mut history = History::of_any_state_at(system, transition.from);
+            for &(variable, interval) in &guard {
+                history.bounds[variable] = history.bounds[variable].intersection(interval);
+            }
+            loop {
+                match history.tighten(system) {
+                    Ok(true) => {}
+                    Ok(false) => return is_unreachable(system, &history, &guard),
+                    Err(_) => return true,
+                }
+            }
+        };
+        let is_done_at_start =
+            matches!(target, Target::Quest(_)) && target.is_reached(system.sketch.engine(), &self.start.position);
+        system.is_complete
+            && !is_done_at_start
+            && wanted.ones().all(|id| self.planner.budget.check(0).is_ok() && is_never_taken(id))
+    }
+
+    /// `play` ends where the target is out of reach.
+    fn softlock(&mut self, target: Target, play: &Play) -> Option<Ruling> {
+        let system = self.system;
+        let wanted = system.reaching(target);
+        let start = Play::from(&system.start);
+        let mut stuck = first_hopeless_part(system, play, &wanted);
+        // Most of a bad play has nothing to do with the softlock. Its last action alone may be enough.
+        if let Some(&last) = stuck.transitions.iter().rfind(|&&id| system.transitions[id].attempt.is_some()) {
+            let only_last = system.possible_where(|transition| std::ptr::eq(transition, &system.transitions[last]));
+            let mut allowed = system.possible.clone();
+            allowed.difference_with(&wanted);
+            let objective = Objective { wanted: &only_last, allowed: &allowed, may_end: false };
+            let direct = self.planner.reach(&start, &objective, PLANS_FOR_EXPLANATION);
+            if let Some(direct) = direct.filter(|direct| is_hopeless(system, &direct.state, &wanted)) {
+                stuck = first_hopeless_part(system, &direct, &wanted);
+            }
+        }
+        // The relaxation may notice late, so the step of no return is the one after the last state that a play is found from.
+        let plan = self.plan_of(&stuck)?;
+        let mut rescue = self.reach(&system.start, target, PLANS_FOR_WITNESS)?;
+        let mut hopeful = 0;
+        let mut lost = plan.turns.len();
+        let mut tried = lost.checked_sub(1)?;
+        while lost - hopeful > 1 {
+            match self.reach(&system.state_of(plan.after(tried))?, target, PLANS_FOR_EXPLANATION) {
+                Some(found) => (hopeful, rescue) = (tried, found),
+                None => lost = tried,
+            }
+            tried = hopeful.midpoint(lost);
+        }
+        let before = plan.after(hopeful);
+        let rescue = self.turns_of(before, &rescue).unwrap_or_default();
+        let explanation = Misstep { target, before, fatal: &plan.turns[hopeful], rescue: &rescue }.explain(self);
+        witness::stuck(system.sketch, &plan, target, Some((hopeful, explanation)))
+    }
+
+    fn plan_of(&self, play: &Play) -> Option<Plan<'a>> {
+        Some(Plan { start: self.start, turns: self.turns_of(&self.start.position, play)? })
+    }
+
+    /// The engine's own turns for a play from this position; `None` if the engine disagrees with it.
+    fn turns_of(&self, origin: &Position, play: &Play) -> Option<Vec<Turn>> {
+        let system = self.system;
+        let mut replay = Play::from(&system.state_of(origin)?);
+        let mut turns: Vec<Turn> = Vec::new();
+        let mut attempt = None;
+        for &id in &play.transitions {
+            attempt = system.transitions[id].attempt.or(attempt);
+            replay.push(system, id);
+            if !system.is_within(replay.state.point) {
+                let position = turns.last().map_or(origin, |turn| &turn.after);
+                self.planner
+                    .budget
+                    .check(turns.len() * (position.facts.marks.len() + 16 * position.facts.variables.len()))
+                    .ok()?;
+                let agrees = |turn: &Turn| system.state_of(&turn.after).as_ref() == Some(&replay.state);
+                let turn = system.sketch.turns(position, attempt?).find(agrees)?;
+                turns.push(turn);
+            }
+        }
+        Some(turns)
+    }
+}
+
+/// The shortest start of a play after which no wanted transition can be taken. That is so after the whole of it.
+fn first_hopeless_part(system: &System, play: &Play, wanted: &FixedBitSet) -> Play {
+    let start = Play::from(&system.start);
+    let lengths: Vec<usize> = (0..play.transitions.len()).collect();
+    let part = |length: usize| start.then(system, &play.transitions[..length]);
+    let shortest = part(lengths.partition_point(|&length| !is_hopeless(system, &part(length).state, wanted)));
+    // The relaxation is not monotone along a play, so the search for the place is only a guess.
+    if is_hopeless(system, &shortest.state, wanted) { shortest } else { play.clone() }
+}
+
+impl System<'_, '_> {
+    /// The possible transitions that win, end the quest, or break the invariant.
+    pub fn reaching(&self, target: Target) -> FixedBitSet {
+        self.possible_where(|transition| match target {
+            Target::Goal => transition.to == WON,
+            Target::Invariant(_) => self.points[transition.to] == ControlPoint::Breached,
+            Target::Quest(quest) => {
+                let ending = self.variables.ending_of(quest);
+                self.points[transition.to] != ControlPoint::Dead
+                    && ending.is_some_and(|(variable, over)| transition.brings(variable, over))
+            }
+        })
+    }
+
+    /// The possible transitions that complete one of these quests.
+    fn completing(&self, quests: &[QuestId]) -> FixedBitSet {
+        let mut found = FixedBitSet::with_capacity(self.transitions.len());
+        for (variable, over) in quests.iter().filter_map(|&quest| self.variables.ending_of(quest)) {
+            found.extend(self.writers[variable].iter().copied().filter(|&id| {
+                let transition = &self.transitions[id];
+                self.possible[id]
+                    && self.points[transition.to] != ControlPoint::Dead
+                    && transition.brings(variable, Interval::only(over.low))
+            }));
+        }
+        found
+    }
+}
+
+impl WhatIf for Judge<'_> {
+    fn sketch(&self) -> &Sketch<'_, '_> {
+        self.system.sketch
+    }
+
+    fn can_reach_from(&mut self, position: &Position, target: Target) -> Option<bool> {
+        let state = self.system.state_of(position)?;
+        if is_hopeless(self.system, &state, &self.system.reaching(target)) {
+            return Some(false);
+        }
+        self.reach(&state, target, PLANS_FOR_EXPLANATION).map(|_| true)
+    }
+}

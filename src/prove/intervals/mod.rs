@@ -1,0 +1,31 @@
+//! The method for large games: reasoning on intervals, which never lists states.
+//!
+//! `learn` runs the engine on a `tracer` to get a transition `system` over `variables`. Then:
+//!
+//! - `planner` finds plays that win, guided by `relaxed` reachability.
+//! - `refutation` proves that no play gets stuck. It assumes a `dead_end`, and derives a contradiction from what
+//!   cannot be left undone there, from its `history`, and by `regression` over what goes back and forth.
+//! - Where a dead end is left, `spoiler` tries to play into it.
+//! - `judge` turns all that into verdicts, and `obstacle` names what keeps a target out of reach.
+//!
+//! The method is sound but not complete. What it leaves open goes to the search on diagrams.
+
+mod arrival;
+mod dead_end;
+mod history;
+mod interval;
+mod judge;
+mod learn;
+mod obstacle;
+mod planner;
+mod refutation;
+mod regression;
+mod relaxed;
+mod spoiler;
+mod system;
+mod tracer;
+mod variables;
+
+pub use judge::Judge;
+pub use obstacle::{Obstacle, first_obstacle};
+pub use system::System;

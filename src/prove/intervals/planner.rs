@@ -1,0 +1,234 @@
+//! Finds real plays on a [`System`], by following relaxed plans and backing up from the states that have none.
+//!
+//! Nothing here has to be sound: a play counts only once the engine has replayed it.
+
+use fixedbitset::FixedBitSet;
+
+use super::relaxed::{PlanStep, Relaxation};
+use super::system::{State, System, TransitionId};
+use crate::engine::Dice;
+use crate::prove::budget::Budget;
+use crate::prove::model::{ControlPoint, PointId};
+
+/// How often in a row one action is taken, as when the player works for a fare.
+pub const MOST_REPEATS: usize = 5000;
+/// The most transitions in one play.
+const LONGEST_PLAY: usize = 200_000;
+/// The most transitions within one action.
+const LONGEST_ACTION: usize = 2000;
+
+/// Transitions from some state on, and the state that they lead to, which is never in the middle of an action.
+#[derive(Clone)]
+pub struct Play {
+    pub transitions: Vec<TransitionId>,
+    pub state: State,
+}
+
+impl Play {
+    pub fn from(state: &State) -> Play {
+        Play { transitions: Vec::new(), state: state.clone() }
+    }
+
+    pub fn push(&mut self, system: &System, id: TransitionId) {
+        let transition = &system.transitions[id];
+        for term in &transition.terms {
+            self.state.values[term.variable] = term.apply(self.state.values[term.variable]);
+        }
+        self.state.point = transition.to;
+        self.transitions.push(id);
+    }
+
+    /// This play and then these transitions, up to the last action that they finish.
+    pub fn then(&self, system: &System, transitions: &[TransitionId]) -> Play {
+        let finished = transitions.iter().rposition(|&id| !system.is_within(system.transitions[id].to));
+        let mut play = self.clone();
+        for &id in &transitions[..finished.map_or(0, |last| last + 1)] {
+            play.push(system, id);
+        }
+        play
+    }
+}
+
+/// What a play is to get to.
+pub struct Objective<'a> {
+    /// Transitions of which one has to be taken.
+    pub wanted: &'a FixedBitSet,
+    /// Transitions that may be taken.
+    pub allowed: &'a FixedBitSet,
+    /// Whether the action that takes a wanted transition may end the game.
+    pub may_end: bool,
+}
+
+pub struct Planner<'a> {
+    pub system: &'a System<'a, 'a>,
+    pub budget: &'a Budget,
+    pub dice: Dice,
+    /// For each point, the part of the game that it is in. There is no way back to a part with a lower number.
+    parts: Vec<usize>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(system: &'a System<'a, 'a>, budget: &'a Budget) -> Planner<'a> {
+        Planner { system, budget, dice: Dice::new(1), parts: system.components(system.possible.ones()) }
+    }
+
+    /// Plays on until a wanted transition has been taken, with at most so many relaxed plans.
+    pub fn reach(&mut self, origin: &Play, objective: &Objective, plans: usize) -> Option<Play> {
+        let system = self.system;
+        let mut play = Play::from(&origin.state);
+        let mut setbacks = 0;
+        for round in 0..plans {
+            self.budget.check(0).ok()?;
+            let mut relaxation = Relaxation::new(system, objective.allowed).until(objective.wanted);
+            relaxation.dice = (round > 0).then_some(&mut self.dice);
+            let plan = relaxation.explore([play.state.point], &play.state.bounds()).plan(system);
+            let Some(mut plan) = plan.filter(|_| origin.transitions.len() + play.transitions.len() < LONGEST_PLAY)
+            else {
+                if play.transitions.is_empty() {
+                    return None;
+                }
+                // Back up, further each time, and try something else from there.
+                setbacks += 1;
+                let back = 1 + self.dice.below(4 << setbacks.min(16)) as usize;
+                play = Play::from(&origin.state)
+                    .then(system, &play.transitions[..play.transitions.len().saturating_sub(back)]);
+                continue;
+            };
+            // All that is needed in one part of the game is done before leaving it.
+            plan.sort_by_key(|step| {
+                let transition = &system.transitions[step.transition];
+                (self.parts[transition.from], self.parts[transition.to] != self.parts[transition.from])
+            });
+            let before = play.transitions.len();
+            let is_found = (setbacks > 0 && self.dice.below(2) == 0 && self.wander(&mut play, objective))
+                || self.follow(&mut play, &plan, objective, setbacks > 0)
+                || play.transitions.len() == before && self.wander(&mut play, objective);
+            if is_found {
+                return Some(origin.then(system, &play.transitions));
+            }
+        }
+        None
+    }
+
+    /// Follows relaxed plans for as long as there are any, and never backs up.
+    pub fn press_on(&mut self, play: &mut Play, objective: &Objective, plans: usize) {
+        for _ in 0..plans {
+            let relaxation = Relaxation::new(self.system, objective.allowed).until(objective.wanted);
+            let Some(plan) = relaxation.explore([play.state.point], &play.state.bounds()).plan(self.system) else {
+                return;
+            };
+            let before = play.transitions.len();
+            if self.follow(play, &plan, objective, false) || play.transitions.len() == before {
+                return;
+            }
+        }
+    }
+
+    /// Takes each step of a plan that can be taken. Says whether a wanted transition was.
+    fn follow(&mut self, play: &mut Play, plan: &[PlanStep], objective: &Objective, is_erratic: bool) -> bool {
+        let system = self.system;
+        for step in plan {
+            let planned = &system.transitions[step.transition];
+            let is_wanted = objective.wanted[step.transition];
+            if is_erratic && self.dice.below(8) == 0 {
+                return false;
+            }
+            for _ in 0..MOST_REPEATS {
+                let values = &play.state.values;
+                let is_served = step.purpose.is_some_and(|(variable, wanted)| wanted.contains(values[variable]));
+                // An action may by now go another of its ways than the plan thought, to the same effect.
+                let stands_in = |&id: &TransitionId| {
+                    let other = &system.transitions[id];
+                    let does_the_same =
+                        id == step.transition || planned.quota.is_some() && other.quota == planned.quota;
+                    objective.allowed[id] && other.passes(values) && does_the_same
+                };
+                let Some(id) = planned.siblings.clone().find(stands_in) else { break };
+                if !is_wanted && (is_served || !system.transitions[id].changes(values)) {
+                    break;
+                }
+                match self.take(play, id, objective) {
+                    Some(true) => return true,
+                    Some(false)
+                        if step.purpose.is_some_and(|(variable, wanted)| {
+                            let gain = planned.gain(variable);
+                            let value = play.state.values[variable];
+                            gain > 0 && value < wanted.low || gain < 0 && value > wanted.high
+                        }) => {}
+                    _ => break,
+                }
+            }
+        }
+        false
+    }
+
+    /// Does something that changes the state, picked by chance. Says whether a wanted transition was taken.
+    fn wander(&mut self, play: &mut Play, objective: &Objective) -> bool {
+        let system = self.system;
+        let ways = self.quiet_ways(&play.state, objective.allowed, None);
+        let near = (0..ways.len()).filter(|&point| ways[point].is_some() || point == play.state.point);
+        let is_open = |&id: &TransitionId| {
+            let transition = &system.transitions[id];
+            objective.allowed[id] && transition.passes(&play.state.values) && transition.changes(&play.state.values)
+        };
+        let options: Vec<TransitionId> =
+            near.flat_map(|point| system.outgoing[point].clone()).filter(is_open).collect();
+        !options.is_empty() && {
+            let id = options[self.dice.below(options.len() as u64) as usize];
+            self.take(play, id, objective) == Some(true)
+        }
+    }
+
+    /// Walks to a transition, takes it, and finishes its action. Says whether a wanted transition was taken.
+    /// `None`, with the play as it was, if that cannot be done or would end the game.
+    pub fn take(&mut self, play: &mut Play, id: TransitionId, objective: &Objective) -> Option<bool> {
+        let system = self.system;
+        let from = system.transitions[id].from;
+        let ways = self.quiet_ways(&play.state, objective.allowed, Some(from));
+        let mut walk = vec![id];
+        while let Some(step) =
+            walk.last().map(|&id| system.transitions[id].from).filter(|&point| point != play.state.point)
+        {
+            walk.push(ways[step]?);
+        }
+        let mut next = Play::from(&play.state);
+        for &step in walk.iter().rev() {
+            next.push(system, step);
+        }
+        while system.is_within(next.state.point) && next.transitions.len() < walk.len() + LONGEST_ACTION {
+            let open = system.outgoing[next.state.point]
+                .clone()
+                .filter(|&id| system.transitions[id].passes(&next.state.values));
+            let open: Vec<TransitionId> = open.filter(|&id| objective.allowed[id]).collect();
+            let lucky = open.iter().find(|&&id| objective.wanted[id]);
+            next.push(system, *lucky.or_else(|| open.get(self.dice.below(open.len().max(1) as u64) as usize))?);
+        }
+        let is_found = next.transitions.iter().any(|&id| objective.wanted[id]);
+        match system.points[next.state.point] {
+            ControlPoint::Rest(_) => {}
+            ControlPoint::Won | ControlPoint::Breached if is_found && objective.may_end => {}
+            _ => return None,
+        }
+        play.transitions.extend(next.transitions);
+        play.state = next.state;
+        Some(is_found)
+    }
+
+    /// For each point, the last transition of a shortest way to it on which no value changes. It stops early at `goal`.
+    fn quiet_ways(&self, state: &State, allowed: &FixedBitSet, goal: Option<PointId>) -> Vec<Option<TransitionId>> {
+        let system = self.system;
+        let mut ways = vec![None; system.points.len()];
+        let mut queue = std::collections::VecDeque::from([state.point]);
+        while let Some(point) = queue.pop_front().filter(|&point| Some(point) != goal) {
+            for id in system.outgoing[point].clone() {
+                let transition = &system.transitions[id];
+                let is_new = ways[transition.to].is_none() && transition.to != state.point;
+                if is_new && allowed[id] && transition.passes(&state.values) && !transition.changes(&state.values) {
+                    ways[transition.to] = Some(id);
+                    queue.push_back(transition.to);
+                }
+            }
+        }
+        ways
+    }
+}

@@ -1,0 +1,290 @@
+//! Proves that a target can always be reached, by showing that no dead end is without it.
+//!
+//! Each point in turn is assumed to be in a dead end. Propagation then plays the game out on intervals. Where that
+//! stalls, a relaxed plan to the target shows what is in doubt, and each case is refuted by itself.
+
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
+
+use super::dead_end::{DeadEnd, Scope};
+use super::history::History;
+use super::interval::{Interval, Term, Update, VariableIndex};
+use super::regression::surely_gets_to;
+use super::relaxed::{PlanStep, Relaxation};
+use super::system::{System, Transition, TransitionId};
+use crate::prove::budget::Budget;
+use crate::prove::model::{PointId, WON};
+use crate::prove::target::Target;
+
+/// The cases that may be looked at for one target at one point.
+const MOST_CASES: usize = 10_000;
+/// A count that more transitions change is money, not a key.
+const MOST_SOURCES: usize = 64;
+
+/// What a dead end is to be shown to have.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    /// Nothing will do but that it does not exist.
+    Contradiction,
+    /// A state with this variable in this interval, or a transition to one.
+    Values(VariableIndex, Interval),
+    Point(PointId),
+}
+
+enum Outcome {
+    /// There is no such dead end.
+    Refuted,
+    /// Any such dead end has what was aimed for, and this is known of it.
+    Met(DeadEnd),
+    /// One that does not have it could not be ruled out.
+    Open(History),
+}
+
+struct Refuter<'a> {
+    scope: Scope<'a>,
+    /// The transitions that a plan may use.
+    survivable: FixedBitSet,
+    /// For each point, the part of the game that it is in. Play can go both ways only within one.
+    parts: Vec<usize>,
+    budget: &'a Budget,
+    cases_left: usize,
+}
+
+/// For each target that is not proved safe, what is known of a dead end that may be without it.
+/// `targets` are the goal or some quests.
+pub fn suspects(system: &System, targets: &[Target], budget: &Budget) -> BTreeMap<Target, History> {
+    let scope = Scope::new(system, targets == [Target::Goal]);
+    let survivable = system.possible_where(|transition| !transition.may_die);
+    let parts = system.components(system.possible.ones());
+    let mut refuter = Refuter { scope, survivable, parts, budget, cases_left: 0 };
+    let mut suspects = BTreeMap::new();
+    for anchor in (0..system.points.len()).filter(|&point| system.is_rest(point)) {
+        if !refuter.leads_to_excluded(anchor) {
+            let mut dead_end = DeadEnd::at(system, anchor);
+            for &target in targets {
+                if suspects.contains_key(&target) {
+                    continue;
+                }
+                let ending = if let Target::Quest(quest) = target { system.variables.ending_of(quest) } else { None };
+                let aim = ending.map_or(Aim::Contradiction, |(variable, over)| Aim::Values(variable, over));
+                refuter.cases_left = MOST_CASES;
+                match refuter.solve(dead_end.clone(), aim) {
+                    Outcome::Refuted => break,
+                    Outcome::Met(known) => dead_end = known,
+                    Outcome::Open(history) => {
+                        suspects.insert(target, history);
+                    }
+                }
+            }
+        }
+        refuter.scope.excluded.insert(anchor);
+    }
+    suspects
+}
+
+impl Refuter<'_> {
+    /// Whether an action there always leads to a point that has been dealt with.
+    fn leads_to_excluded(&self, point: PointId) -> bool {
+        let Scope { system, fatal, excluded } = &self.scope;
+        let leads_there = |id: TransitionId| !system.possible[id] || !fatal[id] && excluded[system.transitions[id].to];
+        system.outgoing[point].clone().any(|id| system.transitions[id].siblings.clone().all(leads_there))
+    }
+
+    fn solve(&mut self, mut dead_end: DeadEnd, aim: Aim) -> Outcome {
+        let system = self.scope.system;
+        let mut tried_points = Vec::new();
+        let mut balanced = Vec::new();
+        loop {
+            if self.cases_left == 0 || self.budget.check(0).is_err() {
+                return Outcome::Open(dead_end.history);
+            }
+            self.cases_left -= 1;
+            if self.meets(&dead_end, aim) {
+                return Outcome::Met(dead_end);
+            }
+            if dead_end.propagate(&self.scope).is_err() {
+                return Outcome::Refuted;
+            }
+            if self.meets(&dead_end, aim) {
+                return Outcome::Met(dead_end);
+            }
+            let plan = self.plan(&dead_end, aim);
+            if plan.iter().any(|step| self.is_futile(&dead_end, step)) {
+                return Outcome::Open(dead_end.history);
+            }
+            if let Some(variable) = self.short_count(&dead_end, &plan, &balanced) {
+                balanced.push(variable);
+                if dead_end.balance(&self.scope, variable).is_err() {
+                    return Outcome::Refuted;
+                }
+                continue;
+            }
+            let mut steps = plan.iter().map(|step| &system.transitions[step.transition]);
+            let doubtful = steps.clone().find(|step| !step.surely_passes(dead_end.bounds()));
+            // The cases of how the player gets to a place are joined again there, so that they do not multiply.
+            if let Some(&Transition { to, .. }) = doubtful
+                && system.is_zone(to)
+                && !dead_end.sure[to]
+                && !matches!(aim, Aim::Point(_))
+                && !tried_points.contains(&to)
+            {
+                tried_points.push(to);
+                match self.solve(dead_end.clone(), Aim::Point(to)) {
+                    Outcome::Refuted => return Outcome::Refuted,
+                    Outcome::Met(known) => dead_end = known,
+                    Outcome::Open(_) => {}
+                }
+                continue;
+            }
+            let mut split = doubtful.and_then(|step| split_for(&dead_end, step));
+            if split.is_none() {
+                if let Some(outcome) = self.regress(&dead_end, aim) {
+                    return outcome;
+                }
+                split = steps.find_map(|step| split_for(&dead_end, step)).or(split_for_aim(&dead_end, aim));
+            }
+            return match split {
+                Some((variable, value)) => self.solve_cases(dead_end, aim, variable, value),
+                None => Outcome::Open(dead_end.history),
+            };
+        }
+    }
+
+    /// Once with the variable below `value`, and once with it at or above.
+    fn solve_cases(&mut self, dead_end: DeadEnd, aim: Aim, variable: VariableIndex, value: i64) -> Outcome {
+        let mut known: Option<DeadEnd> = None;
+        for side in [Interval::at_most(value - 1), Interval::at_least(value)] {
+            let mut case = dead_end.clone();
+            case.history.bounds[variable] = case.history.bounds[variable].intersection(side);
+            match self.solve(case, aim) {
+                Outcome::Refuted => {}
+                Outcome::Met(case) => known = Some(known.iter().fold(case, DeadEnd::either)),
+                open @ Outcome::Open(_) => return open,
+            }
+        }
+        known.map_or(Outcome::Refuted, Outcome::Met)
+    }
+
+    fn meets(&self, dead_end: &DeadEnd, aim: Aim) -> bool {
+        let system = self.scope.system;
+        match aim {
+            Aim::Contradiction => false,
+            Aim::Point(point) => dead_end.sure[point],
+            Aim::Values(variable, wanted) => {
+                let is_way_there = |&id: &TransitionId| {
+                    let transition = &system.transitions[id];
+                    self.survivable[id]
+                        && self.scope.fatal[id]
+                        && transition.brings(variable, wanted)
+                        && dead_end.sure[transition.from]
+                        && transition.surely_passes(dead_end.bounds())
+                };
+                wanted.covers(dead_end.bounds()[variable]) || system.writers[variable].iter().any(is_way_there)
+            }
+        }
+    }
+
+    /// A relaxed plan from the sure points, to what is aimed for or to a point that no dead end holds. Empty if there is none.
+    fn plan(&self, dead_end: &DeadEnd, aim: Aim) -> Vec<PlanStep> {
+        let system = self.scope.system;
+        let mut start = dead_end.bounds().to_vec();
+        if let Aim::Values(variable, wanted) = aim {
+            start[variable] = start[variable].without(wanted);
+        }
+        let mut wanted = FixedBitSet::with_capacity(system.transitions.len());
+        wanted.extend(self.survivable.ones().filter(|&id| {
+            let transition = &system.transitions[id];
+            let is_aim = match aim {
+                Aim::Contradiction => transition.to == WON,
+                Aim::Values(variable, wanted) => transition.brings(variable, wanted),
+                Aim::Point(point) => transition.to == point,
+            };
+            is_aim || self.scope.excluded[transition.to] && !self.scope.fatal[id]
+        }));
+        let relaxed = Relaxation::new(system, &self.survivable).until(&wanted).explore(dead_end.sure.ones(), &start);
+        relaxed.plan(system).unwrap_or_default()
+    }
+
+    /// Whether a step gathers something that the player can waste without limit, and cannot earn again near the anchor.
+    /// No case of how much was gathered could then be refuted, and there may be very many.
+    fn is_futile(&self, dead_end: &DeadEnd, step: &PlanStep) -> bool {
+        let system = self.scope.system;
+        let Some((variable, _)) = step.purpose else { return false };
+        let repeats = |sign: i64| {
+            system.writers[variable].iter().any(|&id| {
+                let transition = &system.transitions[id];
+                let is_near = self.parts[transition.from] == self.parts[dead_end.history.point];
+                system.possible[id] && is_near && transition.quota.is_none() && transition.gain(variable) * sign > 0
+            })
+        };
+        let is_plentiful = system.writers[variable].len() > MOST_SOURCES;
+        is_plentiful && system.transitions[step.transition].gain(variable) > 0 && repeats(-1) && !repeats(1)
+    }
+
+    /// A count that the plan needs more of than the bounds allow, or any that is held down if there is no plan.
+    fn short_count(&self, dead_end: &DeadEnd, plan: &[PlanStep], balanced: &[VariableIndex]) -> Option<VariableIndex> {
+        let system = self.scope.system;
+        let is_candidate = |&variable: &VariableIndex| {
+            let is_spent = |&id: &TransitionId| dead_end.history.taken[id] && system.transitions[id].gain(variable) < 0;
+            dead_end.bounds()[variable].high < system.hull[variable].high
+                && !balanced.contains(&variable)
+                && system.writers[variable].iter().any(is_spent)
+        };
+        if plan.is_empty() {
+            return (0..system.hull.len()).find(is_candidate);
+        }
+        plan.iter().filter_map(|step| Some(step.purpose?.0)).find(is_candidate)
+    }
+
+    /// Works back from the exits whose guards hang only on what swings. `None` if that does not settle it.
+    fn regress(&self, dead_end: &DeadEnd, aim: Aim) -> Option<Outcome> {
+        let Scope { system, fatal, .. } = &self.scope;
+        let is_ready = |transition: &Transition| {
+            transition.may_pass(dead_end.bounds()) && split_for(dead_end, transition).is_none()
+        };
+        let mut wanted = system.possible_where(is_ready);
+        let mut endings = wanted.clone();
+        wanted.difference_with(&dead_end.inner);
+        wanted.difference_with(fatal);
+        endings.intersect_with(fatal);
+        endings.intersect_with(&self.survivable);
+        let is_ending = |&id: &usize| matches!(aim, Aim::Values(variable, values) if system.transitions[id].brings(variable, values));
+        let endings: Vec<TransitionId> = endings.ones().filter(is_ending).collect();
+        if surely_gets_to(&self.scope, dead_end, &wanted, None) {
+            return Some(Outcome::Refuted);
+        }
+        wanted.extend(endings.iter().copied());
+        let point = if let Aim::Point(point) = aim { Some(point) } else { None };
+        if point.is_none() && endings.is_empty() || !surely_gets_to(&self.scope, dead_end, &wanted, point) {
+            return None;
+        }
+        let mut known = dead_end.clone();
+        known.sure.extend(point);
+        Some(Outcome::Met(known))
+    }
+}
+
+/// A variable and a value by which to tell the cases in which a guard passes from those in which it does not.
+/// A variable that the transition uses up is preferred, as "not yet" says much about the past.
+fn split_for(dead_end: &DeadEnd, transition: &Transition) -> Option<(VariableIndex, i64)> {
+    let rank = |term: &Term| match term.update {
+        _ if transition.quota.is_some_and(|quota| quota.variable == term.variable) => 0,
+        Update::Set(_) => 1,
+        Update::Keep => 2,
+        Update::Add(_) => 3,
+    };
+    let splits =
+        transition.terms.iter().filter_map(|term| Some((rank(term), split_at(dead_end, term.variable, term.guard)?)));
+    splits.min().map(|(_, split)| split)
+}
+
+fn split_for_aim(dead_end: &DeadEnd, aim: Aim) -> Option<(VariableIndex, i64)> {
+    if let Aim::Values(variable, wanted) = aim { split_at(dead_end, variable, wanted) } else { None }
+}
+
+fn split_at(dead_end: &DeadEnd, variable: VariableIndex, interval: Interval) -> Option<(VariableIndex, i64)> {
+    let bounds = dead_end.bounds()[variable];
+    let divides = |&value: &i64| bounds.low < value && value <= bounds.high && !dead_end.swings_across(variable, value);
+    [interval.low, interval.high + 1].into_iter().find(divides).map(|value| (variable, value))
+}

@@ -1,0 +1,351 @@
+//! The game as a transition system: points, and between them transitions with interval guards.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+use petgraph::graph::DiGraph;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::interval::{Cube, Interval, Term, Update, VariableIndex};
+use super::learn::Learner;
+use super::relaxed::Relaxation;
+use super::variables::{LARGEST_NUMBER, Variables};
+use crate::engine::Cell;
+use crate::prove::budget::{Budget, Exhausted};
+use crate::prove::model::{Attempt, ControlPoint, PointId, Sketch, WON, ZoneId};
+use crate::prove::safeguard::Safeguard;
+use crate::prove::turn::Position;
+
+pub type TransitionId = usize;
+
+pub struct Transition {
+    pub from: PointId,
+    pub to: PointId,
+    /// `None` within an action.
+    pub attempt: Option<Attempt>,
+    /// In rising order of variable.
+    pub terms: Vec<Term>,
+    /// All the ways that its action can go, itself among them. Every reachable state at `from` passes the guard of one.
+    pub siblings: Range<TransitionId>,
+    /// Set if it can be taken only so often in one play.
+    pub quota: Option<Quota>,
+    /// The action may go on to kill the player, or never come to rest.
+    pub may_die: bool,
+    /// The action may go on to win the game.
+    pub may_win: bool,
+}
+
+/// A variable that only ever moves one way, and a stretch of that way. The transitions that share a quota each
+/// move it along that stretch, so together they are taken at most `times` times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Quota {
+    pub variable: VariableIndex,
+    /// What the variable holds for ever once one of them has been taken.
+    pub afterwards: Interval,
+    /// What it holds at the end of the stretch.
+    end: i64,
+    /// What each of them adds to it; 0 if they set it.
+    stride: i64,
+    pub times: i64,
+}
+
+impl Transition {
+    pub fn new(from: PointId, to: PointId, attempt: Option<Attempt>, terms: Vec<Term>, siblings: Range<usize>) -> Self {
+        Transition { from, to, attempt, terms, siblings, quota: None, may_die: false, may_win: false }
+    }
+
+    pub fn term(&self, variable: VariableIndex) -> Option<&Term> {
+        self.terms.iter().find(|term| term.variable == variable)
+    }
+
+    /// What it adds to a variable.
+    pub fn gain(&self, variable: VariableIndex) -> i64 {
+        if let Some(&Term { update: Update::Add(change), .. }) = self.term(variable) { change } else { 0 }
+    }
+
+    pub fn passes(&self, values: &[i64]) -> bool {
+        self.terms.iter().all(|term| term.guard.contains(values[term.variable]))
+    }
+
+    pub fn changes(&self, values: &[i64]) -> bool {
+        self.terms.iter().any(|term| term.apply(values[term.variable]) != values[term.variable])
+    }
+
+    pub fn may_pass(&self, bounds: &[Interval]) -> bool {
+        self.terms.iter().all(|term| term.guard.overlaps(bounds[term.variable]))
+    }
+
+    pub fn surely_passes(&self, bounds: &[Interval]) -> bool {
+        self.terms.iter().all(|term| term.guard.covers(bounds[term.variable]))
+    }
+
+    /// Whether it leaves the variable within `wanted`, where it was not before.
+    pub fn brings(&self, variable: VariableIndex, wanted: Interval) -> bool {
+        self.term(variable).is_some_and(|term| matches!(term.update, Update::Set(value) if wanted.contains(value)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub point: PointId,
+    pub values: Vec<i64>,
+}
+
+impl State {
+    pub fn bounds(&self) -> Vec<Interval> {
+        self.values.iter().copied().map(Interval::only).collect()
+    }
+}
+
+pub struct System<'a, 'w> {
+    pub sketch: &'a Sketch<'a, 'w>,
+    pub variables: Variables,
+    pub points: IndexSet<ControlPoint<'w>, FxBuildHasher>,
+    pub transitions: Vec<Transition>,
+    pub start: State,
+    /// For each point, the transitions from it, and those to it.
+    pub outgoing: Vec<Range<TransitionId>>,
+    pub incoming: Vec<Vec<TransitionId>>,
+    /// For each variable, the transitions that have a term for it, and those that may change it.
+    pub mentions: Vec<Vec<TransitionId>>,
+    pub writers: Vec<Vec<TransitionId>>,
+    /// No play takes a transition that is not among these,
+    pub possible: FixedBitSet,
+    /// or gives a variable a value outside these.
+    pub hull: Vec<Interval>,
+    /// For each variable, whether play only ever moves it in one direction.
+    pub is_one_way: Vec<bool>,
+    /// States that never occur between two actions.
+    pub unsettled: Vec<Cube>,
+    /// Whether it follows everything that play can do. If not, it can show a softlock but prove nothing.
+    pub is_complete: bool,
+}
+
+impl<'a, 'w> System<'a, 'w> {
+    /// `None` if the start holds a value that cannot be followed.
+    pub fn learn(sketch: &'a Sketch<'a, 'w>, start: &Position, budget: &Budget) -> Result<Option<Self>, Exhausted> {
+        let variables = Variables::new(sketch, &start.facts);
+        let Some(values) = variables.encode(&start.facts) else { return Ok(None) };
+        let mut learner = Learner::new(sketch, &variables, sketch.point_of(start));
+        let transitions = learner.transitions(budget)?;
+        let unsettled = learner.unsettled_cubes()?;
+        let points = learner.points;
+        let point = points.get_index_of(&sketch.point_of(start)).unwrap_or(WON);
+        let mut system = System {
+            sketch,
+            start: State { point, values },
+            outgoing: vec![0..0; points.len()],
+            incoming: vec![Vec::new(); points.len()],
+            mentions: vec![Vec::new(); variables.all.len()],
+            writers: vec![Vec::new(); variables.all.len()],
+            possible: (0..transitions.len()).collect(),
+            hull: Vec::new(),
+            is_one_way: Vec::new(),
+            is_complete: false,
+            variables,
+            points,
+            transitions,
+            unsettled,
+        };
+        system.index_points();
+        super::arrival::strengthen_guards(&mut system);
+        system.index_variables();
+        // Quotas need to know which transitions are possible, and then rule more of them out.
+        system.find_possible();
+        system.find_quotas();
+        system.find_possible();
+        system.find_risks();
+        system.is_complete = system.follows_everything();
+        Ok(Some(system))
+    }
+
+    pub fn state_of(&self, position: &Position) -> Option<State> {
+        let point = self.points.get_index_of(&self.sketch.point_of(position))?;
+        Some(State { point, values: self.variables.encode(&position.facts)? })
+    }
+
+    pub fn is_rest(&self, point: PointId) -> bool {
+        matches!(self.points[point], ControlPoint::Rest(_))
+    }
+
+    /// Whether the player stands in a zone there, with no conversation open.
+    pub fn is_zone(&self, point: PointId) -> bool {
+        matches!(&self.points[point], ControlPoint::Rest(scene) if scene.talk.is_none())
+    }
+
+    pub fn is_within(&self, point: PointId) -> bool {
+        matches!(self.points[point], ControlPoint::Within(_))
+    }
+
+    pub fn is_halt(&self, point: PointId) -> bool {
+        matches!(self.points[point], ControlPoint::Halted(..))
+    }
+
+    /// The zones that the player is in at these points.
+    pub fn zones_among(&self, points: impl Iterator<Item = PointId>) -> FxHashSet<ZoneId> {
+        let zone = |point: PointId| match &self.points[point] {
+            ControlPoint::Rest(scene) => self.sketch.zone_of(scene),
+            _ => None,
+        };
+        points.filter_map(zone).collect()
+    }
+
+    /// The zones that some play may get to; `None` if play can go where it is not followed.
+    pub fn possible_zones(&self) -> Option<FxHashSet<ZoneId>> {
+        let ends = self.possible.ones().map(|id| self.transitions[id].to);
+        self.is_complete.then(|| self.zones_among(ends.chain([self.start.point])))
+    }
+
+    /// The possible transitions that pass a test.
+    pub fn possible_where(&self, test: impl Fn(&Transition) -> bool) -> FixedBitSet {
+        let mut found = FixedBitSet::with_capacity(self.transitions.len());
+        found.extend(self.possible.ones().filter(|&id| test(&self.transitions[id])));
+        found
+    }
+
+    /// For each point, the number of its strongly connected component along these transitions. None leads to a lower one.
+    pub fn components(&self, transitions: impl Iterator<Item = TransitionId>) -> Vec<usize> {
+        let mut graph = DiGraph::<(), ()>::new();
+        for _ in &self.points {
+            graph.add_node(());
+        }
+        graph.extend_with_edges(
+            transitions.map(|id| (self.transitions[id].from as u32, self.transitions[id].to as u32)),
+        );
+        let mut components = vec![0; self.points.len()];
+        for (number, members) in petgraph::algo::kosaraju_scc(&graph).into_iter().rev().enumerate() {
+            for member in members {
+                components[member.index()] = number;
+            }
+        }
+        components
+    }
+
+    fn index_points(&mut self) {
+        for (id, transition) in self.transitions.iter().enumerate() {
+            let outgoing = &mut self.outgoing[transition.from];
+            *outgoing = if outgoing.end == 0 { id..id + 1 } else { outgoing.start..id + 1 };
+            self.incoming[transition.to].push(id);
+        }
+    }
+
+    fn index_variables(&mut self) {
+        for (id, transition) in self.transitions.iter().enumerate() {
+            for term in &transition.terms {
+                self.mentions[term.variable].push(id);
+                if term.update != Update::Keep {
+                    self.writers[term.variable].push(id);
+                }
+            }
+        }
+    }
+
+    fn find_possible(&mut self) {
+        let relaxed = Relaxation::new(self, &self.possible).explore([self.start.point], &self.start.bounds());
+        (self.possible, self.hull) = (relaxed.taken, relaxed.hull);
+    }
+
+    fn find_quotas(&mut self) {
+        let moves = |variable: VariableIndex, sign| {
+            let mut writers = self.writers[variable].iter().filter(|&&id| self.possible[id]);
+            let term = |id: TransitionId| self.transitions[id].term(variable);
+            writers.any(|&id| term(id).is_some_and(|term| !term.moved(self.hull[variable], sign).is_empty()))
+        };
+        let is_one_way = |variable| !(moves(variable, 1) && moves(variable, -1) && Safeguard::Quotas.holds());
+        let is_one_way: Vec<bool> = (0..self.hull.len()).map(is_one_way).collect();
+        for transition in &mut self.transitions {
+            let terms = transition.terms.iter().filter(|term| is_one_way[term.variable]);
+            let quotas = terms.filter_map(|term| quota_of(term, self.hull[term.variable]));
+            // All the ways of opening one chest should share a quota, so its own mark is preferred.
+            let is_mark = |quota: &Quota| matches!(self.variables.all[quota.variable].cell, Cell::Entity(_));
+            transition.quota = quotas.min_by_key(|quota| (quota.times, !is_mark(quota)));
+        }
+        self.is_one_way = is_one_way;
+    }
+
+    /// Sets `may_die` and `may_win`, working back from the ends of actions.
+    fn find_risks(&mut self) {
+        // A loop within an action ends if each round uses up a quota.
+        let is_free =
+            |&id: &TransitionId| self.transitions[id].attempt.is_none() && self.transitions[id].quota.is_none();
+        let components = self.components(self.possible.ones().filter(is_free));
+        let mut deadly: Vec<PointId> = (0..self.points.len())
+            .filter(|&point| self.points[point] == ControlPoint::Dead || self.is_halt(point))
+            .collect();
+        for id in self.possible.ones().filter(is_free) {
+            let Transition { from, to, .. } = self.transitions[id];
+            if components[from] == components[to] && Safeguard::Termination.holds() {
+                deadly.push(from);
+            }
+        }
+        for id in self.leading_to(deadly) {
+            self.transitions[id].may_die = true;
+        }
+        for id in self.leading_to(vec![WON]) {
+            self.transitions[id].may_win = true;
+        }
+    }
+
+    /// The transitions after which the same action may get to one of these points.
+    fn leading_to(&self, ends: Vec<PointId>) -> Vec<TransitionId> {
+        let mut pending = ends.clone();
+        let mut found = FixedBitSet::with_capacity(self.transitions.len());
+        while let Some(point) = pending.pop() {
+            for &id in self.incoming[point].iter().filter(|&&id| self.possible[id]) {
+                if !found.put(id) && self.transitions[id].attempt.is_none() {
+                    pending.push(self.transitions[id].from);
+                }
+            }
+        }
+        // Different actions can share a point after a cut. What a transition leaves behind may rule the end out.
+        let within = self.possible_where(|transition| transition.attempt.is_none());
+        let may_get_there = |&id: &TransitionId| {
+            let transition = &self.transitions[id];
+            if ends.contains(&transition.to) {
+                return true;
+            }
+            let mut after = self.hull.clone();
+            for term in &transition.terms {
+                after[term.variable] = term.image(after[term.variable]);
+            }
+            let relaxed = Relaxation::new(self, &within).explore([transition.to], &after);
+            ends.iter().any(|&end| relaxed.reached[end])
+        };
+        found.ones().filter(may_get_there).collect()
+    }
+
+    fn follows_everything(&self) -> bool {
+        let halts = self.possible.ones().any(|id| self.is_halt(self.transitions[id].to));
+        // A number that grows without end is cut off at `LARGEST_NUMBER`. That is harmless unless it can count back from there.
+        let counts_back = |variable: VariableIndex, sign: i64| {
+            let mut writers = self.writers[variable].iter().filter(|&&id| self.possible[id]);
+            matches!(self.variables.all[variable].cell, Cell::Variable(_))
+                && self.hull[variable].signed(sign).high >= LARGEST_NUMBER
+                && writers.any(|&id| self.transitions[id].gain(variable) * sign < 0)
+        };
+        let is_endless = (0..self.hull.len()).any(|variable| counts_back(variable, 1) || counts_back(variable, -1));
+        !(halts || is_endless) || !Safeguard::Completeness.holds()
+    }
+}
+
+/// For a term of a variable that only moves one way; `None` unless the term surely moves it.
+fn quota_of(term: &Term, hull: Interval) -> Option<Quota> {
+    let before = term.guard.intersection(hull);
+    if before.is_empty() || term.unchanged().overlaps(before) {
+        return None;
+    }
+    let sign = if term.moved(before, 1).is_empty() { -1 } else { 1 };
+    let after = term.image(before).signed(sign);
+    let (stride, times) = match term.update {
+        Update::Add(change) => (change, (before.high - before.low) / change.abs() + 1),
+        Update::Set(_) | Update::Keep => (0, 1),
+    };
+    Some(Quota {
+        variable: term.variable,
+        afterwards: Interval::at_least(after.low).signed(sign),
+        end: after.high,
+        stride,
+        times,
+    })
+}

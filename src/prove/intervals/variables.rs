@@ -1,0 +1,95 @@
+//! Turns each tracked cell into a variable that holds a whole number.
+
+use rustc_hash::FxHashMap;
+
+use super::interval::{Interval, VariableIndex};
+use crate::engine::{Cell, Facts, Mark, QuestStatus, count};
+use crate::prove::model::{Held, Sketch};
+use crate::script::{QuestId, Value};
+use crate::world::REP_LIMIT;
+
+/// The author's numbers are followed this far each way. An `f32` holds each whole number up to it exactly.
+pub const LARGEST_NUMBER: i64 = 1 << 23;
+
+pub struct Variable {
+    pub cell: Cell,
+    pub range: Interval,
+    /// What each number from 0 stands for, in the order in which play is likely to go through them.
+    /// Empty for a count, which stands for itself.
+    pub values: Vec<Held>,
+}
+
+impl Variable {
+    pub fn is_count(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub fn encode(&self, held: &Held) -> Option<i64> {
+        if self.is_count() {
+            held.whole().filter(|&number| self.range.contains(number))
+        } else {
+            self.values.iter().position(|value| value == held).map(|index| index as i64)
+        }
+    }
+
+    pub fn decode(&self, number: i64) -> Held {
+        if self.is_count() { Held::for_cell(self.cell, number) } else { self.values[number as usize].clone() }
+    }
+}
+
+pub struct Variables {
+    pub all: Vec<Variable>,
+    indices: FxHashMap<Cell, VariableIndex>,
+}
+
+impl Variables {
+    pub fn new(sketch: &Sketch, start: &Facts) -> Variables {
+        let all = sketch.cells.iter().map(|&cell| variable_for(sketch, start, cell)).collect();
+        Variables { all, indices: sketch.cells.iter().enumerate().map(|(index, &cell)| (cell, index)).collect() }
+    }
+
+    pub fn index_of(&self, cell: Cell) -> Option<VariableIndex> {
+        self.indices.get(&cell).copied()
+    }
+
+    pub fn encode(&self, facts: &Facts) -> Option<Vec<i64>> {
+        self.all.iter().map(|variable| variable.encode(&Held::of(facts, variable.cell))).collect()
+    }
+
+    /// A quest's variable, and the values at which it is done or failed. The lower of the two is done.
+    pub fn ending_of(&self, quest: QuestId) -> Option<(VariableIndex, Interval)> {
+        let index = self.index_of(Cell::Quest(quest))?;
+        let last = self.all[index].range.high;
+        Some((index, Interval::new(last - 1, last)))
+    }
+}
+
+fn variable_for(sketch: &Sketch, start: &Facts, cell: Cell) -> Variable {
+    let engine = sketch.engine();
+    let world = sketch.engine().world;
+    let counted = |low: i64, high: i64| Variable { cell, range: Interval::new(low, high), values: Vec::new() };
+    let listed = |values: Vec<Held>| Variable { cell, range: Interval::new(0, values.len() as i64 - 1), values };
+    let wholes = |numbers: Vec<i32>| listed(numbers.into_iter().map(Held::Whole).collect());
+    match cell {
+        Cell::Health => counted(0, start.full_health.into()),
+        Cell::Item(item) => counted(0, count(world.items[item].max).into()),
+        Cell::Rep(_) => counted((-REP_LIMIT).into(), REP_LIMIT.into()),
+        Cell::FullHealth | Cell::Formula(_) => wholes(vec![start.number(cell)]),
+        Cell::Input(input) => wholes((0..engine.inputs()[input].values.len() as i32).collect()),
+        Cell::Entity(_) => wholes([Mark::Fresh, Mark::Used, Mark::Removed].map(|mark| mark as i32).to_vec()),
+        Cell::Quest(quest) => {
+            let stages = world.quests[quest].stages.iter().map(|(stage, _)| QuestStatus::Active(stage));
+            let statuses = [QuestStatus::NotStarted].into_iter().chain(stages);
+            wholes(statuses.chain([QuestStatus::Done, QuestStatus::Failed]).map(QuestStatus::number).collect())
+        }
+        Cell::Variable(id) => {
+            let (mut values, is_complete) = sketch.slice.values_of(id);
+            if !is_complete && Held::of(start, cell).whole().is_some() {
+                return counted(-LARGEST_NUMBER, LARGEST_NUMBER);
+            }
+            let number = |value: &Value| value.as_number().unwrap_or_default();
+            values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            listed(values.into_iter().map(Held::Value).collect())
+        }
+    }
+}
