@@ -32,6 +32,9 @@ pub struct Learner<'a, 'w> {
 /// One way that a run can go: what it asks and does, and the point that it ends in.
 type Leaf = (Vec<Term>, PointId);
 
+/// Runs the engine with some decisions. Gives a leaf, or else the ways of a fork that they leave open.
+type Run<'r, L> = dyn FnMut(&mut L, &[usize]) -> Result<Leaf, usize> + 'r;
+
 impl<'a, 'w> Learner<'a, 'w> {
     pub fn new(sketch: &'a Sketch<'a, 'w>, variables: &'a Variables, first: ControlPoint<'w>) -> Self {
         let points = ControlPoint::ENDS.into_iter().chain([first]).collect();
@@ -114,12 +117,8 @@ impl<'a, 'w> Learner<'a, 'w> {
         Ok(leaves.into_iter().filter(|leaf| leaf.1 == HOLDS).map(|leaf| cube(leaf.0)).collect())
     }
 
-    /// Calls `run` with each sequence of decisions. It gives a leaf, or else the ways of a fork that is still open.
-    fn explore(
-        &mut self,
-        run: &mut dyn FnMut(&mut Self, &[usize]) -> Result<Leaf, usize>,
-        leaves: &mut Vec<Leaf>,
-    ) -> Result<(), Exhausted> {
+    /// Calls `run` with each sequence of decisions.
+    fn explore(&mut self, run: &mut Run<'_, Self>, leaves: &mut Vec<Leaf>) -> Result<(), Exhausted> {
         let mut pending = vec![Vec::new()];
         let mut found = 0;
         while let Some(decisions) = pending.pop() {
