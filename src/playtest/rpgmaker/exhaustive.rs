@@ -20,8 +20,13 @@ use crate::world::rpgmaker::*;
 const MOST_OUTCOMES: usize = 300;
 /// A scene is waited out for so many minutes before it counts as a state of its own.
 const MINUTES_OF_A_SCENE: usize = 30;
-/// How long the player waits for a parallel event to change something, in inputs of half a second.
-const LONGEST_WAIT: usize = 240;
+/// The player waits for a parallel event for as long as all its waits and steps take, and so many frames more.
+const FRAMES_TO_SPARE: u64 = 1200;
+/// A step at the lowest speed takes as long.
+const FRAMES_A_STEP: u64 = 128;
+const LONGEST_WAIT: u64 = 60 * 3600;
+/// A loop with no wait in it makes each frame very slow.
+const MOST_WORK_A_WAIT: u64 = 2_000_000;
 const WORK_OF_A_COPY: u64 = 30;
 
 /// Why not every way on can be played. The site is the command that is the cause.
@@ -201,7 +206,7 @@ impl<'a, 'e> Expander<'a, 'e> {
         let keys = buttons.iter().map(|&button| Leap::Send(Input::Press(button)));
         match game.status() {
             Status::Ready => {}
-            Status::Busy => return Ok(keys.chain([Leap::Send(Input::Wait)]).collect()),
+            Status::Busy => return Ok(keys.chain([Leap::Wait]).collect()),
             _ => return self.answers(game),
         }
         let mut leaps = Vec::new();
@@ -379,11 +384,34 @@ impl<'a, 'e> Expander<'a, 'e> {
     fn wait_for_change(&self, driver: &mut Driver<'_, 'e>) {
         let look = |game: &mut Game| (self.hash_without_place(game), game.state.scene.place());
         let before = look(driver.game);
-        for _ in 0..LONGEST_WAIT {
+        let lists = self.running_by_themselves(driver.game);
+        let scene = driver.game.state.scene.running().map(|site| site.owner);
+        let frames = FRAMES_TO_SPARE
+            + lists.into_iter().chain(scene).map(|owner| duration(self.course.data, owner)).sum::<u64>();
+        let end = driver.game.state.tally.frame + frames.min(LONGEST_WAIT);
+        while driver.game.state.tally.frame < end && driver.work < MOST_WORK_A_WAIT {
             driver.send(Input::Wait);
             if look(driver.game) != before {
                 break;
             }
         }
     }
+}
+
+/// In frames: no less than one run through a list takes, and through its page's own route.
+fn duration(data: &Data, owner: Owner) -> u64 {
+    let of_step = |step: &RouteStep| match *step {
+        RouteStep::Wait(frames) => frames.unsigned_abs().into(),
+        _ if step.displaces() => FRAMES_A_STEP,
+        _ => 1,
+    };
+    let of_route = |route: &Route| route.steps.iter().map(of_step).sum::<u64>();
+    let of_command = |(_, command): (Site, &Command)| match &command.op {
+        Op::Wait(frames) => u64::from(*frames),
+        Op::Route { route, .. } if route.waits => of_route(route),
+        Op::Fade | Op::Animation { .. } | Op::Balloon { .. } | Op::Scroll { .. } => FRAMES_A_STEP,
+        _ => 0,
+    };
+    data.commands_with_callees(owner).map(of_command).sum::<u64>()
+        + data.page(owner).map_or(0, |page| of_route(&page.route))
 }

@@ -97,6 +97,10 @@ impl Observer for Watch {
     }
 }
 
+pub fn is_frozen<'e>(course: &Course<'e>, game: &Game<'e>) -> bool {
+    search(course, game, &mut 0).is_some()
+}
+
 /// `None` if some input frees the player, or there are too many states to tell.
 pub fn examine<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Option<Freeze> {
     let mut spent = 0;

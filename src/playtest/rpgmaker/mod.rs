@@ -37,6 +37,7 @@ mod wording;
 pub use course::Course;
 pub use driver::{Driver, Move};
 pub use exhaustive::{Doubt, Expander, Leap};
+pub use frozen::is_frozen;
 pub use report::{first_maps, playtest, playtest_on};
 pub use script::Transcript;
 pub use slice::Slice;

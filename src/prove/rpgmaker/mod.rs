@@ -18,10 +18,10 @@ use fixedbitset::FixedBitSet;
 use super::budget::Budget;
 use super::proof::{Proof, Verdict};
 use crate::diagnostic::{Code, Finding, Findings, Severity, Span, counted};
-use crate::engine::rpgmaker::Game;
+use crate::engine::rpgmaker::{Game, Status};
 use crate::play::rpgmaker::new_game;
 use crate::play::write;
-use crate::playtest::rpgmaker::{Course, Doubt, Slice, breach, first_maps, playtest_on};
+use crate::playtest::rpgmaker::{Course, Doubt, Slice, breach, first_maps, is_frozen, playtest_on};
 use crate::playtest::{Limits, Options, Playtest};
 use crate::project::Project;
 use crate::rules::rpgmaker::Survey;
@@ -139,7 +139,9 @@ impl<'e> Prover<'_, 'e> {
             return Some(self.unknown("the goal", owner, reason, opaque::HELP));
         }
         match stuck {
-            _ if self.target == Target::Ending && !hopeful.contains(0) => Some(self.unwinnable()),
+            _ if self.target == Target::Ending && !hopeful.contains(0) => {
+                Some(self.hanging_on_time("the goal").unwrap_or_else(|| self.unwinnable()))
+            }
             Some(stuck) => Some(self.softlock(&hopeful, stuck)),
             None => Some(self.proved()),
         }
@@ -163,8 +165,11 @@ impl<'e> Prover<'_, 'e> {
     }
 
     fn softlock(&mut self, hopeful: &FixedBitSet, stuck: u32) -> Decision {
+        let course = self.course;
         let is_stuck = |graph: &mut Graph<'_, 'e>, game: &mut Game<'e>| {
-            graph.number_of(game).is_some_and(|number| !hopeful.contains(number as usize))
+            // The graph does not know how far a parallel event has come, which may yet end a scene.
+            let may_be_let_go = *game.status() == Status::Busy && !is_frozen(course, game);
+            !may_be_let_go && graph.number_of(game).is_some_and(|number| !hopeful.contains(number as usize))
         };
         let consequence = self.consequence();
         let heading = format!("Found by `questwright prove`. After these steps, {consequence}.");

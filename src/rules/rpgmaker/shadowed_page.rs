@@ -1,8 +1,10 @@
 //! `event::shadowed-page`.
 
+use indexmap::IndexMap;
+
 use super::survey::Survey;
 use crate::diagnostic::{Code, Findings};
-use crate::world::rpgmaker::Page;
+use crate::world::rpgmaker::Owner;
 
 rule! {
     /// A page of an RPG Maker event never runs, because a later page always hides it.
@@ -38,20 +40,31 @@ rule! {
     EventShadowedPage
 }
 
+const COPIES_NAMED: usize = 5;
+
 pub fn check(survey: &Survey, findings: &mut Findings) {
     let data = survey.data;
-    for (owner, _) in data.pages().filter(|(_, page)| page.has_content()) {
+    // A map that is copied brings its faults along, so the copies of a page get one finding.
+    let mut copies: IndexMap<_, Vec<(Owner, usize)>> = IndexMap::new();
+    for (owner, page) in data.pages().filter(|(_, page)| page.has_content()) {
         let (Some(hider), Some((map, event))) = (survey.causes.hidden_by(owner), owner.event()) else { continue };
-        let later: Option<&Page> = data.event(map, event).map(|event| &event.pages[hider]);
-        let reason = if later.is_some_and(|page| page.conditions.is_empty()) {
-            "has no conditions"
-        } else {
-            "needs nothing that this page does not"
-        };
-        let fault = format!("this page never runs, as page {} {reason}", hider + 1);
-        findings.push(data.finding_on(Code::EventShadowedPage, owner, "page", &fault)).help(format!(
+        let commands: Vec<String> = page.commands.iter().map(|command| data.listed(owner, command)).collect();
+        copies.entry((data.event(map, event).map(|event| event.tile), commands)).or_default().push((owner, hider));
+    }
+    for pages in copies.into_values() {
+        let (owner, hider) = pages[0];
+        let event = owner.event().and_then(|(map, event)| data.event(map, event));
+        let has_conditions = event.is_some_and(|event| !event.pages[hider].conditions.is_empty());
+        let reason = if has_conditions { "needs nothing that this page does not" } else { "has no conditions" };
+        let count = if pages.len() > 1 { format!(" ({} copies in all)", pages.len()) } else { String::new() };
+        let fault = format!("this page never runs, as page {} {reason}{count}", hider + 1);
+        let finding = findings.push(data.finding_on(Code::EventShadowedPage, owner, "page", &fault));
+        finding.help(format!(
             "the last page that fits wins: give page {} a condition of its own, or swap the pages",
             hider + 1
         ));
+        for &(copy, _) in pages.iter().skip(1).take(COPIES_NAMED) {
+            finding.related(data.span_of(copy), format!("a copy is {}", data.describe_owner(copy)));
+        }
     }
 }

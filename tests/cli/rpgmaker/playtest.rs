@@ -116,7 +116,7 @@ fn any_way_out_makes_it_no_trap() {
     let out = || transfer(1, 1, 1);
     let lucky = [command(122, json!([1, 1, 0, 2, 1, 200])), branch(json!([1, 1, 0, 200, 0]), &[switch(1, true)])];
     let by_chance = pit.clone().event(4, 2, &[page(ACTION, &lucky), page(ACTION, &[out()]).when(1)]);
-    let in_time = pit.clone().event(0, 0, &[page(PARALLEL, &[wait(999), wait(999), out()])]);
+    let in_time = pit.clone().event(0, 0, &[page(PARALLEL, &[vec![wait(999); 12].concat(), out()])]);
     let on_one_tile = pit.clone().event(
         0,
         0,

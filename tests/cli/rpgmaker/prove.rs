@@ -87,6 +87,16 @@ fn a_verdict_that_hangs_on_a_script_or_on_timing_is_unknown_and_names_the_event(
 }
 
 #[test]
+fn a_scene_that_a_slow_parallel_event_ends_is_neither_a_softlock_nor_unwinnable() {
+    let editor = Editor::new()
+        .event(0, 0, &[page(AUTORUN, &[wait(1)]), page(TOUCH, &[]).when(1)])
+        .event(0, 1, &[page(PARALLEL, &[vec![wait(999); 20].concat(), switch(1, true), erase()])])
+        .event(5, 1, &[page(TOUCH, &[title()])]);
+    let (verdict, finding) = verdict(&editor);
+    assert!(verdict == "proved" || verdict == "unknown", "{finding}");
+}
+
+#[test]
 fn with_no_ending_the_goal_is_never_to_be_stuck() {
     let door = Editor::new().event(5, 1, &[page(TOUCH, &[transfer(2, 1, 1)])]).map("Cellar", &ROOM);
     assert_eq!(verdict(&door).0, "softlock");

@@ -143,6 +143,14 @@ fn a_page_is_shadowed_by_a_later_one_that_needs_no_more() {
 }
 
 #[test]
+fn the_copies_of_a_shadowed_page_get_one_finding() {
+    let pages = [page(ACTION, &[say("Hello")]), page(ACTION, &[transfer(1, 1, 1), transfer(2, 1, 1)])];
+    let game = Editor::new().event(3, 1, &pages).map("Copy", &ROOM).event(3, 1, &pages);
+    assert_eq!(game.check(), ["warning event::shadowed-page 1:1"]);
+    assert!(game.messages()[0].contains("(2 copies in all)"));
+}
+
+#[test]
 fn content_must_not_wait_for_what_nothing_sets() {
     let ghost = |switch| page(ACTION, &[say("Boo")]).when(switch);
     let setters = page(ACTION, &[command(121, json!([2, 4, 0])), switch(1, false), route(THIS, json!([[27, 5]]), "")]);
