@@ -218,10 +218,7 @@ fn trap_excuse<'e>(course: &Course<'e>, game: &mut Game<'e>, trap: &Trap) -> Opt
                 return Some(format!("a plugin may set off {}", data.describe_event(id, event.id)));
             }
             let could_help = is_in_the_way || leaves && (is_near || !fields.trigger.is_by_player());
-            let is_unset = |&cell: &Cell| machine.get(cell) == 0.0;
-            if let Some(cell) =
-                opaque_cell(course, data.deciding_cells(owner).into_iter().filter(is_unset)).filter(|_| could_help)
-            {
+            if let Some(cell) = opaque_cell(course, data.deciding_cells(owner)).filter(|_| could_help) {
                 return Some(format!("opaque code may set {}", data.describe_cell(cell)));
             }
         }

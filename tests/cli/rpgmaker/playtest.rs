@@ -123,13 +123,17 @@ fn any_way_out_makes_it_no_trap() {
         &[page(PARALLEL, &[read(1, [5, PLAYER, 0]), branch(json!([1, 1, 0, 5, 0]), &[out()])])],
     );
     let by_a_script = pit.clone().event(4, 2, &[page(ACTION, &[command(355, json!(["goHome()"]))])]);
+    let counts = page(PARALLEL, &[command(355, json!(["$gameVariables._data[2] += 1"]))]);
+    let counted_out = page(AUTORUN, &[out()])
+        .with(json!({"conditions": {"variableValid": true, "variableId": 2, "variableValue": 99}}));
+    let by_a_scripts_count = pit.clone().event(0, 1, &[scene(&[set(2, 1)])]).event(0, 0, &[counts, counted_out]);
     let by_an_item = Editor::new()
         .common_event(&[out()])
         .item("Rope", json!({"consumable": false, "effects": [{"code": 44, "dataId": 1}]}))
         .event(5, 1, &[page(TOUCH, &[give(2), transfer(2, 1, 1)])])
         .map("Pit", &ROOM);
     let to_the_title = pit.event(4, 2, &[page(ACTION, &[bare(TITLE)])]);
-    for editor in [by_chance, in_time, on_one_tile, by_a_script, by_an_item, to_the_title] {
+    for editor in [by_chance, in_time, on_one_tile, by_a_script, by_a_scripts_count, by_an_item, to_the_title] {
         assert_eq!(faults(&editor), NOTHING);
     }
 }
