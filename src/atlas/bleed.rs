@@ -62,10 +62,10 @@ fn spread_across<'a>(mut rows: impl Iterator<Item = &'a mut [Source]>) {
 #[test]
 fn a_transparent_pixel_takes_the_nearest_colour_and_stays_transparent() {
     let (red, blue) = (|alpha| [200, 0, 0, alpha], |alpha| [0, 0, 200, alpha]);
-    let mut pixels = [[0; 4]; 8];
+    let mut pixels = [[0; 4]; 10];
     pixels[0] = red(255);
-    pixels[7] = blue(1);
-    bleed(&mut pixels, 4);
-    assert_eq!(pixels[..4], [red(255), red(0), blue(0), blue(0)]);
-    assert_eq!(pixels[4..], [red(0), red(0), blue(0), blue(1)]);
+    pixels[9] = blue(1);
+    bleed(&mut pixels, 5);
+    assert_eq!(pixels[..5], [red(255), red(0), red(0), blue(0), blue(0)]);
+    assert_eq!(pixels[5..], [red(0), red(0), blue(0), blue(0), blue(1)]);
 }

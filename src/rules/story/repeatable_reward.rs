@@ -90,8 +90,8 @@ pub fn check(story: &Analysis, findings: &mut Findings) {
     }
 }
 
-/// How many sets of answers are tried for one gift.
-const MOST_ATTEMPTS: usize = 32;
+/// How many sets of answers are tried for one gift. Each searches the conversation around it, which is slow.
+const MOST_ATTEMPTS: usize = 10;
 
 /// Whether the player can answer the menus after the gift so that they get it again.
 fn is_endless<'w>(story: &Analysis<'w>, gift: FlowPoint, effect: &Effect) -> bool {
