@@ -36,6 +36,8 @@ pub struct Answers {
 
 /// A slice with more cells is not worth listing, or a first try on diagrams.
 const MOST_CELLS_IF_SMALL: usize = 48;
+/// The interval method plans whole plays, and each plan weighs every entity. With more, the diagrams are far quicker.
+const MOST_ENTITIES_FOR_INTERVALS: usize = 1500;
 
 /// The tests check each method by itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,7 +110,8 @@ impl Refinement<'_, '_> {
             _ = self.search_diagrams(targets, &self.budget.small(), rulings, answers);
         }
         let open = rulings.open_among(targets);
-        if self.methods != Methods::Diagrams && !open.is_empty() {
+        let is_crowded = self.links.engine.world.entities.len() > MOST_ENTITIES_FOR_INTERVALS;
+        if self.methods != Methods::Diagrams && !is_crowded && !open.is_empty() {
             self.report_progress(&open, "looking for dead ends");
             self.with_system(&open, |system, start| {
                 Judge::new(system, start, self.budget).judge(&open, self.goal, rulings);
