@@ -13,8 +13,8 @@ mod path_globs;
 mod prepared;
 pub mod read;
 pub mod rpgmaker;
-#[cfg(feature = "cli")]
 pub mod tables;
+#[cfg(feature = "cli")]
 pub mod watch;
 
 pub use link::link_step;
