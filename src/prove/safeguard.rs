@@ -41,6 +41,10 @@ pub enum Safeguard {
     Termination,
     /// and, for a quest, only if it does not end the game.
     Endings,
+    /// RPG Maker: the player can count on a leap that meets an open condition only if all its outcomes will do.
+    OpenConditions,
+    /// RPG Maker: an event is cleared away at once only where no route can run into it.
+    StillMaps,
 }
 
 #[cfg(test)]

@@ -21,8 +21,14 @@ pub trait Medium {
 
     /// For a film of the game.
     fn frame_ended(&mut self, _scene: &Scene) {}
+
     /// May decide which of so many outcomes a chance that changes this cell has, in place of the random number.
     fn settle_chance(&mut self, _cell: Cell, _outcomes: f64) -> Option<f64> {
+        None
+    }
+
+    /// May decide whether this Conditional Branch holds, in place of its condition.
+    fn settle_condition(&mut self, _site: Site) -> Option<bool> {
         None
     }
 }

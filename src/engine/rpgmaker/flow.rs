@@ -17,7 +17,8 @@ impl Machine<'_> {
         let enters = match &command.op {
             Op::Nothing | Op::Loop | Op::Label(_) | Op::Line(_) | Op::MoreWares(_) | Op::Malformed(_) => true,
             Op::If(condition) => {
-                let holds = self.holds(condition, interpreter)?;
+                let is_true = self.holds(condition, interpreter)?;
+                let holds = self.medium.settle_condition(*site).unwrap_or(is_true);
                 interpreter.set_outcome(command.indent, Outcome::Holds(holds));
                 holds
             }

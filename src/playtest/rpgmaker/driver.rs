@@ -6,7 +6,7 @@ use super::reach::{Approach, Reach, Wanderers};
 use crate::engine::rpgmaker::{AIRSHIP, Facts, Game, Input, Machine, Medium, Notice, Status, Who};
 use crate::script::Tile;
 use crate::world::Direction;
-use crate::world::rpgmaker::{Button, Cell, MapTile, Priority};
+use crate::world::rpgmaker::{Button, Cell, MapTile, Priority, Site};
 
 /// How often a move plans its way again, as events wander into it.
 const MOST_PLANS: usize = 8;
@@ -39,6 +39,11 @@ pub trait Observer {
     fn settle_chance(&mut self, _cell: Cell, _outcomes: f64) -> Option<f64> {
         None
     }
+
+    /// See [`Medium::settle_condition`].
+    fn settle_condition(&mut self, _site: Site) -> Option<bool> {
+        None
+    }
 }
 
 impl Observer for () {}
@@ -68,6 +73,10 @@ impl Medium for Observed<'_> {
 
     fn settle_chance(&mut self, cell: Cell, outcomes: f64) -> Option<f64> {
         self.observer.settle_chance(cell, outcomes)
+    }
+
+    fn settle_condition(&mut self, site: Site) -> Option<bool> {
+        self.observer.settle_condition(site)
     }
 }
 

@@ -77,9 +77,11 @@ pub struct Expander<'a, 'e> {
     course: &'a Course<'e>,
     slice: &'a Slice,
     pub work: u64,
+    /// Whether the last leap met one of the slice's open conditions. The player then has no say in its outcome.
+    pub has_forked: bool,
 }
 
-/// Settles each chance that matters by a list of outcomes, which grows as more are asked for.
+/// Settles each chance that matters, and each open condition, by a list of outcomes that grows as more are asked for.
 struct Fate<'a> {
     slice: &'a Slice,
     listener: &'a mut dyn FnMut(Notice),
@@ -88,6 +90,35 @@ struct Fate<'a> {
     drawn: usize,
     last_command: Option<Site>,
     last_chance: Option<Site>,
+    has_forked: bool,
+}
+
+impl<'a> Fate<'a> {
+    fn new(slice: &'a Slice, listener: &'a mut dyn FnMut(Notice), draws: &'a mut Vec<(usize, usize)>) -> Fate<'a> {
+        Fate { slice, listener, draws, drawn: 0, last_command: None, last_chance: None, has_forked: false }
+    }
+
+    fn draw(&mut self, outcomes: usize) -> usize {
+        if self.drawn == self.draws.len() {
+            self.draws.push((0, outcomes));
+        }
+        self.drawn += 1;
+        self.last_chance = self.last_command;
+        self.draws[self.drawn - 1].0
+    }
+}
+
+/// Notes whether play meets an open condition.
+struct ForkWatch<'a> {
+    slice: &'a Slice,
+    has_forked: bool,
+}
+
+impl Observer for ForkWatch<'_> {
+    fn settle_condition(&mut self, site: Site) -> Option<bool> {
+        self.has_forked |= self.slice.open_conditions.contains(&site);
+        None
+    }
 }
 
 impl Observer for Fate<'_> {
@@ -102,18 +133,21 @@ impl Observer for Fate<'_> {
         if !self.slice.cells.contains(&cell) {
             return None;
         }
-        if self.drawn == self.draws.len() {
-            self.draws.push((0, outcomes as usize));
+        Some(self.draw(outcomes as usize) as f64)
+    }
+
+    fn settle_condition(&mut self, site: Site) -> Option<bool> {
+        if !self.slice.open_conditions.contains(&site) {
+            return None;
         }
-        self.drawn += 1;
-        self.last_chance = self.last_command;
-        Some(self.draws[self.drawn - 1].0 as f64)
+        self.has_forked = true;
+        Some(self.draw(2) == 1)
     }
 }
 
 impl<'a, 'e> Expander<'a, 'e> {
     pub fn new(course: &'a Course<'e>, slice: &'a Slice) -> Expander<'a, 'e> {
-        Expander { course, slice, work: 0 }
+        Expander { course, slice, work: 0, has_forked: false }
     }
 
     /// The same for two games from which play can go on in the same ways.
@@ -270,13 +304,14 @@ impl<'a, 'e> Expander<'a, 'e> {
         let mut scout = original.clone();
         reach.flood_with(&game.machine(), start.tile, |from, direction| {
             scout.machine().put_player(from, direction);
-            let mut nobody = ();
-            let mut driver = Driver::new(self.course, &mut scout, &mut nobody);
+            let mut watch = ForkWatch { slice: self.slice, has_forked: false };
+            let mut driver = Driver::new(self.course, &mut scout, &mut watch);
             driver.send(Input::Press(Button::Arrow(direction)));
             self.work += driver.work;
             // A wanderer may be in the way for now.
             let ahead = map.neighbour(from, direction);
-            let is_quiet = scout.state.scene.map == start.map
+            let is_quiet = !watch.has_forked
+                && scout.state.scene.map == start.map
                 && [ahead, from].contains(&scout.state.scene.place().tile)
                 && !self.course.is_ending(&scout)
                 && self.course.breached(&scout) == self.course.breached(&original)
@@ -324,13 +359,14 @@ impl<'a, 'e> Expander<'a, 'e> {
     ) -> Result<Vec<Game<'e>>, Doubt> {
         let mut outcomes = Vec::new();
         let mut draws: Vec<(usize, usize)> = Vec::new();
+        self.has_forked = false;
         loop {
             let mut after = game.clone();
-            let (slice, listener) = (self.slice, &mut *listener);
-            let mut fate = Fate { slice, listener, draws: &mut draws, drawn: 0, last_command: None, last_chance: None };
+            let mut fate = Fate::new(self.slice, &mut *listener, &mut draws);
             let mut driver = Driver::new(self.course, &mut after, &mut fate);
             self.play(&mut driver, leap);
             self.work += driver.work + WORK_OF_A_COPY;
+            self.has_forked |= fate.has_forked;
             let last_chance = fate.last_chance;
             outcomes.push(after);
             let combinations = draws.iter().try_fold(1_usize, |product, &(_, count)| product.checked_mul(count));

@@ -2,13 +2,16 @@
 //!
 //! A command matters if it moves anyone, may hold the player or end the game, or changes a cell that matters. A cell
 //! matters if such a command reads it or lies under a condition on it. Both sets grow until neither does.
+//!
+//! A coarse slice does not follow a count or a script just because a Conditional Branch asks about it. It leaves that
+//! condition *open*, and a search then has to go both ways there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::course::{Course, reads_place_of_player};
 use crate::world::rpgmaker::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Slice {
     pub cells: FxHashSet<Cell>,
     /// The pages, and the common events that start by a switch or an item.
@@ -26,12 +29,18 @@ pub struct Slice {
     pub reads_facings: bool,
     /// A command that reads what no search keeps count of, such as the steps taken or the time played.
     pub reads_tally: Option<Site>,
+    /// The conditions that matter, and that ask about something which is not followed.
+    pub open_conditions: FxHashSet<Site>,
+    /// The conditions that a parallel list asks. They are never open, as a search would have to fork in each frame.
+    polled_conditions: FxHashSet<Site>,
     /// A script or plugin command may do anything.
     opaque_matters: bool,
+    is_coarse: bool,
 }
 
 /// One pass over one list, for one event.
 struct Pass<'a> {
+    course: &'a Course<'a>,
     data: &'a Data,
     slice: &'a mut Slice,
     root: Owner,
@@ -51,6 +60,21 @@ impl Slice {
         Slice::default().grown(course, &maps)
     }
 
+    /// For play that stays on these maps.
+    pub fn coarse(course: &Course, maps: &[u32]) -> Slice {
+        let mut slice = Slice { is_coarse: true, ..Slice::default() }.grown(course, maps);
+        let is_open = |site: &Site| {
+            let op = &course.data.command(*site).op;
+            let is_left_out = |(cell, _): &(Cell, _)| !slice.cells.contains(cell);
+            let is_unfollowed = matches!(op, Op::If(Condition::Opaque(_)))
+                || asks_about_party(op) && !slice.reads_party
+                || op.reads(None).iter().any(is_left_out);
+            is_unfollowed && !slice.polled_conditions.contains(site)
+        };
+        slice.open_conditions = slice.commands.iter().copied().filter(is_open).collect();
+        slice
+    }
+
     fn grown(mut self, course: &Course, maps: &[u32]) -> Slice {
         let data = course.data;
         self.cells.extend(course.conditions().flat_map(Formula::cells));
@@ -60,16 +84,16 @@ impl Slice {
                 data.map(map)
                     .iter()
                     .flat_map(|fields| &fields.events)
-                    .for_each(|event| self.add_event(data, map, event));
+                    .for_each(|event| self.add_event(course, map, event));
             }
             for (id, event) in data.common_events.iter().filter(|(_, event)| event.trigger.is_some()) {
-                if self.add_list(data, Owner::CommonEvent(id)) {
+                if self.add_list(course, Owner::CommonEvent(id)) {
                     self.cells.insert(Cell::Switch(event.switch));
                 }
             }
             for (id, item) in data.items.iter().filter(|(_, item)| item.works_from_menu) {
                 for &called in &item.common_events {
-                    if self.add_list(data, Owner::CommonEvent(called)) {
+                    if self.add_list(course, Owner::CommonEvent(called)) {
                         self.cells.insert(Cell::Goods(Goods::item(id)));
                     }
                 }
@@ -80,7 +104,7 @@ impl Slice {
         }
     }
 
-    fn add_event(&mut self, data: &Data, map: u32, event: &Event) {
+    fn add_event(&mut self, course: &Course, map: u32, event: &Event) {
         let mut matters = false;
         for (page, fields) in (0..).zip(&event.pages) {
             let owner = Owner::Page { map, event: event.id, page };
@@ -88,7 +112,7 @@ impl Slice {
             if is_custom && fields.route.changes().any(|(cell, _)| self.cells.contains(&cell)) {
                 self.lists.insert(owner);
             }
-            matters |= self.add_list(data, owner) || self.lists.contains(&owner);
+            matters |= self.add_list(course, owner) || self.lists.contains(&owner);
         }
         let obstruction = |page: &Page| {
             let is_solid = page.priority == Priority::SameAsCharacters && !page.through && !page.wanders();
@@ -104,9 +128,11 @@ impl Slice {
     }
 
     /// Says whether it matters. An autorun always does, as it holds the player.
-    fn add_list(&mut self, data: &Data, root: Owner) -> bool {
+    fn add_list(&mut self, course: &Course, root: Owner) -> bool {
+        let data = course.data;
         let holds_player = data.trigger(root) == Some(Trigger::Autorun) && data.commands(root).len() > 1;
-        let matters = Pass { data, slice: self, root, callees: FxHashMap::default() }.list(root) || holds_player;
+        let matters =
+            Pass { course, data, slice: self, root, callees: FxHashMap::default() }.list(root) || holds_player;
         if matters {
             self.lists.insert(root);
         }
@@ -180,17 +206,23 @@ impl Pass<'_> {
     }
 
     fn add_reads(&mut self, site: Site) {
-        let (slice, op) = (&mut *self.slice, &self.data.command(site).op);
+        let slice = &mut *self.slice;
+        let op = &self.data.command(site).op;
+        let cells: Vec<Cell> = op.reads(self.root.event()).into_iter().map(|(cell, _)| cell).collect();
         slice.commands.insert(site);
-        slice.cells.extend(op.reads(self.root.event()).into_iter().map(|(cell, _)| cell));
+        if slice.is_coarse && matches!(op, Op::If(_)) {
+            if self.data.trigger(self.root) == Some(Trigger::Parallel) {
+                slice.polled_conditions.insert(site);
+            } else if asks_about_party(op) || cells.iter().any(|&cell| is_hard_to_follow(self.course, cell)) {
+                return;
+            }
+        }
+        slice.cells.extend(cells);
+        slice.reads_party |= asks_about_party(op);
         if reads_place_of_player(op) {
             slice.place_readers.insert(self.root);
         }
         match op {
-            Op::If(Condition::Actor { test: ActorTest::InParty, .. }) => {}
-            Op::If(Condition::Actor { .. } | Condition::Enemy { .. } | Condition::Has { with_equipped: true, .. }) => {
-                slice.reads_party = true;
-            }
             Op::If(Condition::Facing { who: Subject::ThisEvent | Subject::Event(_), .. })
             | Op::Variables {
                 operand: Operand::Character { who: Subject::ThisEvent | Subject::Event(_), stat: 2 },
@@ -216,5 +248,38 @@ impl Pass<'_> {
             },
             _ => {}
         }
+    }
+}
+
+/// Whether it is a condition that asks about more of an actor or an enemy than whether the actor is in the party.
+fn asks_about_party(op: &Op) -> bool {
+    match op {
+        Op::If(Condition::Actor { test, .. }) => !matches!(test, ActorTest::InParty),
+        Op::If(Condition::Enemy { .. } | Condition::Has { with_equipped: true, .. }) => true,
+        _ => false,
+    }
+}
+
+/// Whether the cell may take very many values, or be changed by something that is not played.
+fn is_hard_to_follow(course: &Course, cell: Cell) -> bool {
+    let causes = &course.survey.causes;
+    let is_hard_setter = |&(site, _): &(Site, Change)| match &course.data.command(site).op {
+        _ if matches!(site.owner, Owner::Troop { .. }) => true,
+        Op::Shop(_) | Op::MoreWares(_) => true,
+        Op::Variables { operand, .. } => !matches!(
+            operand,
+            Operand::Plain(Source::Constant(_)) | Operand::Random(..) | Operand::Character { .. } | Operand::MapId
+        ),
+        _ => false,
+    };
+    let is_dropped = |goods: Goods| {
+        course.data.enemies.iter().any(|(_, enemy)| enemy.drops.iter().any(|&(dropped, _)| dropped == goods))
+    };
+    match cell {
+        Cell::Gold => true,
+        // In a common event, one condition asks about the self switch of each caller.
+        Cell::SelfSwitch { .. } => false,
+        Cell::Goods(goods) if is_dropped(goods) => true,
+        _ => causes.influence.may_set(cell) || causes.setters(cell).iter().any(is_hard_setter),
     }
 }

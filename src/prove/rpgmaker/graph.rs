@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::rpgmaker::{Game, Input, Notice, Status};
 use crate::playtest::rpgmaker::{Course, Doubt, Expander, Leap, Slice};
+use crate::prove::safeguard::Safeguard;
 use crate::world::rpgmaker::{Owner, Site};
 
 const BYTES_A_NODE: usize = 120;
@@ -39,13 +40,24 @@ pub struct Node {
     pub parent: Option<(u32, Leap, u32)>,
 }
 
+/// A leap that met an open condition. The player can count only on what holds of all its outcomes.
+#[derive(Clone)]
+struct Fork {
+    from: u32,
+    outcomes: Vec<u32>,
+}
+
 pub struct Graph<'a, 'e> {
     course: &'a Course<'e>,
     pub expander: Expander<'a, 'e>,
     pub start: Game<'e>,
     pub nodes: Vec<Node>,
     numbers: FxHashMap<u64, u32>,
+    /// The player can bring each of these about, with luck.
     edges: Vec<(u32, u32)>,
+    forks: Vec<Fork>,
+    /// Where the player can set off one of these pages, nothing else is tried first.
+    pub yielding: FxHashSet<Owner>,
     /// Only these games are kept. Any other is played again from the start.
     waiting: VecDeque<(u32, Game<'e>)>,
     waiting_bytes: usize,
@@ -70,6 +82,8 @@ impl<'a, 'e> Graph<'a, 'e> {
             nodes: vec![Node { kind: Kind::Held, map: start.state.scene.map, parent: None }],
             numbers: FxHashMap::default(),
             edges: Vec::new(),
+            forks: Vec::new(),
+            yielding: FxHashSet::default(),
             waiting: VecDeque::new(),
             waiting_bytes: bytes_of(&start),
             commands: FxHashSet::default(),
@@ -85,7 +99,7 @@ impl<'a, 'e> Graph<'a, 'e> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.waiting_bytes + self.nodes.len() * BYTES_A_NODE + size_of_val(&self.edges[..])
+        self.waiting_bytes + (self.nodes.len() + self.forks.len()) * BYTES_A_NODE + size_of_val(&self.edges[..])
     }
 
     /// Plays every leap from the nearest state that has not had that yet.
@@ -94,24 +108,53 @@ impl<'a, 'e> Graph<'a, 'e> {
         self.waiting_bytes -= bytes_of(&game);
         // A new game has not yet run what begins by itself.
         let leaps = if from == 0 { vec![Leap::Send(Input::Wait)] } else { self.expander.leaps(&mut game)? };
-        let first_edge = self.edges.len();
-        for leap in leaps {
-            let mut listener = |notice| {
-                if let Notice::Command { site, .. } = notice {
-                    self.commands.insert(site);
-                }
-            };
-            for (outcome, after) in (0..).zip(self.expander.outcomes(&game, leap, &mut listener)?) {
-                let to = self.enter(after, (from, leap, outcome));
-                if to != from && matches!(leap, Leap::Wait) {
-                    self.timed.extend(self.expander.running_by_themselves(&mut game));
-                }
-                if to != from && !self.edges[first_edge..].contains(&(from, to)) {
-                    self.edges.push((from, to));
-                }
+        if let Some(&clearing) = leaps.iter().find(|&&leap| self.clears_the_way(&mut game, leap)) {
+            let outcomes = self.take(from, &mut game, clearing)?;
+            if !outcomes.contains(&from) {
+                return Ok(());
             }
         }
+        for leap in leaps {
+            self.take(from, &mut game, leap)?;
+        }
         Ok(())
+    }
+
+    fn clears_the_way(&self, game: &mut Game, leap: Leap) -> bool {
+        let (Leap::SetOff(index, _) | Leap::Meet(index)) = leap else { return false };
+        game.machine().page_of(index).is_some_and(|(page, _)| self.yielding.contains(&page))
+    }
+
+    /// Enters the outcomes of a leap, and gives their numbers.
+    fn take(&mut self, from: u32, game: &mut Game<'e>, leap: Leap) -> Result<Vec<u32>, Doubt> {
+        let mut listener = |notice| {
+            if let Notice::Command { site, .. } = notice {
+                self.commands.insert(site);
+            }
+        };
+        let games = self.expander.outcomes(game, leap, &mut listener)?;
+        let mut outcomes: Vec<u32> =
+            (0..).zip(games).map(|(outcome, after)| self.enter(after, (from, leap, outcome))).collect();
+        outcomes.sort_unstable();
+        outcomes.dedup();
+        if outcomes != [from] && matches!(leap, Leap::Wait) {
+            self.timed.extend(self.expander.running_by_themselves(game));
+        }
+        if self.expander.has_forked && outcomes.len() > 1 && Safeguard::OpenConditions.holds() {
+            self.forks.push(Fork { from, outcomes: outcomes.clone() });
+            return Ok(outcomes);
+        }
+        for &to in outcomes.iter().filter(|&&to| to != from) {
+            let mut own_edges = self.edges.iter().rev().take_while(|edge| edge.0 == from);
+            if !own_edges.any(|edge| edge.1 == to) {
+                self.edges.push((from, to));
+            }
+        }
+        Ok(outcomes)
+    }
+
+    pub fn maps(&self) -> BTreeSet<u32> {
+        self.nodes.iter().map(|node| node.map).collect()
     }
 
     fn enter(&mut self, mut game: Game<'e>, parent: (u32, Leap, u32)) -> u32 {
@@ -155,19 +198,24 @@ impl<'a, 'e> Graph<'a, 'e> {
             };
             seeds.extend(meets_it.then_some(number));
         }
+        let mut forks = self.forks.clone();
         if let Target::Freedom(_) = target {
             let node = |number: u32| &self.nodes[number as usize];
-            let leaves = |&&(from, to): &&(u32, u32)| node(from).kind == Kind::Free && node(from).map != node(to).map;
-            seeds.extend(self.edges.iter().filter(leaves).map(|&(from, _)| from));
+            let leaves = |from: u32, to: u32| node(from).kind == Kind::Free && node(from).map != node(to).map;
+            seeds.extend(self.edges.iter().filter(|&&(from, to)| leaves(from, to)).map(|&(from, _)| from));
+            for Fork { from, outcomes } in &mut forks {
+                outcomes.retain(|&to| !leaves(*from, to));
+                seeds.extend(outcomes.is_empty().then_some(*from));
+            }
         }
-        self.leading_to(seeds)
+        self.leading_to(seeds, &forks)
     }
 
     /// The nearest node in which the player is still in the game, and can no longer meet the target.
     pub fn first_stuck(&self, hopeful: &FixedBitSet) -> Option<u32> {
         // A scene that can only end in a game over leaves nobody stuck.
         let ends = (0..).zip(&self.nodes).filter(|(_, node)| node.kind != Kind::Held).map(|(number, _)| number);
-        let lets_go = self.leading_to(ends.collect());
+        let lets_go = self.leading_to(ends.collect(), &self.forks);
         let is_stuck = |&number: &usize| match self.nodes[number].kind {
             Kind::Free | Kind::Crashed => true,
             Kind::Held => !lets_go.contains(number),
@@ -176,7 +224,13 @@ impl<'a, 'e> Graph<'a, 'e> {
         hopeful.zeroes().find(is_stuck).map(|number| number as u32)
     }
 
-    fn leading_to(&self, mut seeds: Vec<u32>) -> FixedBitSet {
+    fn leading_to(&self, mut seeds: Vec<u32>, forks: &[Fork]) -> FixedBitSet {
+        let mut forks_into: FxHashMap<u32, Vec<&Fork>> = FxHashMap::default();
+        for fork in forks {
+            for &to in &fork.outcomes {
+                forks_into.entry(to).or_default().push(fork);
+            }
+        }
         let mut backward: Vec<(u32, u32)> = self.edges.iter().map(|&(from, to)| (to, from)).collect();
         backward.sort_unstable();
         let mut reached = FixedBitSet::with_capacity(self.nodes.len());
@@ -184,6 +238,8 @@ impl<'a, 'e> Graph<'a, 'e> {
             if !reached.put(number as usize) {
                 let first = backward.partition_point(|&(to, _)| to < number);
                 seeds.extend(backward[first..].iter().take_while(|&&(to, _)| to == number).map(|&(_, from)| from));
+                let is_sure = |fork: &&&Fork| fork.outcomes.iter().all(|&to| reached.contains(to as usize));
+                seeds.extend(forks_into.get(&number).into_iter().flatten().filter(is_sure).map(|fork| fork.from));
             }
         }
         reached

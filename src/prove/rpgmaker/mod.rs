@@ -1,17 +1,18 @@
 //! Proves an RPG Maker game, with the engine itself and one state at a time.
 //!
 //! `graph` holds every state that play gets to, through the same exhaustive moves with which `playtest` shows a trap.
-//! A game too large for that may still get a verdict: a freeze or a trap that a playtest finds is a softlock. `witness`
-//! replays each verdict as real play, `explanation` words a softlock, and `opaque` says what unplayed code may change.
+//! A game too large for that may still get a verdict. `coarse` may prove it without following its money and its scripts,
+//! and a freeze or a trap that a playtest finds is a softlock. `witness` replays each verdict as real play,
+//! `explanation` words a softlock, and `opaque` says what unplayed code may change.
 
+mod coarse;
 mod explanation;
 mod graph;
 mod opaque;
 #[cfg(test)]
 mod tests;
 mod witness;
-
-use std::collections::BTreeSet;
+mod yielding;
 
 use fixedbitset::FixedBitSet;
 
@@ -29,7 +30,9 @@ use crate::world::Setup;
 use crate::world::rpgmaker::{Command, Data, Op, Owner, Site};
 use graph::{Graph, Kind, Target};
 
-/// After so much work the search pauses, and a playtest of so many actions looks for a freeze or a trap.
+/// After so much work the exact search pauses for a coarse one.
+const WORK_BEFORE_COARSE: u64 = 500_000;
+/// After so much it pauses again, and a playtest of so many actions looks for a freeze or a trap.
 const WORK_BEFORE_PLAYTEST: u64 = 4_000_000;
 const ACTIONS_OF_PLAYTEST: u64 = 40_000;
 
@@ -38,6 +41,12 @@ pub struct Decision {
     pub verdict: Verdict,
     pub finding: Option<Finding>,
     pub playthrough: Option<String>,
+}
+
+impl Decision {
+    fn proved(playthrough: Option<String>) -> Decision {
+        Decision { verdict: Verdict::Proved, finding: None, playthrough }
+    }
 }
 
 struct Prover<'a, 'e> {
@@ -68,21 +77,38 @@ pub fn prove(
         let always = project.world().settings.always.iter().map(|_| unknown()).collect();
         return Proof::of_rpgmaker(project, unknown(), always, Vec::new(), faults);
     };
-    let returns_to_title = |(site, command): (Site, &Command)| {
-        matches!(command.op, Op::Title) && !matches!(site.owner, Owner::Troop { .. })
-    };
-    let has_ending = course.goal.is_some() || data.all_commands().any(returns_to_title);
-    let target = if has_ending { Target::Ending } else { Target::Freedom(first_maps(&start)) };
     let slice = Slice::of_game(&course);
-    let graph = Graph::new(&course, &slice, start);
-    let mut prover = Prover { project, course: &course, slice: &slice, target, graph, budget, progress, doubt: None };
+    let mut prover = Prover::new(project, &course, &slice, start, budget, progress);
+    prover.search(WORK_BEFORE_COARSE);
+    let is_settled = prover.has_every_state() && opaque::doubt(&course, &slice, &prover.graph.commands).is_none();
+    if !is_settled && let Some(proof) = coarse::prove(&prover) {
+        let always = course.always.iter().map(|_| Decision::proved(None)).collect();
+        return Proof::of_rpgmaker(project, Decision::proved(proof.playthrough), always, proof.assumptions, faults);
+    }
     let goal = prover.decide_goal();
     let always = (0..course.always.len()).map(|index| prover.decide_invariant(index)).collect();
-    let assumptions = opaque::assumptions(&course, &prover.target, &prover.graph.commands);
+    let assumptions = opaque::assumptions(&course, &prover.target, &prover.graph);
     Proof::of_rpgmaker(project, goal, always, assumptions, faults)
 }
 
-impl<'e> Prover<'_, 'e> {
+impl<'a, 'e> Prover<'a, 'e> {
+    fn new(
+        project: &'a Project,
+        course: &'e Course<'e>,
+        slice: &'a Slice,
+        start: Game<'e>,
+        budget: Budget,
+        progress: &'a (dyn Fn(&str) + Sync),
+    ) -> Self {
+        let returns_to_title = |(site, command): (Site, &Command)| {
+            matches!(command.op, Op::Title) && !matches!(site.owner, Owner::Troop { .. })
+        };
+        let has_ending = course.goal.is_some() || course.data.all_commands().any(returns_to_title);
+        let target = if has_ending { Target::Ending } else { Target::Freedom(first_maps(&start)) };
+        let graph = Graph::new(course, slice, start);
+        Prover { project, course, slice, target, graph, budget, progress, doubt: None }
+    }
+
     fn search(&mut self, most_work: u64) {
         while !self.graph.is_complete() && self.doubt.is_none() && self.graph.expander.work < most_work {
             if self.budget.check(self.graph.bytes()).is_err() {
@@ -91,6 +117,10 @@ impl<'e> Prover<'_, 'e> {
             self.doubt = self.graph.expand_next().err();
             (self.progress)(&counted(self.graph.nodes.len(), "state"));
         }
+    }
+
+    fn has_every_state(&self) -> bool {
+        self.graph.is_complete() && self.doubt.is_none()
     }
 
     fn playtest(&self) -> Playtest {
@@ -129,10 +159,9 @@ impl<'e> Prover<'_, 'e> {
 
     /// `None` if the states that have been found do not tell.
     fn decide_by_graph(&mut self) -> Option<Decision> {
-        let is_complete = self.graph.is_complete() && self.doubt.is_none();
         let hopeful = self.graph.hopeful(&self.target);
         let stuck = self.graph.first_stuck(&hopeful);
-        if self.doubt.is_some() || !is_complete && stuck.is_none() {
+        if self.doubt.is_some() || !self.has_every_state() && stuck.is_none() {
             return None;
         }
         if let Some((owner, reason)) = opaque::doubt(self.course, self.slice, &self.graph.commands) {
@@ -187,12 +216,12 @@ impl<'e> Prover<'_, 'e> {
             return decision;
         }
         let won = self.graph.nodes.iter().position(|node| node.kind == Kind::Won).map(|number| number as u32);
-        let Some(won) = won else { return Decision { verdict: Verdict::Proved, finding: None, playthrough: None } };
+        let Some(won) = won else { return Decision::proved(None) };
         let course = self.course;
         match self.playthrough("Found by `questwright prove`. It wins the game.", won, |_, game| course.is_ending(game))
         {
             None => self.not_replayed("the goal", won),
-            playthrough => Decision { verdict: Verdict::Proved, finding: None, playthrough },
+            playthrough => Decision::proved(playthrough),
         }
     }
 
@@ -209,16 +238,12 @@ impl<'e> Prover<'_, 'e> {
             };
             return Decision { verdict: Verdict::Softlock, finding: Some(breach(course, &game, index)), playthrough };
         }
-        if !self.graph.is_complete() || self.doubt.is_some() {
+        if !self.has_every_state() {
             return self.unfinished(SUBJECT);
         }
         match opaque::doubt(course, self.slice, &self.graph.commands) {
             Some((owner, reason)) => self.unknown(SUBJECT, owner, reason, opaque::HELP),
-            None => self.hanging_on_time(SUBJECT).unwrap_or(Decision {
-                verdict: Verdict::Proved,
-                finding: None,
-                playthrough: None,
-            }),
+            None => self.hanging_on_time(SUBJECT).unwrap_or(Decision::proved(None)),
         }
     }
 
@@ -262,8 +287,8 @@ impl<'e> Prover<'_, 'e> {
             }
             Some(Doubt::Tally(site)) => (Some(site.owner), "it counts steps, battles or the time played".to_owned()),
             None => {
-                let maps: BTreeSet<u32> = self.graph.nodes.iter().map(|node| node.map).collect();
-                let (states, maps) = (counted(self.graph.nodes.len(), "state"), counted(maps.len(), "map"));
+                let states = counted(self.graph.nodes.len(), "state");
+                let maps = counted(self.graph.maps().len(), "map");
                 (None, format!("the budget ran out after {states} on {maps}"))
             }
         };

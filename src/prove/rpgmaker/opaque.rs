@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::graph::Target;
+use super::graph::{Graph, Target};
 use crate::diagnostic::counted;
 use crate::playtest::rpgmaker::{Course, Slice, may_lead_off};
 use crate::world::rpgmaker::{Cell, Op, Owner, Site};
@@ -18,8 +18,8 @@ pub fn doubt(course: &Course, slice: &Slice, run: &FxHashSet<Site>) -> Option<(O
     let has_a_say = |site: &&Site| {
         let command = data.command(**site);
         let decides = matches!(command.op, Op::If(_) | Op::Variables { .. });
-        command.opaque_code().next().is_some()
-            && if decides { slice.commands.contains(site) } else { may_lead_off(command) }
+        let is_relied_on = slice.commands.contains(site) && !slice.open_conditions.contains(site);
+        command.opaque_code().next().is_some() && if decides { is_relied_on } else { may_lead_off(command) }
     };
     if let Some(&site) = run.iter().filter(has_a_say).min() {
         return Some((Some(site.owner), format!("`{}` is not run", data.listed(site.owner, data.command(site)))));
@@ -45,8 +45,10 @@ pub fn doubt(course: &Course, slice: &Slice, run: &FxHashSet<Site>) -> Option<(O
 }
 
 /// Each completes "it assumes that …".
-pub fn assumptions(course: &Course, target: &Target, run: &FxHashSet<Site>) -> Vec<String> {
+pub fn assumptions(course: &Course, target: &Target, graph: &Graph) -> Vec<String> {
     let data = course.data;
+    let run = &graph.commands;
+    let unreached = if graph.is_complete() { data.maps.len().saturating_sub(graph.maps().len()) } else { 0 };
     let has = |test: fn(&Op) -> bool| data.all_commands().any(|(_, command)| test(&command.op));
     let opaque = run.iter().filter(|&&site| data.command(site).opaque_code().next().is_some()).count();
     let goal = match target {
@@ -58,6 +60,12 @@ pub fn assumptions(course: &Course, target: &Target, run: &FxHashSet<Site>) -> V
         has(|op| matches!(op, Op::Battle { .. })) || data.maps.values().any(|map| !map.encounters.is_empty());
     let assumptions = [
         goal.map(str::to_owned),
+        (unreached > 0).then(|| {
+            format!(
+                "no player gets to {unreached} of the {}, as no way from the start leads there",
+                counted(data.maps.len(), "map")
+            )
+        }),
         has_battles.then(|| "any battle can be won, and hurts nobody".to_owned()),
         data.pages()
             .any(|(_, page)| page.wanders())

@@ -4,12 +4,15 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::{Budget, Course, Prover, Setup, Slice, Survey, coarse, new_game};
 use crate::engine::Dice;
 use crate::engine::rpgmaker::{Beginning, Engine, Game, Input, Status};
 use crate::project::{Project, Request};
+use crate::prove::safeguard::{DROPPED, Safeguard};
 use crate::prove::{Verdict, prove};
 use crate::world::Direction;
 use crate::world::rpgmaker::Button;
@@ -26,13 +29,17 @@ fn route(steps: &[u64], skippable: bool) -> Value {
     json!({"list": list, "wait": true, "skippable": skippable, "repeat": false})
 }
 
+fn set_gold(indent: u32, amount: u64) -> [Value; 2] {
+    [command(125, indent, json!([1, 0, 9])), command(125, indent, json!([0, 0, amount]))]
+}
+
 fn random_commands(dice: &mut Dice, indent: u32) -> Vec<Value> {
     let mut commands = Vec::new();
     for _ in 0..1 + dice.below(2) {
         let switch = 1 + dice.below(3);
         let arm =
             |dice: &mut Dice| [random_commands(dice, indent + 1), vec![command(0, indent + 1, json!([]))]].concat();
-        match dice.below(if indent < 2 { 13 } else { 9 }) {
+        match dice.below(if indent < 2 { 14 } else { 10 }) {
             0 | 1 => commands.push(command(121, indent, json!([switch, switch, u64::from(dice.below(4) == 0)]))),
             2 => commands.push(command(123, indent, json!(["A", 0]))),
             3 => commands.push(command(122, indent, json!([1, 1, 0, 0, dice.below(3)]))),
@@ -44,13 +51,15 @@ fn random_commands(dice: &mut Dice, indent: u32) -> Vec<Value> {
             6 => commands.push(command(205, indent, json!([-1, route(&[1 + dice.below(4)], dice.below(6) > 0)]))),
             7 => commands.push(command(214, indent, json!([]))),
             8 => commands.push(command(if dice.below(4) > 0 { 354 } else { 353 }, indent, json!([]))),
-            9..=11 => {
+            9 => commands.extend(set_gold(indent, dice.below(3))),
+            10..=12 => {
                 let conditions = [
                     json!([0, switch, dice.below(2)]),
                     json!([1, 1, 0, dice.below(3), 0]),
                     json!([6, -1, 2 + 2 * dice.below(4)]),
+                    json!([7, 1, dice.below(3)]),
                 ];
-                commands.push(command(111, indent, conditions[dice.below(3) as usize].clone()));
+                commands.push(command(111, indent, conditions[dice.below(4) as usize].clone()));
                 commands.extend(arm(dice));
                 commands.push(command(412, indent, json!([])));
             }
@@ -73,16 +82,44 @@ fn random_page(dice: &mut Dice, is_first: bool) -> Value {
         1 => json!({"selfSwitchValid": true, "selfSwitchCh": "A"}),
         _ => json!({}),
     };
+    page(conditions, dice.below(2), dice.below(2), random_commands(dice, 0))
+}
+
+/// One event in five only gets out of the way.
+fn random_pages(dice: &mut Dice) -> Vec<Value> {
+    match dice.below(10) {
+        0 => vec![page(json!({}), dice.below(2), 1, vec![command(214, 0, json!([]))])],
+        1 => vec![
+            page(json!({}), dice.below(2), 1, vec![command(123, 0, json!(["A", 0]))]),
+            page(json!({"selfSwitchValid": true, "selfSwitchCh": "A"}), 0, 0, Vec::new()),
+        ],
+        _ => (0..1 + dice.below(2)).map(|page| random_page(dice, page == 0)).collect(),
+    }
+}
+
+fn page(conditions: Value, trigger: u64, priority: u64, commands: Vec<Value>) -> Value {
     json!({
-        "conditions": conditions, "directionFix": false, "through": false, "trigger": dice.below(2), "priorityType": dice.below(2),
+        "conditions": conditions, "directionFix": false, "through": false, "trigger": trigger, "priorityType": priority,
         "image": {"characterIndex": 0, "characterName": "", "direction": 2, "pattern": 1, "tileId": 0},
-        "list": ([random_commands(dice, 0), vec![command(0, 0, json!([]))]].concat()),
+        "list": ([commands, vec![command(0, 0, json!([]))]].concat()),
         "moveFrequency": 3, "moveRoute": route(&[], false), "moveSpeed": 4, "moveType": 0,
     })
 }
 
-/// Gullrock's database, with two random maps in place of its own.
-fn write_game(folder: &Path, dice: &mut Dice) {
+/// Each with the number of its tile, and its pages.
+type Events = Vec<(u64, Vec<Value>)>;
+
+fn random_events(dice: &mut Dice) -> Events {
+    let mut tiles: Vec<u64> = (1..WIDTH * HEIGHT).collect();
+    (0..2 + dice.below(2))
+        .map(|_| (tiles.swap_remove(dice.below(tiles.len() as u64) as usize), random_pages(dice)))
+        .collect()
+}
+
+/// Gullrock's database, with two maps in place of its own.
+fn game_of(maps: [Events; 2]) -> Project {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
     let data = folder.join("data");
     std::fs::create_dir_all(&data).unwrap();
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/gullrock/data").read_dir().unwrap() {
@@ -95,12 +132,9 @@ fn write_game(folder: &Path, dice: &mut Dice) {
     write("MapInfos.json", json!([null, {"id": 1, "name": "A"}, {"id": 2, "name": "B"}]));
     write("CommonEvents.json", json!([null]));
     write("Tilesets.json", json!([null, {"id": 1, "name": "", "note": "", "flags": [0x10, 0], "tilesetNames": []}]));
-    for name in ["Map001.json", "Map002.json"] {
-        let mut tiles: Vec<u64> = (1..WIDTH * HEIGHT).collect();
+    for (name, own) in ["Map001.json", "Map002.json"].into_iter().zip(maps) {
         let mut events = vec![Value::Null];
-        for id in 1..=2 + dice.below(2) {
-            let tile = tiles.swap_remove(dice.below(tiles.len() as u64) as usize);
-            let pages: Vec<Value> = (0..1 + dice.below(2)).map(|page| random_page(dice, page == 0)).collect();
+        for (id, (tile, pages)) in (1..).zip(own) {
             events
                 .push(json!({"id": id, "name": "", "note": "", "x": tile % WIDTH, "y": tile / WIDTH, "pages": pages}));
         }
@@ -112,9 +146,22 @@ fn write_game(folder: &Path, dice: &mut Dice) {
         write(name, map);
     }
     std::fs::write(folder.join("questwright.ron"), r#"(player: (start: "Map001:0,0"))"#).unwrap();
+    Project::open(&Request { path: Some(folder.to_owned()), ..Request::default() }).unwrap()
 }
 
-fn plain_verdict(engine: &Engine) -> Verdict {
+fn is_proved_coarsely(project: &Project, dropped: Option<Safeguard>) -> bool {
+    let survey = Survey::of(project, project.rpgmaker().unwrap());
+    let course = Course::new(project, &survey);
+    let start = new_game(&survey.engine, &project.world().settings, &Setup::default()).ok().unwrap();
+    let slice = Slice::of_game(&course);
+    DROPPED.set(dropped);
+    let proof = coarse::prove(&Prover::new(project, &course, &slice, start, Budget::unlimited(), &|_| {}));
+    DROPPED.set(None);
+    proof.is_some()
+}
+
+fn plain_verdict(project: &Project) -> Verdict {
+    let engine = &Engine::new(project.rpgmaker().unwrap());
     let key = |game: &mut Game| {
         let erased: Vec<_> =
             (0..game.map().events.len()).map(|index| game.machine().page_of(index).map(|own| own.0)).collect();
@@ -167,23 +214,74 @@ fn plain_verdict(engine: &Engine) -> Verdict {
     }
 }
 
+/// The verdict, and whether the coarse search alone proves the game. `None` for a game with no ending.
+fn compare(seed: u64) -> Option<(Verdict, bool)> {
+    let mut dice = Dice::new(seed);
+    let project = game_of([random_events(&mut dice), random_events(&mut dice)]);
+    project.rpgmaker().unwrap().all_commands().find(|(_, command)| command.code == 354)?;
+    let expected = plain_verdict(&project);
+    let proof = prove(&project, Duration::from_secs(600), &|_| {});
+    assert_eq!(proof.summary(None).goal.unwrap().verdict, expected, "seed {seed}: {:?}", proof.findings);
+    let is_proved = is_proved_coarsely(&project, None);
+    assert!(!is_proved || expected == Verdict::Proved, "seed {seed} is {expected}");
+    Some((expected, is_proved))
+}
+
 /// `RPGMAKER_GAMES=10000` tries more.
 #[test]
 fn the_verdicts_are_those_of_a_plain_search() {
     let count = std::env::var("RPGMAKER_GAMES").map_or(40, |count| count.parse().unwrap());
-    let mut verdicts = Vec::new();
-    for seed in 0..count {
-        let folder = tempfile::tempdir().unwrap();
-        write_game(folder.path(), &mut Dice::new(seed));
-        let project = Project::open(&Request { path: Some(folder.path().to_owned()), ..Request::default() }).unwrap();
-        let data = project.rpgmaker().unwrap();
-        if data.all_commands().any(|(_, command)| command.code == 354) {
-            let proof = prove(&project, Duration::from_secs(600), &|_| {});
-            let verdict = verdicts.push_mut(proof.summary(None).goal.unwrap().verdict);
-            assert_eq!(*verdict, plain_verdict(&Engine::new(data)), "seed {seed}: {:?}", proof.findings);
-        }
-    }
+    let batch = |first: u64| (first..first + 16).into_par_iter().filter_map(compare).collect::<Vec<_>>();
+    let results: Vec<(Verdict, bool)> = (0..).step_by(16).flat_map(batch).take(count).collect();
     for verdict in [Verdict::Proved, Verdict::Softlock, Verdict::Unwinnable] {
-        assert!(verdicts.contains(&verdict), "no game is {verdict}");
+        let games = results.iter().filter(|result| result.0 == verdict).count();
+        println!("{games} games are {verdict}");
+        assert!(games > 0);
     }
+    let coarsely = results.iter().filter(|result| result.1).count();
+    println!("{coarsely} are proved by the coarse search alone");
+    assert!(coarsely > 0);
+}
+
+/// An event that is set off by the action button, and is in the way.
+fn solid(commands: Vec<Value>) -> Vec<Value> {
+    vec![page(json!({}), 0, 1, commands)]
+}
+
+#[test]
+fn the_coarse_search_goes_wrong_without_a_safeguard() {
+    let title = |indent| command(354, indent, json!([]));
+    // Only a player with no gold can win, and the gift cannot be spent.
+    let if_poor =
+        vec![command(111, 0, json!([7, 0, 1])), title(1), command(0, 1, json!([])), command(412, 0, json!([]))];
+    let gift = vec![(3, solid(if_poor)), (7, solid(set_gold(0, 1).to_vec()))];
+    // The ending walks the player over the tile of a rock that may still be there.
+    let ending = page(json!({}), 0, 0, vec![command(205, 0, json!([-1, route(&[3], false)])), title(0)]);
+    let rock = vec![(1, vec![ending]), (2, solid(vec![command(214, 0, json!([]))]))];
+    for (safeguard, events) in [(Safeguard::OpenConditions, gift), (Safeguard::StillMaps, rock)] {
+        let project = game_of([events, Vec::new()]);
+        assert_eq!(plain_verdict(&project), Verdict::Softlock, "{safeguard:?}");
+        assert!(!is_proved_coarsely(&project, None), "{safeguard:?}");
+        assert!(is_proved_coarsely(&project, Some(safeguard)), "{safeguard:?} is not needed");
+    }
+}
+
+#[test]
+fn endless_gold_and_a_script_do_not_stop_a_proof_that_needs_neither() {
+    let detour = |condition: Value| {
+        let transfer = command(201, 1, json!([0, 2, 0, 0, 0, 0]));
+        solid(vec![command(111, 0, condition), transfer, command(0, 1, json!([])), command(412, 0, json!([]))])
+    };
+    let gamble = vec![command(125, 0, json!([0, 0, 3]))];
+    let fine = vec![command(125, 0, json!([1, 0, 2]))];
+    let first = vec![
+        (3, solid(vec![command(354, 0, json!([]))])),
+        (4, solid(gamble)),
+        (5, solid(fine)),
+        (6, detour(json!([7, 50, 0]))),
+        (7, detour(json!([12, "isLucky()"]))),
+    ];
+    let way_back = vec![(3, solid(vec![command(201, 0, json!([0, 1, 0, 0, 0, 0]))]))];
+    assert!(is_proved_coarsely(&game_of([first.clone(), way_back]), None));
+    assert!(!is_proved_coarsely(&game_of([first, Vec::new()]), None));
 }
