@@ -46,6 +46,14 @@ impl Touched {
         self.0.insert(part);
     }
 
+    /// A list of an RPG Maker game has run. A page counts for its event too.
+    pub fn insert_list(&mut self, owner: Owner) {
+        self.insert(Part::List(owner));
+        if let Some((map, event)) = owner.event() {
+            self.insert(Part::Event(map, event));
+        }
+    }
+
     pub fn has(&self, part: Part) -> bool {
         self.0.contains(&part)
     }

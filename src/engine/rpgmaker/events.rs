@@ -74,11 +74,10 @@ impl<'a> Machine<'a> {
         self.scene.pages_are_stale = false;
     }
 
-    /// The last page whose conditions hold is the one in force.
     pub(super) fn refresh_page(&mut self, index: usize) {
-        let (pages, event) = (&self.map.events[index].pages, &self.scene.events[index]);
-        let holds = |page: &Page| page.conditions.iter().all(|condition| self.get(condition.cell) >= condition.least);
-        let number = if event.is_erased { None } else { pages.iter().rposition(holds).map(|number| number as u16) };
+        let written = &self.map.events[index];
+        let event = &self.scene.events[index];
+        let number = if event.is_erased { None } else { written.page_in_force(|cell| self.get(cell)) };
         if number == event.page {
             return;
         }
@@ -86,7 +85,7 @@ impl<'a> Machine<'a> {
         let event = &mut self.scene.events[index];
         event.page = number;
         match number {
-            Some(number) => event.take_page(&pages[usize::from(number)], number, is_mz),
+            Some(number) => event.take_page(&written.pages[usize::from(number)], number, is_mz),
             None => event.lose_page(),
         }
         self.cancel_start(index);

@@ -11,7 +11,6 @@ use crate::engine::rpgmaker::{Beginning, Engine, Game, Input, Notice, Status};
 use crate::play::Failure;
 use crate::play::coverage::{Part, Touched};
 use crate::play::playable::{Playable, circumstances};
-use crate::script::Expr;
 use crate::world::rpgmaker::{Data, Formula, Owner, Unknown};
 use crate::world::{Settings, Setup, Step};
 
@@ -59,8 +58,7 @@ impl<'e> Session<'e> {
             let message = "`health` and `movement` do not apply to an RPG Maker game".to_owned();
             return Err(Failure::with_help(message, "delete them; `start`, `items` and `set` say how it begins"));
         }
-        let bind = |condition: &Expr| Some((Formula::bind(condition, engine.data).ok()?, condition.span));
-        let invariants = settings.always.iter().filter_map(bind).collect();
+        let invariants = Formula::bind_all(&settings.always, engine.data).into();
         let session = Session { invariants, ..Session::new(new_game(engine, settings, setup)?) };
         session.require_no_crash()?;
         Ok(session)
@@ -83,8 +81,7 @@ impl<'e> Session<'e> {
             Notice::Command { site, .. } => {
                 touched.insert(Part::Command(site));
                 if last_list.replace(site.owner) != Some(site.owner) {
-                    touched.insert(Part::List(site.owner));
-                    site.owner.event().into_iter().for_each(|(map, event)| touched.insert(Part::Event(map, event)));
+                    touched.insert_list(site.owner);
                 }
             }
             Notice::Chose(site, index) => touched.insert(Part::Answer(site, index)),

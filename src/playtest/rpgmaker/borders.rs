@@ -91,7 +91,7 @@ impl Borders<'_> {
     }
 
     fn was_met(&self, requirement: Requirement) -> bool {
-        self.known.highest.get(&requirement.cell).copied().unwrap_or(0.0) >= requirement.least
+        requirement.is_met_by(self.known.highest.get(&requirement.cell).copied().unwrap_or(0.0))
     }
 
     /// `None` for a common event that waits to be called, as the border is then at its caller.
@@ -124,13 +124,12 @@ impl Borders<'_> {
         let (map, id) = owner.event()?;
         let goal = data.event(map, id)?.tile;
         let zones: Vec<_> = self.known.geography.zones.values().filter(|zone| zone.map == map).collect();
-        let is_solid = |page: &Page| page.priority == Priority::SameAsCharacters && !page.through && !page.wanders();
         let mut blockers = Vec::new();
         for (index, event) in data.map(map)?.events.iter().enumerate() {
             let was_met = zones.iter().any(|zone| zone.events.contains(index));
-            let mut open_pages = event.pages.iter().skip(1).filter(|page| !is_solid(page));
+            let mut open_pages = event.pages.iter().skip(1).filter(|page| !page.is_fixed_obstacle());
             let unmet = open_pages.find_map(|page| page.conditions.iter().find(|&&each| !self.was_met(each)));
-            if let Some(&unmet) = unmet.filter(|_| was_met && event.pages.first().is_some_and(is_solid)) {
+            if let Some(&unmet) = unmet.filter(|_| was_met && event.pages.first().is_some_and(Page::is_fixed_obstacle)) {
                 blockers.push((event.tile.x.abs_diff(goal.x) + event.tile.y.abs_diff(goal.y), event, unmet));
             }
         }

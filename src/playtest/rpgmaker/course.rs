@@ -14,7 +14,7 @@ use crate::engine::rpgmaker::{Game, Status};
 use crate::play::rpgmaker::{breaks, holds, parts};
 use crate::project::Project;
 use crate::rules::rpgmaker::Survey;
-use crate::script::{Expr, Tile};
+use crate::script::Tile;
 use crate::world::rpgmaker::*;
 
 pub struct Course<'a> {
@@ -48,8 +48,7 @@ impl<'a> Course<'a> {
     pub fn new(project: &Project, survey: &'a Survey<'a>) -> Course<'a> {
         let data = survey.data;
         let goal = project.world().settings.goal.as_ref().and_then(|goal| Formula::bind(goal, data).ok());
-        let bind = |condition: &Expr| Some((Formula::bind(condition, data).ok()?, condition.span));
-        let always: Vec<_> = project.world().settings.always.iter().filter_map(bind).collect();
+        let always = Formula::bind_all(&project.world().settings.always, data);
         let mut course = Course {
             data,
             survey,

@@ -9,14 +9,6 @@ const LONGEST_CHAIN: u32 = 8;
 /// So many commands are weighed for one errand at most.
 const MOST_VISITS: u32 = 120;
 
-/// The page of an event that is in force with these cells.
-pub fn page_in_force(data: &Data, map: u32, index: usize, get: impl Fn(Cell) -> f64) -> Option<(Owner, &Page)> {
-    let event = data.map(map)?.events.get(index)?;
-    let holds = |page: &Page| page.conditions.iter().all(|each| get(each.cell) >= each.least);
-    let number = event.pages.iter().rposition(holds)?;
-    Some((Owner::Page { map, event: event.id, page: number as u16 }, &event.pages[number]))
-}
-
 /// The tests of the branches that a command lies in, outermost first. Those that hang on more than one cell are left out.
 fn branch_tests(data: &Data, site: Site) -> Vec<Test> {
     let commands = data.commands(site.owner);
@@ -79,7 +71,7 @@ impl<'a> Planner<'a> {
             return Some(unmet);
         }
         // A later page hides this one until any of its conditions fails.
-        let is_in_force = |page: &&Page| page.conditions.iter().all(|&each| holds(&each.into()));
+        let is_in_force = |page: &&Page| page.conditions_hold(|cell| self.facts.get(cell));
         let hider = data.later_pages(site.owner).iter().rfind(is_in_force)?;
         let index = self.dice.below(hider.conditions.len().max(1) as u64) as usize;
         let impossible = Test { cell: Cell::Switch(0), comparison: Comparison::Less, value: 0.0 };

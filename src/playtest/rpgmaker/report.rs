@@ -125,8 +125,7 @@ fn touched(course: &Course, known: &Knowledge) -> Touched {
         for (index, number) in course.command_numbers(owner).enumerate() {
             if known.commands.contains(number) && !course.uncounted.contains(number) {
                 touched.insert(Part::Command(owner.at(index)));
-                touched.insert(Part::List(owner));
-                owner.event().into_iter().for_each(|(map, event)| touched.insert(Part::Event(map, event)));
+                touched.insert_list(owner);
             }
         }
     }

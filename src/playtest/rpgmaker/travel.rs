@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::appeal::{Appeal, Judge, Lure};
 use super::driver::Move;
-use super::errand::page_in_force;
 use super::geography::{Exit, Zone};
 use super::reach::Reach;
 use crate::engine::rpgmaker::{Machine, Who};
@@ -75,9 +74,12 @@ impl<'j, 'a, 'e> Journey<'j, 'a, 'e> {
         *self.lures.entry(owner).or_insert_with(|| self.judge.of_list(owner).0)
     }
 
+    /// The page that the event at this index would be on with the cells as they are, if that page can start.
     fn page(&self, map: u32, index: usize) -> Option<(Owner, Trigger)> {
-        let (owner, page) = page_in_force(self.judge.course.data, map, index, |cell| self.judge.machine.get(cell))?;
-        page.can_start().then_some((owner, page.trigger))
+        let event = self.judge.course.data.map(map)?.events.get(index)?;
+        let number = event.page_in_force(|cell| self.judge.machine.get(cell))?;
+        let page = &event.pages[usize::from(number)];
+        page.can_start().then_some((Owner::Page { map, event: event.id, page: number }, page.trigger))
     }
 
     fn is_open(&self, exit: &Exit) -> bool {

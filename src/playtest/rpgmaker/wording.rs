@@ -77,7 +77,7 @@ pub fn frozen(course: &Course, game: &Game, freeze: &Freeze, scene: &[Site]) -> 
 fn may_move_anyone(command: &Command) -> bool {
     const WORDS: [&str; 8] = ["move", "event", "player", "through", "path", "route", "移動", "イベント"];
     let speaks_of_it = |code: &str| WORDS.iter().any(|word| code.to_lowercase().contains(word));
-    !matches!(command.code, 356 | 357) || command.opaque_code().any(speaks_of_it)
+    !command.is_plugin_command() || command.opaque_code().any(speaks_of_it)
 }
 
 fn holds_player(op: &Op) -> bool {

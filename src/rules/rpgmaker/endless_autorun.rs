@@ -229,7 +229,7 @@ fn judge(survey: &Survey, root: Owner, cycle: &Cycle) -> Option<Finding> {
     }
     for page in later_pages() {
         let (met, unmet): (Vec<Requirement>, Vec<Requirement>) =
-            page.conditions.iter().partition(|each| world.get(each.cell) >= each.least);
+            page.conditions.iter().partition(|each| each.is_met_by(world.get(each.cell)));
         let is_set_outside = |each: &Requirement| {
             survey.causes.may_hold_by_itself(*each)
                 || survey.causes.fulfillers(*each).any(|site| !cycle.executed.contains(&site))
@@ -248,7 +248,7 @@ fn judge(survey: &Survey, root: Owner, cycle: &Cycle) -> Option<Finding> {
         let may_set_by_code = commands.iter().any(|each| each.opaque_code().next().is_some())
             && watched.iter().any(|&cell| survey.causes.influence.may_set(cell));
         let is_parallel = data.trigger(other) == Some(Trigger::Parallel);
-        let is_in_force = data.requirements(other).iter().all(|each| world.get(each.cell) >= each.least);
+        let is_in_force = data.requirements(other).iter().all(|each| each.is_met_by(world.get(each.cell)));
         let may_end_it =
             may_set_by_code || commands.iter().any(|each| each.op.leaves() || touches_watched(&each.op, other.event()));
         match (may_end_it, is_in_force) {

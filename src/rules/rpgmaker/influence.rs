@@ -106,7 +106,7 @@ impl<'a> Influence<'a> {
         };
         data.plugins.iter().for_each(|plugin| influence.read_plugin(plugin));
         for (site, command) in data.all_commands() {
-            let is_plugin_command = matches!(command.code, 356 | 357);
+            let is_plugin_command = command.is_plugin_command();
             command.opaque_code().for_each(|code| influence.read_code(code, site.owner, is_plugin_command));
             if let Op::Comment(text) = &command.op {
                 influence.read_tags(text);

@@ -107,7 +107,7 @@ impl<'s> LocalRun<'s> {
 impl World<'_> {
     /// `None` if it is not known whether it holds.
     pub fn holds(&self, requirement: Requirement) -> Option<bool> {
-        let holds = self.facts.get(requirement.cell) >= requirement.least;
+        let holds = requirement.is_met_by(self.facts.get(requirement.cell));
         let is_certain = self.known.contains(&requirement.cell) || !holds && !self.survey.causes.may_hold(requirement);
         is_certain.then_some(holds)
     }

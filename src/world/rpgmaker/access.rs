@@ -35,19 +35,14 @@ impl Change {
 impl Condition {
     /// The cells that decide it, when it runs for this event. `None` if anything else has a say.
     pub fn cells(&self, event: Option<(u32, u32)>) -> Option<Vec<Cell>> {
-        Some(match *self {
-            Condition::Switch { id, .. } => vec![Cell::Switch(id)],
-            Condition::Variable { id, other, .. } => {
-                [id].into_iter().chain(other.variable()).map(Cell::Variable).collect()
+        match *self {
+            Condition::Variable { id, other: Source::Variable(other), .. } => {
+                Some(vec![Cell::Variable(id), Cell::Variable(other)])
             }
-            Condition::SelfSwitch { letter, .. } => {
-                event.map(|(map, event)| Cell::SelfSwitch { map, event, letter }).into_iter().collect()
-            }
-            Condition::Gold { .. } => vec![Cell::Gold],
-            Condition::Has { goods, .. } => vec![Cell::Goods(goods)],
-            Condition::Actor { actor, test: ActorTest::InParty } => vec![Cell::Member(actor)],
-            _ => return None,
-        })
+            // With no event there is no self switch to read.
+            Condition::SelfSwitch { .. } if event.is_none() => Some(Vec::new()),
+            _ => self.as_test(event).map(|test| vec![test.cell]),
+        }
     }
 }
 

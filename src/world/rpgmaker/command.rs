@@ -466,6 +466,11 @@ impl Command {
         !matches!(self.code, 0 | 108 | 408 | 404 | 412 | 604)
     }
 
+    /// In MV's form or in MZ's.
+    pub fn is_plugin_command(&self) -> bool {
+        matches!(self.code, 356 | 357)
+    }
+
     /// The scripts and plugin commands in it.
     pub fn opaque_code(&self) -> impl Iterator<Item = &str> {
         let (own, steps): (_, &[RouteStep]) = match &self.op {

@@ -3,7 +3,7 @@
 //! It is parsed as any condition is, but computes with the engine's own numbers, so that whole ones are exact.
 
 use super::{Cell, Data, Spot, Unknown};
-use crate::diagnostic::{Code, Finding, did_you_mean};
+use crate::diagnostic::{Code, Finding, Span, did_you_mean};
 use crate::script::{Address, BinaryOp, Call, Expr, ExprKind, Type, Value};
 
 const FUNCTIONS: [&str; 5] = ["switch", "variable", "has", "count", "at"];
@@ -23,6 +23,12 @@ pub type BindingFault = Option<Box<Finding>>;
 impl Formula {
     pub fn bind(condition: &Expr, data: &Data) -> Result<Formula, BindingFault> {
         bind_as(Type::Bool, condition, data)
+    }
+
+    /// Each with where it is written. Those that do not bind are left out, as loading has reported them.
+    pub fn bind_all(conditions: &[Expr], data: &Data) -> Vec<(Formula, Span)> {
+        let bound = |condition: &Expr| Some((Formula::bind(condition, data).ok()?, condition.span));
+        conditions.iter().filter_map(bound).collect()
     }
 
     pub fn cells(&self) -> Vec<Cell> {

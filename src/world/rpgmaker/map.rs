@@ -86,6 +86,11 @@ impl Requirement {
     pub fn item(id: u32) -> Requirement {
         Requirement::on(Cell::Goods(Goods::item(id)))
     }
+
+    /// Whether it holds when its cell has this value.
+    pub fn is_met_by(self, value: f64) -> bool {
+        value >= self.least
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,7 +146,18 @@ pub fn side_flag(side: Direction) -> u16 {
     1 << (key_of_direction(side) / 2 - 1)
 }
 
+impl Event {
+    /// The last page whose conditions all hold is the one in force. Pages are numbered from 0.
+    pub fn page_in_force(&self, value_of: impl Fn(Cell) -> f64) -> Option<u16> {
+        self.pages.iter().rposition(|page| page.conditions_hold(&value_of)).map(|number| number as u16)
+    }
+}
+
 impl Page {
+    pub fn conditions_hold(&self, value_of: impl Fn(Cell) -> f64) -> bool {
+        self.conditions.iter().all(|condition| condition.is_met_by(value_of(condition.cell)))
+    }
+
     pub fn has_content(&self) -> bool {
         self.commands.iter().any(Command::is_content)
     }
@@ -158,6 +174,11 @@ impl Page {
     /// Whether its picture is a tile that counts as part of the ground, as a bridge's does.
     pub fn is_ground(&self) -> bool {
         self.tile_image > 0 && self.priority == Priority::Below && !self.through
+    }
+
+    /// Whether it is in the player's way, and never steps aside by itself.
+    pub fn is_fixed_obstacle(&self) -> bool {
+        self.priority == Priority::SameAsCharacters && !self.through && !self.wanders()
     }
 
     pub fn wanders(&self) -> bool {
