@@ -6,7 +6,6 @@ use crate::import::ron::quoted;
 use crate::world::rpgmaker::{Data, Op};
 
 const MOST_LISTED: usize = 20;
-const SCRIPT: u16 = 355;
 
 pub fn manifest(data: &Data) -> String {
     let mut text = format!("(\n    format: 1,\n    name: {},\n", quoted(&data.system.title));
@@ -29,7 +28,7 @@ pub fn manifest(data: &Data) -> String {
 /// The first word of each, the most used first.
 fn plugin_commands(data: &Data) -> Vec<&str> {
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    for (_, command) in data.all_commands().filter(|(_, command)| command.code != SCRIPT) {
+    for (_, command) in data.all_commands().filter(|(_, command)| command.is_plugin_command()) {
         if let Op::Opaque(code) = &command.op
             && let Some(name) = code.split_whitespace().next()
         {

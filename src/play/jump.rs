@@ -43,12 +43,16 @@ impl Session<'_, '_> {
             Place::Map(_) => world.landings().find(|(_, to)| to.0 == map).map(|(_, to)| to.1),
         };
         let Some(tile) = tile.filter(|&tile| world.maps[map].terrain.get(tile).is_some()) else {
-            let help = format!("name a tile of the map, as in `{}:4,7`", world.maps[map].id);
-            return Err(Failure::with_help(format!("there is nowhere to land at `{address}`"), help));
+            return Err(nowhere_to_land(address, &world.maps[map].id));
         };
         self.begin_action();
         self.advance(|game| game.put_player(map, tile))
     }
+}
+
+pub fn nowhere_to_land(address: &Address, map: &str) -> Failure {
+    let help = format!("name a tile of the map, as in `{map}:4,7`");
+    Failure::with_help(format!("there is nowhere to land at `{address}`"), help)
 }
 
 /// The entity's own tile if the player can stand there, and else one beside it.

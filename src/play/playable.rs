@@ -6,6 +6,9 @@ use super::Failure;
 use crate::diagnostic::did_you_mean;
 use crate::world::Step;
 
+/// So many of the last events are shown under a step that failed.
+pub const EVENTS_KEPT: usize = 8;
+
 pub trait Playable {
     fn perform(&mut self, step: &Step) -> Result<(), Failure>;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::playable::saved;
+use super::playable::{EVENTS_KEPT, saved};
 use super::{Failure, choices, expect};
 use crate::diagnostic::{did_you_mean, listed};
 use crate::engine::{Action, Cell, Event, Game, Halt, Keys, Line, TICKS_A_SECOND, save};
@@ -11,7 +11,6 @@ use crate::world::{Movement, Step, Verb};
 
 /// The longest that one step may last: over nineteen days of play.
 const MOST_TICKS: u64 = 100_000_000;
-const EVENTS_KEPT: usize = 8;
 
 /// Follows a session, to draw it or to measure it.
 pub trait Watcher {

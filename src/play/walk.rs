@@ -1,13 +1,10 @@
 //! The steps that move the player: `Move` and `WalkTo`, on the grid and in pixels.
 
-use super::route::{self, Approach, Destination};
+use super::route::{self, Approach, Destination, MOST_PLANS};
 use super::session::within_limit;
 use super::{Failure, Session, obstacle};
 use crate::script::{Address, EntityId, Place};
 use crate::world::{Direction, Movement, Verb};
-
-/// How often one walk may be planned again, which is needed when its target moves.
-const MOST_PLANS: usize = 200;
 
 impl Session<'_, '_> {
     pub(super) fn pass(&mut self, ticks: u32, walking: Option<Direction>) {

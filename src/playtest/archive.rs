@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::chance::weighted_index;
 use super::tester::Tester;
 use super::tries::TryCounts;
 use crate::engine::Dice;
@@ -83,13 +84,7 @@ impl<T: Tester> Archive<T> {
             1 + promise / u64::from(1 + checkpoint.misses).saturating_pow(if checkpoint.is_lead { 4 } else { 2 })
         };
         let weights: Vec<u64> = self.checkpoints.iter().map(weight).collect();
-        let mut drawn = dice.below(weights.iter().sum());
-        let mut index = 0;
-        while drawn >= weights[index] {
-            drawn -= weights[index];
-            index += 1;
-        }
-        self.resume(index)
+        self.resume(weighted_index(dice, &weights).unwrap_or(0))
     }
 
     /// The checkpoint that has come farthest. Each disappointment counts against it, as it may be a dead end.

@@ -5,6 +5,7 @@
 //! to each find down, and `outcome` holds what is reported. Reads no files and prints nothing.
 
 mod archive;
+mod chance;
 mod native;
 mod outcome;
 pub mod rpgmaker;

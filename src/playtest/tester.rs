@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::archive::{Archive, Checkpoint};
+use super::chance::any_index;
 use super::tries::Tries;
 use crate::engine::Dice;
 
@@ -118,7 +119,7 @@ impl<T: Tester> Turn<'_, T> {
 
     /// One of the options, or `None` if there are none.
     pub fn any_of<'o, O>(&mut self, options: &'o [O]) -> Option<&'o O> {
-        options.get(self.dice.below(options.len().max(1) as u64) as usize)
+        options.get(any_index(self.dice, options.len()))
     }
 }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::camera::LARGEST;
 use super::caption::{Caption, Ink, reading_time};
+use super::{BEAT, MOST_SHOTS};
 use crate::draw::figures::{Figure, Pose};
 use crate::engine::{Engine, Event, Game, Line, Mark, QuestStatus, TICKS_A_SECOND};
 use crate::play::{Session, Watcher};
@@ -16,15 +17,12 @@ use crate::world::{Direction, Movement, Playthrough, Step};
 // In ticks.
 const SHOT: u32 = 3;
 const SHOT_AT_REST: u32 = 12;
-const BEAT: u32 = 36;
 const NOTICE: u64 = 150;
 /// What a step of a turn-based game seems to take.
 const TURN: u32 = 6;
 /// The longest that the player is shown standing still.
 const LONGEST_WAIT: u32 = 10 * TICKS_A_SECOND;
 
-/// Whenever there are this many, every other one is dropped.
-const MOST_SHOTS: usize = 2000;
 
 pub struct Shot {
     pub map: MapId,

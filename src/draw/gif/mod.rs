@@ -26,6 +26,12 @@ pub(super) const VOID: [u8; 4] = [28, 26, 43, 255];
 /// How long an [`Extent::Ending`] lasts, in ticks.
 pub(super) const ENDING: u32 = 12 * TICKS_A_SECOND;
 
+/// A short pause in a film, in ticks.
+pub(super) const BEAT: u32 = 36;
+
+/// Whenever a film has this many shots, every other one is dropped.
+pub(super) const MOST_SHOTS: usize = 2000;
+
 /// How much of a playthrough a film shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {

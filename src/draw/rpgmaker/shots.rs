@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::cast::Cast;
 use super::figures::Figure;
 use crate::draw::gif::caption::{Caption, Ink, reading_time};
-use crate::draw::gif::{ENDING, Extent};
+use crate::draw::gif::{BEAT, ENDING, Extent, MOST_SHOTS};
 use crate::engine::rpgmaker::{Engine, Facts, Game, Input, Machine, Medium, Notice, Scene, State, Status, Who};
 use crate::play::rpgmaker::Replay;
 use crate::play::rpgmaker::view::{choice_texts, plain_text};
@@ -21,12 +21,9 @@ use crate::world::rpgmaker::{BattleOutcome, Button, Cell, Goods, Look};
 
 // In frames.
 const SHOT: u32 = 4;
-const BEAT: u32 = 36;
 /// The longest that the film goes on while nothing new happens.
 const LONGEST_LULL: u32 = 150;
 
-/// Whenever there are this many, every other one is dropped.
-const MOST_SHOTS: usize = 2000;
 /// In tiles from the player. No picture reaches further.
 const FARTHEST: u32 = 32;
 

@@ -22,7 +22,6 @@ pub mod traits {
     pub const PARTY_ABILITY: u32 = 64;
 }
 
-pub const DEATH: u32 = 1;
 pub const MAX_HP: usize = 0;
 const MAX_MP: usize = 1;
 const MAX_TP: i64 = 100;

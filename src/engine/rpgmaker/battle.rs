@@ -1,10 +1,9 @@
 //! Encounters, and what stands in for a battle: a choice of its outcome, in which nobody is hurt.
 
-use super::actor::DEATH;
 use super::interpreter::Awaited;
 use super::state::NextScreen;
 use super::{Machine, Status};
-use crate::world::rpgmaker::{BattleOutcome, Cell, Enemy, Row, flag};
+use crate::world::rpgmaker::{BattleOutcome, Cell, DEATH, Enemy, Row, flag};
 
 /// The editor's numbers for the party's abilities.
 const ENCOUNTER_HALF: u32 = 0;

@@ -19,6 +19,9 @@ pub use native::{plan, quiet};
 use crate::script::{MapId, Tile};
 use crate::world::Direction;
 
+/// How often one walk may be planned again, which is needed when its target moves.
+pub const MOST_PLANS: usize = 200;
+
 /// Tiles that a careful search may visit before the best route so far has to do. The exact
 /// search grows with each subset of the pickups on the way, so it cannot always finish.
 const MOST_EFFORT: usize = 3_000_000;

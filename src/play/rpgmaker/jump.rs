@@ -4,6 +4,7 @@ use super::session::Session;
 use crate::engine::Halt;
 use crate::engine::rpgmaker::{Input, Jump, Medium};
 use crate::play::Failure;
+use crate::play::jump::nowhere_to_land;
 use crate::script::{Address, Tile};
 use crate::world::Direction;
 use crate::world::rpgmaker::{Cell, Data, Map, MapTile, Op, Spot, is_passable, side_flag};
@@ -41,8 +42,7 @@ impl Session<'_> {
             }
         };
         let Some(tile) = tile else {
-            let help = format!("name a tile of the map, as in `{}:4,7`", data.map_id(spot.map()));
-            return Err(Failure::with_help(format!("there is nowhere to land at `{address}`"), help));
+            return Err(nowhere_to_land(address, &data.map_id(spot.map())));
         };
         self.jump(Jump::Warp(MapTile { map: spot.map(), tile }))
     }

@@ -10,11 +10,10 @@ use crate::engine::Halt;
 use crate::engine::rpgmaker::{Beginning, Engine, Game, Input, Notice, Status};
 use crate::play::Failure;
 use crate::play::coverage::{Part, Touched};
-use crate::play::playable::{Playable, circumstances};
+use crate::play::playable::{EVENTS_KEPT, Playable, circumstances};
 use crate::world::rpgmaker::{Data, Formula, Owner, Unknown};
 use crate::world::{Settings, Setup, Step};
 
-const EVENTS_KEPT: usize = 8;
 /// How often a step waits for a busy game. Each wait lasts a minute of play.
 const MOST_WAITS: usize = 60;
 

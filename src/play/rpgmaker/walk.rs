@@ -11,12 +11,11 @@ use rustc_hash::FxBuildHasher;
 use super::session::Session;
 use crate::engine::rpgmaker::{Facts, Game, Input, Status, Who};
 use crate::play::Failure;
-use crate::play::route::{self, LoudStep, Stepped, Walkable};
+use crate::play::route::{self, LoudStep, MOST_PLANS, Stepped, Walkable};
 use crate::script::{Address, Id, MapId, Tile};
 use crate::world::Direction;
 use crate::world::rpgmaker::{Button, Cell, MapTile, Priority, Spot};
 
-const MOST_PLANS: usize = 200;
 /// How often a walk with no route waits for wandering events to clear the way.
 const MOST_WAITS: usize = 40;
 /// What trying a step on a copy of the game costs, in tiles visited: so much, and one for each frame.

@@ -8,6 +8,7 @@ pub use report::playtest;
 
 use std::collections::BTreeSet;
 
+use super::chance::weighted_index;
 use super::tester::{Tester, Turn, Yield, key};
 use super::tries::Milestones;
 use crate::diagnostic::Span;
@@ -98,15 +99,9 @@ impl<'w> NativeTester<'w> {
             }
         };
         let weights: Vec<u64> = candidates.iter().map(weigh).collect();
-        let mut drawn = turn.dice.below(weights.iter().sum::<u64>().max(1));
-        for (candidate, weight) in candidates.iter().zip(weights) {
-            if drawn < weight {
-                turn.tries.add(key((facts, candidate.aim())));
-                return Some(candidate.clone());
-            }
-            drawn -= weight;
-        }
-        None
+        let chosen = &candidates[weighted_index(turn.dice, &weights)?];
+        turn.tries.add(key((facts, chosen.aim())));
+        Some(chosen.clone())
     }
 
     /// Reports a game from which no action leads out, and says whether this is one.

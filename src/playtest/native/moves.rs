@@ -8,6 +8,7 @@ use crate::diagnostic::{Span, Spanned};
 use crate::engine::{Dice, Game};
 use crate::play::coverage::Part;
 use crate::play::{choices, compose};
+use crate::playtest::chance::any_index;
 use crate::script::{EntityId, Place, Tile, Type, Value};
 use crate::world::{Direction, EntityKind, Movement, Step, Terrain, VariableRole, Verb, World};
 
@@ -88,8 +89,8 @@ pub fn open_to(game: &mut Game, dice: &mut Dice) -> Vec<Move> {
 }
 
 fn any_of<T>(options: Vec<T>, dice: &mut Dice) -> Option<T> {
-    let index = dice.below(options.len().max(1) as u64);
-    options.into_iter().nth(index as usize)
+    let index = any_index(dice, options.len());
+    options.into_iter().nth(index)
 }
 
 pub fn host_inputs(game: &Game) -> Vec<Move> {

@@ -4,6 +4,7 @@ use super::appeal::{Appeal, Judge, Lure};
 use super::choose::Chooser;
 use super::course::Course;
 use crate::engine::rpgmaker::{Input, Machine, Question, Status};
+use crate::playtest::chance::noisy_tries;
 use crate::playtest::tester::key;
 use crate::world::rpgmaker::*;
 
@@ -82,7 +83,7 @@ impl Chooser<'_, '_, '_> {
         for ((&offer, &lure), &tries) in offers.iter().zip(&lures).zip(&tries) {
             // Winning and leaving keep the party's strength and gold.
             let is_safe = matches!(offer, Input::Battle(BattleOutcome::Win) | Input::Leave);
-            let load = u64::from(1 + tries) * (16 + self.turn.dice.below(64)) * if is_safe { 1 } else { 6 };
+            let load = noisy_tries(self.turn.dice, tries) * if is_safe { 1 } else { 6 };
             let is_thrifty = offer == Input::Leave && self.turn.is_thorough;
             let rank = (lure.map(|lure| lure.appeal), is_thrifty, tries == 0, u64::MAX - load);
             if best.is_none_or(|(own, _, _)| rank > own) {

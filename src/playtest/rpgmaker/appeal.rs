@@ -1,6 +1,6 @@
 //! How much a line of play wants to run a list, or to give an answer.
 
-use super::course::Course;
+use super::course::{CommandNumbers, Course};
 use super::preview::{Outlook, Preview, Sight};
 use super::tester::{Plan, RpgTester};
 use crate::engine::rpgmaker::Machine;
@@ -101,14 +101,13 @@ struct Weighing<'j, 'a, 'e> {
     judge: &'j Judge<'a, 'e>,
     source: Owner,
     best: Option<Lure>,
-    /// The list that is being read, with the number of its first command.
-    list: Option<(Owner, usize)>,
+    numbers: CommandNumbers,
     is_in_new_commands: bool,
 }
 
 impl<'j, 'a, 'e> Weighing<'j, 'a, 'e> {
     fn new(judge: &'j Judge<'a, 'e>, source: Owner) -> Weighing<'j, 'a, 'e> {
-        Weighing { judge, source, best: None, list: None, is_in_new_commands: false }
+        Weighing { judge, source, best: None, numbers: CommandNumbers::default(), is_in_new_commands: false }
     }
 
     fn wants(&self, appeal: Appeal) -> bool {
@@ -126,13 +125,11 @@ impl<'j, 'a, 'e> Weighing<'j, 'a, 'e> {
                 self.best = Some(Lure { appeal: Appeal::Errand, key: key(("errand", site)) });
             }
             Sight::Command(site, _) => {
-                let list = self.list.filter(|&(owner, _)| owner == site.owner);
-                let (_, first) =
-                    *self.list.insert(list.unwrap_or_else(|| (site.owner, judge.course.first_command(site.owner))));
-                if judge.course.uncounted.contains(first + site.index) {
+                let number = self.numbers.of(judge.course, site);
+                if judge.course.uncounted.contains(number) {
                     return;
                 }
-                let is_new = !judge.turn.notes.commands.contains(first + site.index);
+                let is_new = !judge.turn.notes.commands.contains(number);
                 // A run of new commands is known by its first.
                 if is_new && !self.is_in_new_commands && self.wants(Appeal::NewCommands) && judge.is_hopeful(key(site))
                 {

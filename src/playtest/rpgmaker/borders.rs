@@ -47,13 +47,13 @@ impl Borders<'_> {
     }
 
     fn has_run(&self, site: Site) -> bool {
-        self.known.commands.contains(self.course.first_command(site.owner) + site.index)
+        self.known.commands.contains(self.course.command_number(site))
     }
 
     fn border_at(&self, site: Site) -> Option<Border> {
         let data = self.course.data;
         let commands = data.commands(site.owner);
-        let is_counted = |index: usize| !self.course.uncounted.contains(self.course.first_command(site.owner) + index);
+        let is_counted = |index: usize| !self.course.uncounted.contains(self.course.command_number(site.owner.at(index)));
         let unrun = (site.index..commands.len()).filter(|&index| is_counted(index));
         let unrun: Vec<usize> = unrun.take_while(|&index| !self.has_run(site.owner.at(index))).collect();
         if !unrun.iter().any(|&index| commands[index].is_content()) {

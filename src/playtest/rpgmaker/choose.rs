@@ -11,6 +11,7 @@ use super::reach::Reach;
 use super::tester::{Line, Plan, RpgTester};
 use super::travel::{Journey, exit_key, is_within_reach};
 use crate::engine::rpgmaker::{Input, Who};
+use crate::playtest::chance::noisy_tries;
 use crate::playtest::tester::{Turn, Yield, key};
 use crate::script::Tile;
 use crate::world::rpgmaker::*;
@@ -232,7 +233,7 @@ impl<'e> Chooser<'_, '_, 'e> {
     fn find_errand(&mut self) -> bool {
         for _ in 0..AIMS_DRAWN {
             let is_open =
-                |aim: &Site| !self.turn.notes.commands.contains(self.course.first_command(aim.owner) + aim.index);
+                |aim: &Site| !self.turn.notes.commands.contains(self.course.command_number(*aim));
             if self.plan.aim.filter(is_open).is_none() || self.plan.errands_run > MOST_ERRANDS {
                 self.plan.aim = self.draw_aim();
                 self.plan.errands_run = 0;
@@ -268,7 +269,7 @@ impl<'e> Chooser<'_, '_, 'e> {
         moves.extend(press.into_iter().chain([Input::Wait]).map(|input| (Move::Send(input), key((reach.zone, input)))));
         let mut best = (u64::MAX, Move::Send(Input::Wait), 0);
         for (chosen, counted) in moves {
-            let load = u64::from(1 + self.turn.tries.count(counted)) * (16 + self.turn.dice.below(64));
+            let load = noisy_tries(self.turn.dice, self.turn.tries.count(counted));
             if load < best.0 {
                 best = (load, chosen, counted);
             }

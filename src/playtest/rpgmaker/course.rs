@@ -113,7 +113,11 @@ impl<'a> Course<'a> {
         first..first + self.data.commands(owner).len()
     }
 
-    pub fn first_command(&self, owner: Owner) -> usize {
+    pub fn command_number(&self, site: Site) -> usize {
+        self.first_command(site.owner) + site.index
+    }
+
+    fn first_command(&self, owner: Owner) -> usize {
         self.first_commands.get(&owner).copied().unwrap_or(0)
     }
 
@@ -151,6 +155,26 @@ impl<'a> Course<'a> {
             Some(goal) => !matches!(game.status(), Status::GameOver | Status::Crash(_)) && holds(game, goal),
             None => *game.status() == Status::Title,
         }
+    }
+}
+
+/// Gives [`Course::command_number`] with one look-up for a whole run of commands from the same list.
+#[derive(Default)]
+pub struct CommandNumbers {
+    /// The last list that was asked about, with the number of its first command.
+    last_list: Option<(Owner, usize)>,
+}
+
+impl CommandNumbers {
+    pub fn of(&mut self, course: &Course, site: Site) -> usize {
+        if let Some((owner, first)) = self.last_list
+            && owner == site.owner
+        {
+            return first + site.index;
+        }
+        let first = course.first_command(site.owner);
+        self.last_list = Some((site.owner, first));
+        first + site.index
     }
 }
 

@@ -148,9 +148,8 @@ impl<'a, 'e> Driver<'a, 'e> {
     }
 
     fn reach(&mut self, wanderers: Wanderers) -> Reach<'e> {
-        const TILES_A_UNIT: u64 = 8;
         let reach = reach_of(self.course, self.game, wanderers);
-        self.work += reach.tiles.len() as u64 / TILES_A_UNIT;
+        self.work += reach.work();
         reach
     }
 

@@ -3,6 +3,7 @@
 use super::course::Course;
 use crate::engine::Dice;
 use crate::engine::rpgmaker::{Facts, Medium};
+use crate::playtest::chance::any_index;
 use crate::world::rpgmaker::*;
 
 const LONGEST_CHAIN: u32 = 8;
@@ -59,7 +60,7 @@ impl<'a> Planner<'a> {
 
     /// The errand for one of these commands, tried from a random one on.
     fn pick(&mut self, sites: &[Site], depth: u32) -> Option<Site> {
-        let first = self.dice.below(sites.len().max(1) as u64) as usize;
+        let first = any_index(self.dice, sites.len());
         sites[first..].iter().chain(&sites[..first]).find_map(|&site| self.regress(site, depth + 1))
     }
 
@@ -73,7 +74,7 @@ impl<'a> Planner<'a> {
         // A later page hides this one until any of its conditions fails.
         let is_in_force = |page: &&Page| page.conditions_hold(|cell| self.facts.get(cell));
         let hider = data.later_pages(site.owner).iter().rfind(is_in_force)?;
-        let index = self.dice.below(hider.conditions.len().max(1) as u64) as usize;
+        let index = any_index(self.dice, hider.conditions.len());
         let impossible = Test { cell: Cell::Switch(0), comparison: Comparison::Less, value: 0.0 };
         Some(hider.conditions.get(index).map_or(impossible, |&each| Test::from(each).negated()))
     }

@@ -124,7 +124,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             (self.course.is_ending(game), self.course.breached(game)).hash(&mut hasher);
         } else if *game.status() == Status::Ready && !self.is_watched(game) {
             let reach = self.unflooded(game).flood(&game.machine());
-            self.work += reach.tiles.len() as u64 / 8;
+            self.work += reach.work();
             (reach.zone, reach.tiles.len()).hash(&mut hasher);
         } else {
             (game.state.scene.place().tile, game.state.scene.facing()).hash(&mut hasher);
@@ -135,10 +135,7 @@ impl<'a, 'e> Expander<'a, 'e> {
     fn hash_all_but_place(&self, game: &mut Game, hasher: &mut DefaultHasher) {
         let is_mid_list = *game.status() != Status::Ready;
         for (cell, value) in game.facts.iter().filter(|(cell, _)| self.slice.cells.contains(cell)) {
-            let telling = self.course.readings.telling_value(cell, value, is_mid_list);
-            if telling != 0.0 {
-                (cell, telling.to_bits()).hash(hasher);
-            }
+            self.course.readings.hash_cell(cell, value, is_mid_list, hasher);
         }
         let machine = game.machine();
         machine.scene.hash_footing(hasher);

@@ -194,10 +194,7 @@ fn fingerprint(course: &Course, game: &mut Game) -> u64 {
     }
     scene.timer_left().hash(&mut hasher);
     for (cell, value) in game.facts.iter() {
-        let telling = course.readings.telling_value(cell, value, true);
-        if telling != 0.0 {
-            (cell, telling.to_bits()).hash(&mut hasher);
-        }
+        course.readings.hash_cell(cell, value, true, &mut hasher);
     }
     hasher.finish()
 }

@@ -138,6 +138,12 @@ impl<'d> Reach<'d> {
         self
     }
 
+    /// What the flood cost, in units of about one frame of play.
+    pub fn work(&self) -> u64 {
+        const TILES_A_UNIT: u64 = 8;
+        self.tiles.len() as u64 / TILES_A_UNIT
+    }
+
     /// In steps.
     pub fn distance(&self, tile: Tile) -> Option<u32> {
         match self.map.tile_number(tile) {

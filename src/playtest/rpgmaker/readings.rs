@@ -1,5 +1,7 @@
 //! How the game's events read each cell, and so which of its values differ in any way that matters.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::playtest::tester::key;
@@ -112,6 +114,14 @@ impl Readings {
         }
         let passed = thresholds.partition_point(|&threshold| threshold <= value);
         Some(key((cell, passed, thresholds.contains(&value))))
+    }
+
+    /// Hashes as much of a cell's value as can make a difference to play.
+    pub fn hash_cell(&self, cell: Cell, value: f64, is_mid_list: bool, hasher: &mut impl Hasher) {
+        let telling = self.telling_value(cell, value, is_mid_list);
+        if telling != 0.0 {
+            (cell, telling.to_bits()).hash(hasher);
+        }
     }
 
     /// The value by which two games differ. It is 0 for a cell that nothing will read before setting it again.

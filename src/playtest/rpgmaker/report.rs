@@ -70,7 +70,7 @@ fn search_from<'e>(
     known.highest.extend(start.facts.iter());
     for part in playtest.touched.iter() {
         if let Part::Command(site) = part {
-            known.commands.insert(course.first_command(site.owner) + site.index);
+            known.commands.insert(course.command_number(site));
         }
     }
     let tester = RpgTester { course, first_maps: first_maps(new_game) };

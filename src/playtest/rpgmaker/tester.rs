@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::appeal::passed_key;
 use super::choose::Chooser;
-use super::course::Course;
+use super::course::{CommandNumbers, Course};
 use super::driver::{Driver, Move, Observer, reach_of};
 use super::find::Find;
 use super::geography::{Exit, Geography, Zone};
@@ -119,8 +119,7 @@ impl Knowledge {
 struct Recorder<'a, 'e> {
     course: &'a Course<'e>,
     notes: &'a mut Knowledge,
-    /// The last list that ran, with the number of its first command.
-    list: Option<(Owner, usize)>,
+    numbers: CommandNumbers,
     has_run_new_commands: bool,
     /// See [`Plan::scene`].
     scene: &'a mut FixedBitSet,
@@ -135,7 +134,7 @@ impl<'a, 'e> Recorder<'a, 'e> {
         Recorder {
             course,
             notes,
-            list: None,
+            numbers: CommandNumbers::default(),
             has_run_new_commands: false,
             scene,
             has_scene_advanced: false,
@@ -152,11 +151,11 @@ impl Observer for Recorder<'_, '_> {
     fn notice(&mut self, notice: Notice) {
         match notice {
             Notice::Command { site, in_parallel, .. } => {
-                let list = self.list.filter(|&(owner, _)| owner == site.owner);
-                let (_, first) =
-                    *self.list.insert(list.unwrap_or_else(|| (site.owner, self.course.first_command(site.owner))));
-                self.has_run_new_commands |= !self.notes.commands.put(first + site.index);
-                self.has_scene_advanced |= !self.scene.put(first + site.index) && !in_parallel;
+                let number = self.numbers.of(self.course, site);
+                let had_run = self.notes.commands.put(number);
+                let had_run_in_scene = self.scene.put(number);
+                self.has_run_new_commands |= !had_run;
+                self.has_scene_advanced |= !had_run_in_scene && !in_parallel;
             }
             Notice::Chose(site, index) => _ = self.notes.answers.insert((site, index)),
             Notice::Transferred(to) => _ = self.notes.maps.insert(to.map),
@@ -242,9 +241,8 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 
     fn act_freely(&mut self, first_maps: &[u32]) -> Yield {
-        const TILES_A_UNIT: u64 = 8;
         let reach = reach_of(self.course, &mut self.line.game, Wanderers::StepAside);
-        self.turn.work += reach.tiles.len() as u64 / TILES_A_UNIT;
+        self.turn.work += reach.work();
         self.arrive(&reach);
         let zone = self.zone(&reach);
         self.turn.notes.geography.add_zone(reach.zone, zone.clone());

@@ -342,6 +342,9 @@ pub enum ActorTest {
     State(u32),
 }
 
+/// The id of the state of being dead. It is the same in every game.
+pub const DEATH: u32 = 1;
+
 #[derive(Debug)]
 pub enum ActorChange {
     Hp {

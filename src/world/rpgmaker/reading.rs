@@ -135,7 +135,6 @@ impl ActorChange {
     }
 
     pub fn may_kill(&self) -> bool {
-        const DEATH: u32 = 1;
         matches!(
             self,
             ActorChange::Hp { can_kill: true, amount: Amount { decreases: true, .. } }
