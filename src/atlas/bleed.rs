@@ -11,7 +11,7 @@ pub fn bleed(pixels: &mut [Pixel], width: usize) {
     if pixels.iter().all(|pixel| pixel[3] != 0) {
         return;
     }
-    let mut nearest: Vec<Source> = pixels.iter().map(|&pixel| Source::of(pixel)).collect();
+    let mut nearest: Vec<NearestColour> = pixels.iter().map(|&pixel| NearestColour::of(pixel)).collect();
     for row in nearest.chunks_exact_mut(width) {
         spread_along(row.iter_mut());
         spread_along(row.iter_mut().rev());
@@ -26,30 +26,30 @@ pub fn bleed(pixels: &mut [Pixel], width: usize) {
 
 /// A colour in the three low bytes, and in the high one how far away its pixel is. So the lesser of two is the nearer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Source(u32);
+struct NearestColour(u32);
 
-impl Source {
+impl NearestColour {
     /// Black, and so far that no colour spreads farther. One more step still fits the byte.
-    const NONE: Source = Source(254 << 24);
+    const NONE: NearestColour = NearestColour(254 << 24);
 
-    fn of([red, green, blue, alpha]: Pixel) -> Source {
-        if alpha == 0 { Source::NONE } else { Source(u32::from_le_bytes([red, green, blue, 0])) }
+    fn of([red, green, blue, alpha]: Pixel) -> NearestColour {
+        if alpha == 0 { NearestColour::NONE } else { NearestColour(u32::from_le_bytes([red, green, blue, 0])) }
     }
 
-    fn one_step_on(self) -> Source {
-        Source(self.0 + (1 << 24))
+    fn one_step_on(self) -> NearestColour {
+        NearestColour(self.0 + (1 << 24))
     }
 }
 
-fn spread_along<'a>(row: impl Iterator<Item = &'a mut Source>) {
-    let mut previous = Source::NONE;
+fn spread_along<'a>(row: impl Iterator<Item = &'a mut NearestColour>) {
+    let mut previous = NearestColour::NONE;
     for source in row {
         *source = previous.one_step_on().min(*source);
         previous = *source;
     }
 }
 
-fn spread_across<'a>(mut rows: impl Iterator<Item = &'a mut [Source]>) {
+fn spread_across<'a>(mut rows: impl Iterator<Item = &'a mut [NearestColour]>) {
     let Some(mut previous) = rows.next() else { return };
     for row in rows {
         for (source, beside) in row.iter_mut().zip(previous.iter()) {

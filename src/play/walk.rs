@@ -1,6 +1,6 @@
 //! The steps that move the player: `Move` and `WalkTo`, on the grid and in pixels.
 
-use super::route::{self, Approach, Destination, MOST_PLANS};
+use super::route::{self, Arrival, Destination, MOST_PLANS};
 use super::session::within_limit;
 use super::{Failure, Session, obstacle};
 use crate::script::{Address, EntityId, Place};
@@ -91,7 +91,7 @@ impl Session<'_, '_> {
             {
                 self.close_in(entity)?;
             }
-            if route.ends_in_passing && destination.approach == Approach::Onto || self.has_arrived(place) {
+            if route.ends_in_passing && destination.arrival == Arrival::Onto || self.has_arrived(place) {
                 return Ok(());
             }
             self.require_freedom()?;

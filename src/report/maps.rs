@@ -10,7 +10,7 @@ use crate::draw::figures::{Cast, Figure, Pose};
 use crate::draw::map::{FaultTiles, Painter, View, annotate};
 use crate::engine::{Engine, corner};
 use crate::output::OutputFile;
-use crate::rules::map::{Ground, Reach};
+use crate::rules::map::{Ground, Reachability};
 use crate::script::{EntityId, Id, MapId, Tile};
 use crate::world::Map;
 
@@ -18,14 +18,14 @@ struct Gallery<'a> {
     subject: &'a Subject<'a>,
     engine: Engine<'a>,
     marks: FaultTiles<'a>,
-    reach: Option<Reach<Ground<'a>>>,
+    reach: Option<Reachability<Ground<'a>>>,
 }
 
 /// The maps that have faults come first.
 pub fn section(subject: &Subject) -> Result<Section, Error> {
     let world = subject.project.world();
     let gallery =
-        Gallery { subject, engine: Engine::new(world), marks: FaultTiles::of(world), reach: Reach::from_start(world) };
+        Gallery { subject, engine: Engine::new(world), marks: FaultTiles::of(world), reach: Reachability::from_start(world) };
     let mut maps: Vec<_> = world.maps.ids().iter().map(|id| (id, gallery.faults_of(id))).collect();
     maps.sort_by_key(|(id, faults)| (faults.is_empty(), &world.maps[*id].id));
     let tools = || (Painter::default(), Cast::new(world));
@@ -68,7 +68,7 @@ impl<'a> Gallery<'a> {
         cast.draw(&mut art, view, map, &figures, 0);
 
         let mut overlay = image::RgbaImage::new(view.size.0, view.size.1);
-        let local = self.reach.is_none().then(|| Reach::from_landings(world, id)).flatten();
+        let local = self.reach.is_none().then(|| Reachability::from_landings(world, id)).flatten();
         annotate(&mut overlay, view, world, id, self.reach.as_ref().or(local.as_ref()), &[]);
         let marked = faults.iter().filter_map(|&fault| Some((self.marks.tile(&fault.1.finding, id)?, fault)));
         let pins = map_card::pins(view, map.geometry().tile(), marked, |tile| view.centre(map.geometry(), tile));

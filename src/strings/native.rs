@@ -10,7 +10,7 @@ use crate::script::{Dialect, Effect, EffectKind, Expr, Text};
 use crate::world::{Entity, EntityKind, Instruction, Item, Node, Quest, Settings, World};
 
 /// A text that the walk has come to.
-pub struct Found<'a> {
+pub struct NativeText<'a> {
     pub id: String,
     pub template: &'a str,
     pub span: Span,
@@ -24,8 +24,8 @@ pub struct Found<'a> {
 struct Walk<V>(V);
 
 /// Changes nothing.
-pub fn list(world: &World, mut visit: impl FnMut(Found)) {
-    let mut walk = Walk(|found: Found| {
+pub fn list(world: &World, mut visit: impl FnMut(NativeText)) {
+    let mut walk = Walk(|found: NativeText| {
         visit(found);
         None
     });
@@ -42,7 +42,7 @@ pub fn list(world: &World, mut visit: impl FnMut(Found)) {
 }
 
 pub fn translate(world: &mut World, translation_of: impl Fn(&str) -> Option<String>) {
-    let mut walk = Walk(|found: Found| translation_of(&found.id));
+    let mut walk = Walk(|found: NativeText| translation_of(&found.id));
     let World { settings, items, factions, actors, quests, entities, maps, nodes, conversations, .. } = world;
     walk.settings(settings, true);
     items.values_mut().for_each(|item| walk.item(item));
@@ -57,9 +57,9 @@ pub fn translate(world: &mut World, translation_of: impl Fn(&str) -> Option<Stri
     }
 }
 
-impl<V: FnMut(Found) -> Option<String>> Walk<V> {
+impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
     fn words(&mut self, words: &mut String, id: String, span: Span, kind: Kind) {
-        let found = Found { id, template: words, span, kind, owner: "", speaker: None };
+        let found = NativeText { id, template: words, span, kind, owner: "", speaker: None };
         if let Some(translation) = (!words.trim().is_empty()).then(|| self.0(found)).flatten() {
             *words = translation;
         }
@@ -75,7 +75,7 @@ impl<V: FnMut(Found) -> Option<String>> Walk<V> {
         speaker: Option<String>,
     ) {
         let template = template::of_text(text);
-        let found = Found { id: id(&template), template: &template, span: text.span, kind, owner, speaker };
+        let found = NativeText { id: id(&template), template: &template, span: text.span, kind, owner, speaker };
         if let Some(translation) = (!template.trim().is_empty()).then(|| self.0(found)).flatten() {
             let values: Vec<Expr> = text.expressions().cloned().collect();
             text.parts = template::parts(&translation, &values);

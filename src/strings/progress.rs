@@ -70,7 +70,7 @@ impl LanguageProgress {
 impl Progress {
     /// The faults that keep a table from being read go to `findings`.
     pub fn of(project: &Project, catalog: &Catalog, tables: &[Table], findings: &mut Findings) -> Progress {
-        let language = |table| LanguageProgress::of(table, table.read(findings, |_| {}).map(|reading| reading.states));
+        let language = |table| LanguageProgress::of(table, table.read(findings, |_| {}).map(|status| status.states));
         let languages = tables.iter().map(language).collect();
         let mut progress =
             Progress { lines: 0, words: 0, untagged: 0, languages, speakers: Vec::new(), changes: Vec::new() };

@@ -53,7 +53,7 @@ pub struct Entry<'r, 'c> {
 }
 
 /// What reading a table showed.
-pub struct Reading {
+pub struct TableStatus {
     pub layout: Layout,
     /// For each of [`Table::originals`].
     pub states: Vec<State>,
@@ -122,7 +122,7 @@ impl<'c> Table<'c> {
         files.text(&name?).map_err(|source| findings.extend(fault_of(source))).ok()
     }
 
-    pub fn read(&self, findings: &mut Findings, visit: impl FnMut(Entry<'_, 'c>)) -> Option<Reading> {
+    pub fn read(&self, findings: &mut Findings, visit: impl FnMut(Entry<'_, 'c>)) -> Option<TableStatus> {
         self.read_source(&*self.open(findings)?, findings, visit)
     }
 
@@ -131,7 +131,7 @@ impl<'c> Table<'c> {
         source: &SourceFile,
         findings: &mut Findings,
         mut visit: impl FnMut(Entry<'_, 'c>),
-    ) -> Option<Reading> {
+    ) -> Option<TableStatus> {
         let layout = Layout::of(source).map_err(|fault| findings.push(*fault)).ok()?;
         let mut states = vec![State::Untranslated; self.originals.len()];
         let mut rows = vec![None; self.originals.len()];
@@ -157,7 +157,7 @@ impl<'c> Table<'c> {
         });
         let is_whole = unreadable.is_empty();
         findings.extend(unreadable);
-        Some(Reading { layout, states, is_whole })
+        Some(TableStatus { layout, states, is_whole })
     }
 
     fn places(&self) -> FxHashMap<&str, usize> {

@@ -36,9 +36,9 @@ pub fn update(project: &Project, table: &Table, findings: &mut Findings) -> Opti
     let mut updater =
         Updater { table, sources, edit, row_ends: vec![None; table.originals.len()], warnings: Findings::default() };
     let mut faults = Findings::default();
-    let reading = table.read_source(&source, &mut faults, |entry| updater.refresh(&entry));
-    if let Some(reading) = reading.filter(|_| faults.is_empty()) {
-        updater.add_rows(&reading.layout);
+    let status = table.read_source(&source, &mut faults, |entry| updater.refresh(&entry));
+    if let Some(status) = status.filter(|_| faults.is_empty()) {
+        updater.add_rows(&status.layout);
         findings.extend(updater.warnings);
         return Some(updater.edit).filter(|edit| edit.is_new || !edit.replacements.is_empty());
     }

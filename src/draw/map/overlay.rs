@@ -7,7 +7,7 @@ use super::View;
 use super::canvas::{Colour, blend, frame, label, label_reach, ring};
 use super::painter::has_art;
 use super::view::outline;
-use crate::rules::map::{Ground, Reach};
+use crate::rules::map::{Ground, Reachability};
 use crate::script::{MapId, Tile};
 use crate::world::{EntityKind, Map, Point, Terrain, World};
 
@@ -22,7 +22,7 @@ pub fn annotate(
     view: View,
     world: &World,
     id: MapId,
-    reach: Option<&Reach<Ground>>,
+    reach: Option<&Reachability<Ground>>,
     faults: &[(usize, Tile)],
 ) {
     let map = &world.maps[id];

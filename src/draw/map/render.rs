@@ -5,7 +5,7 @@ use crate::diagnostic::{Error, Report, did_you_mean, listed};
 use crate::draw::png;
 use crate::project::Project;
 use crate::rules::Checks;
-use crate::rules::map::Reach;
+use crate::rules::map::Reachability;
 use crate::script::{MapId, normalized};
 use crate::world::Map;
 
@@ -61,7 +61,7 @@ pub fn render(project: &Project, id: MapId, scale: f64, bare: bool) -> Result<Re
         let numbered = rendering.report.diagnostics().iter().zip(1..);
         let faults: Vec<_> =
             numbered.filter_map(|(fault, number)| Some((number, marks.tile(&fault.finding, id)?))).collect();
-        let reach = Reach::from_start(world).or_else(|| Reach::from_landings(world, id));
+        let reach = Reachability::from_start(world).or_else(|| Reachability::from_landings(world, id));
         annotate(&mut image, view, world, id, reach.as_ref(), &faults);
     }
     Ok(Rendering { png: Some(png::encode(&image)?), ..rendering })

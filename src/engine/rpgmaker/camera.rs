@@ -1,14 +1,14 @@
 //! The part of the map that is on the screen. It bears on play, as only events near it move by themselves.
 
 use super::Machine;
-use super::character::{Character, Point, pace};
+use super::character::{Character, Coordinates, pace};
 use crate::script::Tile;
 use crate::world::Direction;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Camera {
     /// The top left corner.
-    corner: Point,
+    corner: Coordinates,
     scroll: Option<Scroll>,
 }
 
@@ -78,9 +78,9 @@ impl Camera {
 }
 
 /// The screen's width and height in tiles, which MZ rounds to sixteenths.
-pub fn screen_in_tiles(system: &crate::world::rpgmaker::System) -> Point {
+pub fn screen_in_tiles(system: &crate::world::rpgmaker::System) -> Coordinates {
     let tiles = |pixels: f64| (pixels / system.tile_size * 16.0).round() / 16.0;
-    Point { x: tiles(system.screen.0), y: tiles(system.screen.1) }
+    Coordinates { x: tiles(system.screen.0), y: tiles(system.screen.1) }
 }
 
 impl Machine<'_> {
@@ -94,13 +94,13 @@ impl Machine<'_> {
 
     pub(super) fn centre_camera(&mut self, tile: Tile) {
         self.scene.camera.corner =
-            Point { x: self.across().corner_around(tile.x), y: self.down().corner_around(tile.y) };
+            Coordinates { x: self.across().corner_around(tile.x), y: self.down().corner_around(tile.y) };
     }
 
     /// In tiles from the screen's corner.
-    pub(super) fn on_screen(&self, character: &Character) -> Point {
+    pub(super) fn on_screen(&self, character: &Character) -> Coordinates {
         let (place, corner) = (character.drawn_at, self.scene.camera.corner);
-        Point { x: self.across().on_screen(place.x, corner.x), y: self.down().on_screen(place.y, corner.y) }
+        Coordinates { x: self.across().on_screen(place.x, corner.x), y: self.down().on_screen(place.y, corner.y) }
     }
 
     /// Whether it is at most a screen's length from the middle of the screen.
@@ -113,20 +113,20 @@ impl Machine<'_> {
     }
 
     /// Where its feet are drawn, in pixels.
-    pub(super) fn screen_pixel(&self, character: &Character) -> Point {
+    pub(super) fn screen_pixel(&self, character: &Character) -> Coordinates {
         let (place, size) = (self.on_screen(character), self.data.system.tile_size);
         let raised = if character.is_object { 0.0 } else { 6.0 };
         let whole = |pixel: f64| if self.is_mz() { pixel.floor() } else { (pixel + 0.5).floor() };
-        Point {
+        Coordinates {
             x: whole(place.x * size + size / 2.0),
             y: whole(place.y * size + size - raised - character.jump_height()),
         }
     }
 
-    pub(super) fn follow_player(&mut self, before: Point) {
+    pub(super) fn follow_player(&mut self, before: Coordinates) {
         let (now, corner) = (self.on_screen(&self.scene.player), self.scene.camera.corner);
         let x = self.across().following(corner.x, before.x, now.x);
-        self.scene.camera.corner = Point { x, y: self.down().following(corner.y, before.y, now.y) };
+        self.scene.camera.corner = Coordinates { x, y: self.down().following(corner.y, before.y, now.y) };
     }
 
     /// A scroll ends early at the map's edge.

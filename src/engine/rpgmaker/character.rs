@@ -18,23 +18,23 @@ pub enum Who {
 
 /// A place in tiles, which may lie between two.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Point {
+pub struct Coordinates {
     pub x: f64,
     pub y: f64,
 }
 
-impl Eq for Point {}
+impl Eq for Coordinates {}
 
-impl Hash for Point {
+impl Hash for Coordinates {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         // Adding 0 makes both zeros one.
         ((self.x + 0.0).to_bits(), (self.y + 0.0).to_bits()).hash(hasher);
     }
 }
 
-impl From<Tile> for Point {
-    fn from(tile: Tile) -> Point {
-        Point { x: tile.x.into(), y: tile.y.into() }
+impl From<Tile> for Coordinates {
+    fn from(tile: Tile) -> Coordinates {
+        Coordinates { x: tile.x.into(), y: tile.y.into() }
     }
 }
 
@@ -42,7 +42,7 @@ impl From<Tile> for Point {
 pub struct Character {
     /// A step takes it to the next tile at once, and `drawn_at` then catches up.
     pub tile: Tile,
-    pub(super) drawn_at: Point,
+    pub(super) drawn_at: Coordinates,
     pub direction: Direction,
     pub(super) direction_fix: bool,
     pub through: bool,
@@ -62,7 +62,7 @@ impl Default for Character {
     fn default() -> Character {
         Character {
             tile: Tile::default(),
-            drawn_at: Point::default(),
+            drawn_at: Coordinates::default(),
             direction: Direction::Down,
             direction_fix: false,
             through: false,
@@ -100,7 +100,7 @@ pub fn pace(speed: i32) -> f64 {
 
 impl Character {
     pub(super) fn is_moving(&self) -> bool {
-        self.drawn_at != Point::from(self.tile)
+        self.drawn_at != Coordinates::from(self.tile)
     }
 
     pub(super) fn is_jumping(&self) -> bool {
@@ -150,7 +150,7 @@ impl Character {
 
     /// One frame of a jump or a step.
     pub(super) fn glide(&mut self, map: &Map, is_dashing: bool) {
-        let goal = Point::from(self.tile);
+        let goal = Coordinates::from(self.tile);
         if self.is_jumping() {
             self.jump_frames -= 1;
             let left = f64::from(self.jump_frames);
@@ -162,7 +162,7 @@ impl Character {
         } else if self.drawn_at != goal {
             let pace = pace(i32::from(self.speed) + i32::from(is_dashing));
             let toward = |from: f64, to: f64| if to < from { (from - pace).max(to) } else { (from + pace).min(to) };
-            self.drawn_at = Point { x: toward(self.drawn_at.x, goal.x), y: toward(self.drawn_at.y, goal.y) };
+            self.drawn_at = Coordinates { x: toward(self.drawn_at.x, goal.x), y: toward(self.drawn_at.y, goal.y) };
         }
     }
 }

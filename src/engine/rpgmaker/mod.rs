@@ -61,7 +61,7 @@ pub struct Engine<'d> {
     /// The lists that throw as soon as they start, each with the command that is the cause.
     failing_preloads: FxHashMap<Owner, Site>,
     /// In tiles.
-    screen: character::Point,
+    screen: character::Coordinates,
     /// Stands in for the map until the first one is loaded.
     no_map: Map,
 }

@@ -7,11 +7,12 @@ use crate::world::{Area, Movement};
 pub struct Destination {
     pub map: MapId,
     pub area: Area,
-    pub approach: Approach,
+    pub arrival: Arrival,
 }
 
+/// Which tiles count as having arrived.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Approach {
+pub enum Arrival {
     Onto,
     /// The tiles beside the area will do as well.
     Beside,
@@ -28,13 +29,13 @@ pub fn is_met_from_beside(game: &mut Game, id: EntityId) -> bool {
 impl Destination {
     pub fn of(game: &mut Game, place: Place) -> Destination {
         let map = game.world().map_of(place);
-        let (area, approach) = match place {
-            Place::Map(_) => (game.world().maps[map].terrain.bounds(), Approach::Onto),
-            Place::Tile(_, tile) => (Area::of(tile), Approach::Onto),
-            Place::Entity(entity) if is_met_from_beside(game, entity) => (game.area_of(entity), Approach::Beside),
-            Place::Entity(entity) => (game.area_of(entity), Approach::Onto),
+        let (area, arrival) = match place {
+            Place::Map(_) => (game.world().maps[map].terrain.bounds(), Arrival::Onto),
+            Place::Tile(_, tile) => (Area::of(tile), Arrival::Onto),
+            Place::Entity(entity) if is_met_from_beside(game, entity) => (game.area_of(entity), Arrival::Beside),
+            Place::Entity(entity) => (game.area_of(entity), Arrival::Onto),
         };
-        Destination { map, area, approach }
+        Destination { map, area, arrival }
     }
 
     /// This destination without the sides of a large entity that are too far from its centre to talk to it.
@@ -42,14 +43,14 @@ impl Destination {
     pub fn near_centre(&self, game: &Game) -> Option<Destination> {
         let Area { at, width, height } = self.area;
         let middles = [Tile::new(at.x + width as i32 / 2, at.y - 1), Tile::new(at.x - 1, at.y + height as i32 / 2)];
-        let is_large = self.approach == Approach::Beside && self.area.cells() > 1;
+        let is_large = self.arrival == Arrival::Beside && self.area.cells() > 1;
         (is_large && middles.into_iter().any(|tile| self.is_in_radius(game, tile, true)))
-            .then_some(Destination { approach: Approach::NearCentre, ..*self })
+            .then_some(Destination { arrival: Arrival::NearCentre, ..*self })
     }
 
     pub fn holds_at(&self, map: MapId, tile: Tile) -> bool {
         map == self.map
-            && if self.approach == Approach::Onto { self.area.contains(tile) } else { Engine::reaches(tile, self.area) }
+            && if self.arrival == Arrival::Onto { self.area.contains(tile) } else { Engine::reaches(tile, self.area) }
     }
 
     pub(super) fn ends_at(&self, game: &Game, map: MapId, tile: Tile) -> bool {
@@ -60,10 +61,10 @@ impl Destination {
                 && self.is_in_radius(game, tile, false)
                 && !game.engine.occupants(map, self.area.at).is_empty()
         };
-        match self.approach {
-            Approach::Onto => self.holds_at(map, tile),
-            Approach::Beside => self.holds_at(map, tile) || is_in_earshot(),
-            Approach::NearCentre => self.holds_at(map, tile) && self.is_in_radius(game, tile, true) || is_in_earshot(),
+        match self.arrival {
+            Arrival::Onto => self.holds_at(map, tile),
+            Arrival::Beside => self.holds_at(map, tile) || is_in_earshot(),
+            Arrival::NearCentre => self.holds_at(map, tile) && self.is_in_radius(game, tile, true) || is_in_earshot(),
         }
     }
 

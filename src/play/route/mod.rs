@@ -12,7 +12,7 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-pub use destination::{Approach, Destination, is_met_from_beside};
+pub use destination::{Arrival, Destination, is_met_from_beside};
 use flood::{Flood, Start};
 pub use native::{plan, quiet};
 

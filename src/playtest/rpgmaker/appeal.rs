@@ -1,7 +1,7 @@
 //! How much a line of play wants to run a list, or to give an answer.
 
 use super::course::{CommandNumbers, Course};
-use super::preview::{Outlook, Preview, Sight};
+use super::preview::{Outlook, Preview, Foreseen};
 use super::tester::{Plan, RpgTester};
 use crate::engine::rpgmaker::Machine;
 use crate::playtest::tester::{Turn, key};
@@ -59,11 +59,11 @@ impl Judge<'_, '_> {
     pub fn of_list(&mut self, owner: Owner) -> (Option<Lure>, Outlook) {
         let mut outlook = Outlook::default();
         let mut weighing = Weighing::new(self, owner);
-        let mut see = |sight| {
-            if let Sight::Command(_, command) = sight {
+        let mut see = |foreseen| {
+            if let Foreseen::Command(_, command) = foreseen {
                 outlook.add(&command.op, owner.map());
             }
-            weighing.see(sight);
+            weighing.see(foreseen);
         };
         let read = Preview::new(self.course.data, self.machine, owner.event(), &mut see).of_list(owner);
         let best = weighing.best;
@@ -73,7 +73,7 @@ impl Judge<'_, '_> {
 
     pub fn of_answer(&self, question: Site, event: Option<(u32, u32)>, answer: i32) -> Option<Lure> {
         let mut weighing = Weighing::new(self, question.owner);
-        Preview::new(self.course.data, self.machine, event, &mut |sight| weighing.see(sight))
+        Preview::new(self.course.data, self.machine, event, &mut |foreseen| weighing.see(foreseen))
             .of_answer(question, answer);
         weighing.best
     }
@@ -96,7 +96,7 @@ impl Judge<'_, '_> {
     }
 }
 
-/// Finds the best lure among the sights of one preview.
+/// Finds the best lure in what one preview foresees.
 struct Weighing<'j, 'a, 'e> {
     judge: &'j Judge<'a, 'e>,
     source: Owner,
@@ -114,17 +114,17 @@ impl<'j, 'a, 'e> Weighing<'j, 'a, 'e> {
         self.best.is_none_or(|best| best.appeal < appeal)
     }
 
-    fn see(&mut self, sight: Sight) {
+    fn see(&mut self, foreseen: Foreseen) {
         let judge = self.judge;
-        match sight {
-            Sight::Write(cell, value) if self.wants(Appeal::Milestone) => {
+        match foreseen {
+            Foreseen::Write(cell, value) if self.wants(Appeal::Milestone) => {
                 self.best = judge.of_write(cell, value, self.source);
             }
-            Sight::Write(..) => {}
-            Sight::Command(site, _) if judge.plan.errand == Some(site) => {
+            Foreseen::Write(..) => {}
+            Foreseen::Command(site, _) if judge.plan.errand == Some(site) => {
                 self.best = Some(Lure { appeal: Appeal::Errand, key: key(("errand", site)) });
             }
-            Sight::Command(site, _) => {
+            Foreseen::Command(site, _) => {
                 let number = self.numbers.of(judge.course, site);
                 if judge.course.uncounted.contains(number) {
                     return;

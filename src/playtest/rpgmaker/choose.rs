@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::appeal::{Appeal, Judge, Lure, count_try};
 use super::course::Course;
 use super::driver::Move;
-use super::errand::Planner;
+use super::errand::ErrandSearch;
 use super::geography::Zone;
 use super::reach::Reach;
 use super::tester::{Line, Plan, RpgTester};
@@ -37,7 +37,7 @@ struct Candidate {
 }
 
 /// What the player could do from here.
-pub struct Options {
+pub struct Prospects {
     candidates: Vec<Candidate>,
     /// Some event or item may lead off the map.
     pub may_leave: bool,
@@ -96,14 +96,14 @@ impl<'e> Chooser<'_, '_, 'e> {
         Some(exit.by)
     }
 
-    pub fn options(&mut self, reach: &Reach) -> Options {
-        let mut options = self.with_judge(|judge| events_and_items(judge, reach));
+    pub fn prospects(&mut self, reach: &Reach) -> Prospects {
+        let mut prospects = self.with_judge(|judge| events_and_items(judge, reach));
         let map = self.line.game.state.scene.map;
         if let Some(tile) = self.unwalked_tile(reach) {
             let lure = Lure { appeal: Appeal::NewTile, key: key((map, tile)) };
             let is_hopeful = !self.turn.is_thorough && self.turn.tries.count(lure.key) < 2;
             let chosen = Move::Walk(MapTile { map, tile });
-            options.candidates.push(Candidate {
+            prospects.candidates.push(Candidate {
                 chosen,
                 lure: is_hopeful.then_some(lure),
                 key: key((reach.zone, "walk")),
@@ -119,7 +119,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             let lure = Lure { appeal: Appeal::NewSide, key: key((reach.zone, tile.x / 4, tile.y / 4)) };
             let lure = (self.turn.tries.count(lure.key) == 0).then_some(lure);
             let chosen = Move::Moor(MapTile { map, tile }, facing);
-            options.candidates.push(Candidate {
+            prospects.candidates.push(Candidate {
                 chosen,
                 lure,
                 key: key((reach.zone, "moor")),
@@ -127,7 +127,7 @@ impl<'e> Chooser<'_, '_, 'e> {
                 distance: 0,
             });
         }
-        options
+        prospects
     }
 
     /// Where a parallel event watches the player, any tile may set something off. Most often that is at the map's edge.
@@ -147,8 +147,8 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 
     /// Also says what the move is worth if it finds nothing new.
-    pub fn choose(&mut self, reach: &Reach, mut options: Options) -> (Move, Yield) {
-        if let Some(chosen) = self.follow_lure(&options, Appeal::Milestone) {
+    pub fn choose(&mut self, reach: &Reach, mut prospects: Prospects) -> (Move, Yield) {
+        if let Some(chosen) = self.follow_lure(&prospects, Appeal::Milestone) {
             return chosen;
         }
         if self.plan.moves_at_random == 0 {
@@ -157,14 +157,14 @@ impl<'e> Chooser<'_, '_, 'e> {
                 return chosen;
             }
         }
-        if let Some(chosen) = self.follow_lure(&options, Appeal::NewTile) {
+        if let Some(chosen) = self.follow_lure(&prospects, Appeal::NewTile) {
             return chosen;
         }
         if self.plan.moves_at_random == 0 {
             if self.find_errand() {
-                options = self.options(reach);
+                prospects = self.prospects(reach);
             }
-            let chosen = self.follow_lure(&options, Appeal::Errand).or_else(|| self.set_out(reach, Appeal::NewTile));
+            let chosen = self.follow_lure(&prospects, Appeal::Errand).or_else(|| self.set_out(reach, Appeal::NewTile));
             if let Some(chosen) = chosen {
                 return chosen;
             }
@@ -172,13 +172,13 @@ impl<'e> Chooser<'_, '_, 'e> {
             self.plan.moves_at_random = MOVES_AT_RANDOM;
         }
         self.plan.moves_at_random -= 1;
-        (self.least_tried(reach, &options), Yield::Nothing)
+        (self.least_tried(reach, &prospects), Yield::Nothing)
     }
 
-    fn follow_lure(&mut self, options: &Options, least: Appeal) -> Option<(Move, Yield)> {
+    fn follow_lure(&mut self, prospects: &Prospects, least: Appeal) -> Option<(Move, Yield)> {
         const STEPS_OF_NOISE: u64 = 24;
         let mut best = None;
-        for candidate in &options.candidates {
+        for candidate in &prospects.candidates {
             let Some(lure) = candidate.lure.filter(|lure| lure.appeal >= least) else { continue };
             let nearness = u64::MAX - u64::from(candidate.distance) - self.turn.dice.below(STEPS_OF_NOISE);
             // A thorough line finishes with a place before it leaves, as there may be no way back.
@@ -189,7 +189,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             }
         }
         let (_, lure, candidate) = best?;
-        self.keep_leads(candidate, options);
+        self.keep_leads(candidate, prospects);
         self.go_for(lure);
         self.turn.tries.add(candidate.key);
         let chosen = candidate.chosen;
@@ -202,11 +202,11 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 
     /// There may be no way back, and an event may run only once. So the game is kept for what else is new here.
-    fn keep_leads(&mut self, taken: Candidate, options: &Options) {
+    fn keep_leads(&mut self, taken: Candidate, prospects: &Prospects) {
         let page = self.page_of(taken.chosen).filter(|&page| self.course.has_sides(page));
         let mut side = None;
         let mut commands = None;
-        for other in options.candidates.iter().filter(|other| other.key != taken.key) {
+        for other in prospects.candidates.iter().filter(|other| other.key != taken.key) {
             if page.is_some() && self.page_of(other.chosen) == page {
                 side = side.or((self.turn.tries.count(other.key) == 0).then_some(other.key));
             } else if let Some(lure) = other.lure.filter(|lure| taken.displaces && lure.appeal == Appeal::NewCommands) {
@@ -240,7 +240,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             }
             let Some(aim) = self.plan.aim else { continue };
             self.turn.work += 20;
-            self.plan.errand = Planner::errand_for(self.course, &self.line.game.facts, self.turn.dice, aim);
+            self.plan.errand = ErrandSearch::errand_for(self.course, &self.line.game.facts, self.turn.dice, aim);
             // With nothing in its way, the aim is a lure like any other.
             if self.plan.errand.is_some_and(|errand| errand != aim) {
                 self.plan.errands_run += 1;
@@ -260,9 +260,9 @@ impl<'e> Chooser<'_, '_, 'e> {
         Some(aim)
     }
 
-    fn least_tried(&mut self, reach: &Reach, options: &Options) -> Move {
+    fn least_tried(&mut self, reach: &Reach, prospects: &Prospects) -> Move {
         let map = self.line.game.state.scene.map;
-        let mut moves: Vec<(Move, u64)> = options.candidates.iter().map(|each| (each.chosen, each.key)).collect();
+        let mut moves: Vec<(Move, u64)> = prospects.candidates.iter().map(|each| (each.chosen, each.key)).collect();
         let stroll = self.turn.any_of(&reach.tiles[1..]).map(|&tile| Move::Walk(MapTile { map, tile }));
         moves.extend(stroll.map(|stroll| (stroll, key((reach.zone, "walk")))));
         let press = self.turn.any_of(&self.course.buttons).map(|&button| Input::Press(button));
@@ -279,15 +279,15 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 }
 
-fn events_and_items(judge: &mut Judge, reach: &Reach) -> Options {
+fn events_and_items(judge: &mut Judge, reach: &Reach) -> Prospects {
     let machine = judge.machine;
-    let mut options = Options { candidates: Vec::new(), may_leave: false, has_free_exit: false };
+    let mut prospects = Prospects { candidates: Vec::new(), may_leave: false, has_free_exit: false };
     for each in machine.events_in_play().filter(|each| each.page.trigger.is_by_player() && each.page.can_start()) {
         let approaches = reach.approaches(machine, each.body.tile, each.body.priority);
         let Some((page, _)) = machine.page_of(each.index).filter(|_| !approaches.is_empty()) else { continue };
         let (lure, outlook) = judge.of_list(page);
-        options.may_leave |= outlook.leaves;
-        options.has_free_exit |= outlook.leaves && is_free_exit(each.page);
+        prospects.may_leave |= outlook.leaves;
+        prospects.has_free_exit |= outlook.leaves && is_free_exit(each.page);
         // A block that has been pushed has new sides on each tile, and again once more of a puzzle is solved.
         let is_pushed = each.body.tile != each.event.tile && !each.page.wanders();
         let pushed = is_pushed.then_some((each.body.tile, judge.milestones.count() / MILESTONES_A_PUZZLE));
@@ -299,15 +299,15 @@ fn events_and_items(judge: &mut Judge, reach: &Reach) -> Options {
             let lure = lure.or((has_sides && tries == 0).then_some(side));
             // Of the sides of one event, the one that has been tried least counts as nearest.
             let distance = reach.distance(approach.from).unwrap_or(0) + tries.min(4) * 32;
-            options.candidates.push(Candidate { chosen, lure, key: side.key, displaces: outlook.displaces, distance });
+            prospects.candidates.push(Candidate { chosen, lure, key: side.key, displaces: outlook.displaces, distance });
         }
     }
     for id in machine.usable_items() {
         for &called in judge.course.data.items.get(id).iter().flat_map(|item| &item.common_events) {
             let (lure, outlook) = judge.of_list(Owner::CommonEvent(called));
-            options.may_leave |= outlook.leaves;
+            prospects.may_leave |= outlook.leaves;
             let chosen = Move::Send(Input::Use(id));
-            options.candidates.push(Candidate {
+            prospects.candidates.push(Candidate {
                 chosen,
                 lure,
                 key: key((reach.zone, chosen)),
@@ -316,7 +316,7 @@ fn events_and_items(judge: &mut Judge, reach: &Reach) -> Options {
             });
         }
     }
-    options
+    prospects
 }
 
 fn is_free_exit(page: &Page) -> bool {

@@ -24,17 +24,17 @@ fn branch_tests(data: &Data, site: Site) -> Vec<Test> {
     tests
 }
 
-pub struct Planner<'a> {
+pub struct ErrandSearch<'a> {
     course: &'a Course<'a>,
     facts: &'a Facts,
     dice: &'a mut Dice,
     visits: u32,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> ErrandSearch<'a> {
     /// A command that could run now and that brings `aim` nearer, which may be `aim` itself.
     pub fn errand_for(course: &'a Course<'a>, facts: &'a Facts, dice: &'a mut Dice, aim: Site) -> Option<Site> {
-        Planner { course, facts, dice, visits: 0 }.regress(aim, 0)
+        ErrandSearch { course, facts, dice, visits: 0 }.regress(aim, 0)
     }
 
     fn regress(&mut self, site: Site, depth: u32) -> Option<Site> {

@@ -50,8 +50,9 @@ pub fn holder(game: &mut Game) -> (Option<Site>, Option<Owner>) {
     }
 }
 
+/// What has begun, run and been blocked while the inputs were tried.
 #[derive(Default)]
-struct Watch {
+struct RunLog {
     began: BTreeSet<Owner>,
     /// Those that have run, by list and by whether that ran in parallel.
     commands: Vec<((Owner, bool), FixedBitSet)>,
@@ -61,7 +62,7 @@ struct Watch {
     blocks: Vec<(Who, Site, (usize, Tile, Blocker))>,
 }
 
-impl Watch {
+impl RunLog {
     /// An endless loop comes here millions of times, and lists come in the same order in each frame.
     fn note_command(&mut self, site: Site, in_parallel: bool) {
         let list = (site.owner, in_parallel);
@@ -83,7 +84,7 @@ impl Watch {
     }
 }
 
-impl Observer for Watch {
+impl Observer for RunLog {
     fn notice(&mut self, notice: Notice) {
         match notice {
             Notice::Began(owner) => _ = self.began.insert(owner),
@@ -111,9 +112,9 @@ pub fn examine<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Opti
 
 fn search<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Option<Freeze> {
     // Waiting alone ends a long scene, at a tenth of the cost.
-    close(course, game, &[Input::Wait], &mut Watch::default(), work)?;
+    try_all(course, game, &[Input::Wait], &mut RunLog::default(), work)?;
     let every_input: Vec<Input> = Button::all().map(Input::Press).chain([Input::Wait]).collect();
-    let mut last = close(course, game, &every_input, &mut Watch::default(), work)?;
+    let mut last = try_all(course, game, &every_input, &mut RunLog::default(), work)?;
     for _ in 0..MINUTES_OF_GRACE {
         if *last.status() == Status::Busy {
             let mut nobody = ();
@@ -123,13 +124,13 @@ fn search<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Option<Fr
         }
     }
     // By now all that ran only once is over, so what still runs is the cause.
-    let mut watch = Watch::default();
-    close(course, &last, &[Input::Wait], &mut watch, work)?;
+    let mut log = RunLog::default();
+    try_all(course, &last, &[Input::Wait], &mut log, work)?;
     let route = last.machine().route_holding_player().map(|(who, site)| {
-        let block = watch.blocks.iter().find(|&&(own, route, _)| (own, route) == (who, site));
+        let block = log.blocks.iter().find(|&&(own, route, _)| (own, route) == (who, site));
         HeldRoute { who, site, block: block.map(|&(.., block)| block) }
     });
-    let mut holders = watch.began.clone();
+    let mut holders = log.began.clone();
     if last.state.scene.running().is_some() {
         holders.extend(last.state.tally.last_begun);
     }
@@ -137,17 +138,17 @@ fn search<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Option<Fr
         holders,
         route,
         asks: last.status().asks(),
-        looping: watch.sites(false),
-        in_parallel: watch.sites(true),
+        looping: log.sites(false),
+        in_parallel: log.sites(true),
     })
 }
 
 /// Gives each input in each state that can follow. If the player is free in none, gives the last.
-fn close<'e>(
+fn try_all<'e>(
     course: &Course<'e>,
     start: &Game<'e>,
     inputs: &[Input],
-    watch: &mut Watch,
+    log: &mut RunLog,
     work: &mut u64,
 ) -> Option<Game<'e>> {
     let mut seen = FxHashSet::default();
@@ -165,15 +166,15 @@ fn close<'e>(
         }
         let offered = if status.asks() { answers(course, &game.machine()) } else { inputs.to_vec() };
         for input in offered {
-            let commands_before = watch.command_count;
+            let commands_before = log.command_count;
             let mut after = game.clone();
-            let mut driver = Driver::new(course, &mut after, watch);
+            let mut driver = Driver::new(course, &mut after, log);
             driver.send(input);
             *work += driver.work;
             if *work > MOST_WORK || *after.status() == Status::Ready {
                 return None;
             }
-            if seen.insert(fingerprint(course, &mut after)) || watch.command_count > commands_before {
+            if seen.insert(fingerprint(course, &mut after)) || log.command_count > commands_before {
                 waiting.push_back(after);
             }
         }

@@ -11,7 +11,7 @@ const DEEPEST_CALL: u32 = 4;
 /// So many commands are read at most.
 const LONGEST: u32 = 2000;
 
-pub enum Sight<'d> {
+pub enum Foreseen<'d> {
     Command(Site, &'d Command),
     /// The cell would change to this value.
     Write(Cell, f64),
@@ -33,7 +33,7 @@ pub struct Preview<'a, 'm, 'd> {
     event: Option<(u32, u32)>,
     /// `None` for a value that is not known.
     written: FxHashMap<Cell, Option<f64>>,
-    see: &'a mut dyn FnMut(Sight<'d>),
+    see: &'a mut dyn FnMut(Foreseen<'d>),
     commands_read: u32,
 }
 
@@ -43,7 +43,7 @@ impl<'a, 'm, 'd> Preview<'a, 'm, 'd> {
         data: &'d Data,
         machine: &'a Machine<'m>,
         event: Option<(u32, u32)>,
-        see: &'a mut dyn FnMut(Sight<'d>),
+        see: &'a mut dyn FnMut(Foreseen<'d>),
     ) -> Preview<'a, 'm, 'd> {
         Preview { data, machine, event, written: FxHashMap::default(), see, commands_read: 0 }
     }
@@ -105,7 +105,7 @@ impl<'a, 'm, 'd> Preview<'a, 'm, 'd> {
         let mut index = start.index;
         while let Some(command) = commands.get(index).filter(|_| self.commands_read < LONGEST) {
             self.commands_read += 1;
-            (self.see)(Sight::Command(start.owner.at(index), command));
+            (self.see)(Foreseen::Command(start.owner.at(index), command));
             let indent = usize::from(command.indent);
             branches.resize(indent + 1, Branch::Passed);
             let open_branch = branches[..indent].iter().rposition(|&branch| branch == Branch::Open);
@@ -165,7 +165,7 @@ impl<'a, 'm, 'd> Preview<'a, 'm, 'd> {
             };
             let after = after.map(|value| if let Cell::Variable(_) = cell { value } else { value.max(0.0) });
             if after != before {
-                after.into_iter().for_each(|value| (self.see)(Sight::Write(cell, value)));
+                after.into_iter().for_each(|value| (self.see)(Foreseen::Write(cell, value)));
                 self.written.insert(cell, after.filter(|_| is_certain));
             }
         }
@@ -197,8 +197,8 @@ pub struct Outlook {
 impl Outlook {
     pub fn of(data: &Data, machine: &Machine, owner: Owner) -> Outlook {
         let mut outlook = Outlook::default();
-        let mut see = |sight| {
-            if let Sight::Command(_, command) = sight {
+        let mut see = |foreseen| {
+            if let Foreseen::Command(_, command) = foreseen {
                 outlook.add(&command.op, owner.map());
             }
         };

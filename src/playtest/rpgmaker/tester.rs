@@ -250,12 +250,12 @@ impl<'e> Chooser<'_, '_, 'e> {
         let (chosen, worth) = match self.travel_on(&reach) {
             Some(chosen) => (chosen, Yield::Travel),
             None => {
-                let options = self.options(&reach);
-                if !options.has_free_exit && !first_maps.contains(&zone.map) {
-                    self.look_for_trap(&reach, options.may_leave);
+                let prospects = self.prospects(&reach);
+                if !prospects.has_free_exit && !first_maps.contains(&zone.map) {
+                    self.look_for_trap(&reach, prospects.may_leave);
                 }
                 self.turn.keep(reach.zone, self.line.milestones.count(), self.line);
-                self.choose(&reach, options)
+                self.choose(&reach, prospects)
             }
         };
         let exit = Exit { by: chosen, page: self.page_of(chosen), answers: Vec::new(), to: 0 };

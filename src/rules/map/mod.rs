@@ -16,7 +16,7 @@ mod unused_convention;
 pub(super) mod ways;
 
 pub use ground::Ground;
-pub use reach::Reach;
+pub use reach::Reachability;
 
 use super::Rule;
 use crate::diagnostic::Findings;
@@ -59,7 +59,7 @@ pub fn check(world: &World, findings: &mut Findings) {
     landing::check(&ground, findings);
     blocked_trigger::check(&ground, findings);
     patrol::check(&ground, findings);
-    if let Some(reach) = Reach::from_start(world) {
+    if let Some(reach) = Reachability::from_start(world) {
         unreachable::check(&reach, findings);
         one_way_trap::check(&reach, findings);
     }

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Reach;
+use super::Reachability;
 use super::ground::Ground;
 use super::passability::{Along, Passability};
 use super::ways::{Node, TravelGraph};
@@ -51,7 +51,7 @@ rule! {
     MapOneWayTrap
 }
 
-pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
+pub fn check(reach: &Reachability<Ground>, findings: &mut Findings) {
     let ways = &reach.ways;
     let safe = safe_nodes(reach);
     if reach.has_unknown_scripts() || ways.warps_from_anywhere && safe.contains(ways.scripts()) {
@@ -65,7 +65,7 @@ pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
 /// The areas from which nothing `safe` can be reached.
 ///
 /// Each is given once, by one of its entrances: the tile or warp before the area, and the area's first tile.
-pub fn traps<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
+pub fn traps<G: Passability>(reach: &Reachability<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
     let ways = &reach.ways;
     let mut traps = Vec::new();
     let mut reported = safe.clone();
@@ -85,7 +85,7 @@ pub fn traps<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node,
 }
 
 /// The nodes from which the player may get back to the start, or to the goal, or to somewhere not known.
-fn safe_nodes(reach: &Reach<Ground>) -> FixedBitSet {
+fn safe_nodes(reach: &Reachability<Ground>) -> FixedBitSet {
     let ways = &reach.ways;
     let world = ways.ground.world;
     let mut seeds: Vec<Node> = world.maps.ids().iter().map(|map| ways.whole(map)).chain([ways.unknown()]).collect();
@@ -112,7 +112,7 @@ fn named_tiles(ways: &TravelGraph<Ground>, part: &Expr) -> Vec<Node> {
 }
 
 /// Each step of no return: the tile or warp that it starts from, and the unsafe tile that it leads to.
-fn entries<G: Passability>(reach: &Reach<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
+fn entries<G: Passability>(reach: &Reachability<G>, safe: &FixedBitSet) -> Vec<(Node, Node)> {
     let ways = &reach.ways;
     let mut entries = Vec::new();
     for entry in reach.certain.difference(safe).filter(|&node| ways.place(node).is_some()) {

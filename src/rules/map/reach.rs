@@ -8,7 +8,7 @@ use super::ways::{Node, TravelGraph};
 use crate::script::{MapId, Tile};
 use crate::world::World;
 
-pub struct Reach<G> {
+pub struct Reachability<G> {
     pub(in crate::rules) ways: TravelGraph<G>,
     pub(in crate::rules) start: Vec<Node>,
     /// The nodes that the player can get to by steps, and by warps whose landings are known.
@@ -17,8 +17,8 @@ pub struct Reach<G> {
     pub(in crate::rules) possible: FixedBitSet,
 }
 
-impl<G: Passability> Reach<G> {
-    pub fn new(ways: TravelGraph<G>, start: Vec<Node>) -> Reach<G> {
+impl<G: Passability> Reachability<G> {
+    pub fn new(ways: TravelGraph<G>, start: Vec<Node>) -> Reachability<G> {
         let mut certain = FixedBitSet::with_capacity(ways.len());
         ways.flood(&mut certain, start.iter().copied().chain([ways.scripts()]), Along::Forward);
         let mut possible = certain.clone();
@@ -26,7 +26,7 @@ impl<G: Passability> Reach<G> {
         loop {
             let entered: Vec<_> = left.extract_if(.., |&mut map| possible.contains(ways.whole(map))).collect();
             if entered.is_empty() {
-                return Reach { ways, start, certain, possible };
+                return Reachability { ways, start, certain, possible };
             }
             let tiles = entered.into_iter().flat_map(|map| ways.open_tiles(map, ways.ground.bounds(map)));
             ways.flood(&mut possible, tiles, Along::Forward);
@@ -43,7 +43,7 @@ impl<G: Passability> Reach<G> {
     }
 }
 
-impl<'w> Reach<Ground<'w>> {
+impl<'w> Reachability<Ground<'w>> {
     /// `None` unless the manifest has a sound start. Other games move the player in ways that their maps do not show.
     pub fn from_start(world: &'w World) -> Option<Self> {
         let address = world.settings.player.start.as_ref()?;
@@ -53,7 +53,7 @@ impl<'w> Reach<Ground<'w>> {
             return None;
         }
         let start = ways.arrivals(address, None);
-        Some(Reach::new(ways, start))
+        Some(Reachability::new(ways, start))
     }
 
     /// Starts from every landing on one map, even of a warp that is out of reach. `None` if no warp lands there.
@@ -64,7 +64,7 @@ impl<'w> Reach<Ground<'w>> {
             places.filter(|(to, _)| *to == map).flat_map(|(_, area)| ways.open_tiles(map, area)).collect();
         let mut certain = FixedBitSet::with_capacity(ways.len());
         ways.flood(&mut certain, start.iter().copied(), Along::Forward);
-        (!start.is_empty()).then(|| Reach { possible: certain.clone(), certain, start, ways })
+        (!start.is_empty()).then(|| Reachability { possible: certain.clone(), certain, start, ways })
     }
 
     /// Whether a broken file, or the game's own code, may lead to places that no known way does.

@@ -1,7 +1,7 @@
 //! `map::unreachable` and `map::unreachable-map`.
 
 use super::ground::{Ground, is_stray};
-use super::{Reach, blocked_trigger, describe};
+use super::{Reachability, blocked_trigger, describe};
 use crate::diagnostic::{Code, Findings};
 use crate::world::{Entity, EntityKind};
 
@@ -78,7 +78,7 @@ rule! {
     MAP = MapUnreachableMap
 }
 
-pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
+pub fn check(reach: &Reachability<Ground>, findings: &mut Findings) {
     if reach.is_open_ended() {
         return;
     }
@@ -113,7 +113,7 @@ pub fn check(reach: &Reach<Ground>, findings: &mut Findings) {
     }
 }
 
-fn is_cut_off(reach: &Reach<Ground>, entity: &Entity) -> bool {
+fn is_cut_off(reach: &Reachability<Ground>, entity: &Entity) -> bool {
     let ground = &reach.ways.ground;
     let matters = match &entity.kind {
         EntityKind::Bridge => false,

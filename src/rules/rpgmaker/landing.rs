@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::survey::{Survey, doubt};
 use super::trials::Trial;
-use super::ways::approaches;
+use super::ways::stances;
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::rules::map::blocked_start;
 use crate::rules::map::landing::{self, BadLanding};
@@ -107,7 +107,7 @@ fn judge(survey: &Survey, site: Site, to: MapTile, circumstance: &str) -> Option
         landing::judge(survey.routes.ground(), map, Area::of(to.tile), to.tile)?;
     // Rows of transfers along a map's edge often run on over its walls and its sea.
     let is_by_player = data.trigger(site.owner).is_some_and(Trigger::is_by_player);
-    if is_by_player && !survey.routes.reaches(site.owner) && survey.routes.approaches(site.owner).is_empty() {
+    if is_by_player && !survey.routes.reaches(site.owner) && survey.routes.stances(site.owner).is_empty() {
         return None;
     }
     let finding =
@@ -188,7 +188,7 @@ fn rescue_on_map(survey: &Survey, source: Option<Owner>, to: MapTile) -> Rescue 
     }
     for (owner, page) in data.pages_of_map(to.map).filter(|(_, page)| page.has_content()) {
         let comes_by = page.trigger == Trigger::EventTouch && page.wanders();
-        if comes_by || approaches(data, survey.routes.ground(), owner).iter().any(|each| each.from == to.tile) {
+        if comes_by || stances(data, survey.routes.ground(), owner).iter().any(|each| each.from == to.tile) {
             let is_talk = rescue_by_list(data, owner) == Rescue::None && data.changes_of_list(owner).is_empty();
             rescue = rescue.max(if is_talk {
                 Rescue::Perhaps("an event is within reach, but it only talks")

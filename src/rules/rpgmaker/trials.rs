@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::local_run::LocalRun;
 use super::survey::Survey;
-use super::ways::Approach;
+use super::ways::Stance;
 use super::witnesses;
 use crate::engine::rpgmaker::{Blocker, Input, Notice, Status, Who};
 use crate::script::Tile;
@@ -29,7 +29,7 @@ pub struct Trial {
 /// How a page comes to run.
 #[derive(Clone, Copy)]
 pub enum Opening {
-    SetOff(Approach),
+    SetOff(Stance),
     /// By this transfer, or else as the game starts.
     Arrival(Option<Site>, MapTile),
 }
@@ -55,10 +55,10 @@ pub struct Stuck {
 impl Opening {
     pub fn describe(self, data: &Data) -> String {
         match self {
-            Opening::SetOff(Approach { tile, facing, from }) if tile != from => {
+            Opening::SetOff(Stance { tile, facing, from }) if tile != from => {
                 format!("when the player steps {} onto {tile}", facing.name())
             }
-            Opening::SetOff(Approach { tile, facing, .. }) => {
+            Opening::SetOff(Stance { tile, facing, .. }) => {
                 format!("when the player is at {tile}, facing {}", facing.name())
             }
             Opening::Arrival(Some(door), to) => match door.owner.map() {
@@ -127,7 +127,7 @@ fn openings(survey: &Survey, owner: Owner) -> Vec<Opening> {
         let stays_put = !wanders
             && survey.causes.movers(map, event).iter().all(|&mover| mover == owner)
             && !survey.causes.influence.is_governed(map, event);
-        return survey.routes.approaches(owner).into_iter().filter(|_| stays_put).map(Opening::SetOff).collect();
+        return survey.routes.stances(owner).into_iter().filter(|_| stays_put).map(Opening::SetOff).collect();
     }
     // One that waits for what happens on its own map, or what a door sets, is met by the run of that.
     let is_door =
@@ -153,7 +153,7 @@ fn openings(survey: &Survey, owner: Owner) -> Vec<Opening> {
 fn attempt(survey: &Survey, owner: Owner, opening: Opening) -> Option<Attempt> {
     let (data, (map, event)) = (survey.data, owner.event()?);
     let mut run = match opening {
-        Opening::SetOff(Approach { tile, facing, .. }) => {
+        Opening::SetOff(Stance { tile, facing, .. }) => {
             LocalRun::stage(survey, MapTile { map, tile }, facing, &[owner])
         }
         Opening::Arrival(None, start) => LocalRun::stage(survey, start, Direction::Down, &[owner]),

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::ground::Ground;
 use super::survey::Causes;
-use crate::rules::map::Reach;
+use crate::rules::map::Reachability;
 use crate::rules::map::passability::{Along, Passability};
 use crate::rules::map::ways::{Node, TravelGraph};
 use crate::script::{MapId, Tile};
@@ -19,7 +19,7 @@ use crate::world::rpgmaker::*;
 
 pub struct Routes<'a> {
     data: &'a Data,
-    pub reach: Reach<Ground<'a>>,
+    pub reach: Reachability<Ground<'a>>,
     nodes: FxHashMap<Owner, Node>,
     /// In the order of their nodes.
     owners: Vec<Owner>,
@@ -33,7 +33,7 @@ pub struct Routes<'a> {
 
 /// Where the player stands, and which way they face, when they set off a page.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Approach {
+pub struct Stance {
     pub tile: Tile,
     pub facing: Direction,
     /// The tile that they stood on just before. For any event but one that is stepped on, that is the same.
@@ -58,7 +58,7 @@ impl<'a> Routes<'a> {
             data.commands(owner).iter().rev().find_map(|command| command.op.player_route()?.leaves_through())
         };
         let leave_through_on = owners.iter().copied().filter(|&owner| last_through(owner) == Some(true)).collect();
-        Routes { data, reach: Reach::new(ways, start), nodes, owners, landings, transfers_anywhere, leave_through_on }
+        Routes { data, reach: Reachability::new(ways, start), nodes, owners, landings, transfers_anywhere, leave_through_on }
     }
 
     pub fn ways(&self) -> &TravelGraph<Ground<'a>> {
@@ -97,14 +97,14 @@ impl<'a> Routes<'a> {
     }
 
     /// Those that a player could take: on a map that can be entered, only from tiles that can be reached.
-    pub fn approaches(&self, owner: Owner) -> Vec<Approach> {
+    pub fn stances(&self, owner: Owner) -> Vec<Stance> {
         let Some(map) = owner.map().and_then(|map| self.ground().id(map)) else { return Vec::new() };
         let is_entered = self.reach.enters(map);
-        let mut approaches = approaches(self.data, self.ground(), owner);
-        approaches.retain(|each| {
+        let mut stances = stances(self.data, self.ground(), owner);
+        stances.retain(|each| {
             self.ways().node(map, each.tile).is_some_and(|node| !is_entered || self.reach.possible.contains(node))
         });
-        approaches
+        stances
     }
 
     /// Adds to `seen` all that `seeds` lead to, with every tile of each map that is entered at an unknown place.
@@ -156,7 +156,7 @@ impl<'a> Routes<'a> {
 }
 
 /// Of an event that stands where the editor put it. Some may be from tiles that nobody can stand on.
-pub fn approaches(data: &Data, ground: &Ground, owner: Owner) -> Vec<Approach> {
+pub fn stances(data: &Data, ground: &Ground, owner: Owner) -> Vec<Stance> {
     let (Some((number, event)), Some(page)) = (owner.event(), data.page(owner)) else { return Vec::new() };
     let (Some(id), Some(event), map) = (ground.id(number), data.event(number, event), &data.maps[&number]) else {
         return Vec::new();
@@ -165,15 +165,15 @@ pub fn approaches(data: &Data, ground: &Ground, owner: Owner) -> Vec<Approach> {
     for facing in Direction::ALL.into_iter().filter(|_| page.trigger.is_by_player()) {
         let beside = map.neighbour(event.tile, facing.opposite());
         if page.priority == Priority::SameAsCharacters {
-            found.push(Approach { tile: beside, facing, from: beside });
+            found.push(Stance { tile: beside, facing, from: beside });
             if map.has_flag(data.tileset_flags(map.tileset), beside, flag::COUNTER) {
                 let across = map.neighbour(beside, facing.opposite());
-                found.push(Approach { tile: across, facing, from: across });
+                found.push(Stance { tile: across, facing, from: across });
             }
         } else if !page.trigger.is_touch() {
-            found.push(Approach { tile: event.tile, facing, from: event.tile });
+            found.push(Stance { tile: event.tile, facing, from: event.tile });
         } else if map.contains(beside) && ground.step(id, beside, facing).is_some() {
-            found.push(Approach { tile: event.tile, facing, from: beside });
+            found.push(Stance { tile: event.tile, facing, from: beside });
         }
     }
     found
@@ -221,7 +221,7 @@ impl Builder<'_, '_> {
         if !is_by_player || wanders || is_moved || self.causes.influence.is_governed(number, event) {
             return vec![self.ways.whole(map), self.ways.anywhere(map)];
         }
-        approaches(self.data, &self.ways.ground, owner)
+        stances(self.data, &self.ways.ground, owner)
             .into_iter()
             .filter_map(|each| self.ways.node(map, each.tile))
             .collect()
@@ -291,7 +291,7 @@ impl Builder<'_, '_> {
             return vec![node];
         }
         let is_within_reach =
-            |owner: &Owner| approaches(self.data, &self.ways.ground, *owner).iter().any(|each| each.tile == place.tile);
+            |owner: &Owner| stances(self.data, &self.ways.ground, *owner).iter().any(|each| each.tile == place.tile);
         let beside = self.data.pages_of_map(place.map).map(|(owner, _)| owner).filter(is_within_reach);
         beside.filter_map(|owner| self.nodes.get(&owner).copied()).chain([self.ways.whole(map)]).collect()
     }
