@@ -2,7 +2,8 @@
 
 use image::RgbaImage;
 
-use super::images::{Images, cut, paste, scaled};
+use super::images::Images;
+use super::pixels::{cut, paste, scaled};
 use super::tiles::Tiles;
 use super::viewport::{Viewport, tile_side};
 use crate::draw::map::canvas::{Colour, ring};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use image::RgbaImage;
 
 use super::camera::Camera;
-use super::images::{paste, scaled};
+use super::pixels::{paste, scaled};
 use super::shots::{Shot, shoot};
 use super::tiles::Tiles;
 use super::viewport::tile_side;

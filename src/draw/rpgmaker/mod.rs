@@ -11,6 +11,7 @@ pub mod film;
 mod images;
 mod layout;
 pub mod overlay;
+mod pixels;
 pub mod render;
 mod shots;
 mod tiles;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
-use super::images::{Images, cut, paste, scaled};
+use super::images::Images;
+use super::pixels::{cut, paste, scaled};
 use super::layout::{self, QUARTERS};
 use super::viewport::{Viewport, tile_side};
 use crate::draw::gif::VOID;

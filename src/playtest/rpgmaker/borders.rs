@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::course::Course;
-use super::tester::Knowledge;
-use super::wording::Excuse;
+use super::knowledge::Knowledge;
+use super::opaque::Excuse;
 use crate::diagnostic::{Sources, Span};
 use crate::playtest::outcome::Border;
 use crate::world::rpgmaker::*;

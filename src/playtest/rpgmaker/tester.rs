@@ -1,22 +1,23 @@
 //! One move of the search in an RPG Maker game: look for a fault, choose, play, and take stock.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::appeal::passed_key;
 use super::choose::Chooser;
-use super::course::{CommandNumbers, Course};
-use super::driver::{Driver, Move, Observer, reach_of};
+use super::course::Course;
+use super::driver::{Driver, Move, reach_of};
 use super::find::Find;
-use super::geography::{Exit, Geography, Zone};
+use super::geography::{Exit, Zone};
+use super::knowledge::{Knowledge, Recorder};
 use super::reach::{Reach, Wanderers};
-use crate::engine::rpgmaker::{Game, Input, Notice, Status, Who};
+use crate::engine::rpgmaker::{Game, Input, Status, Who};
 use crate::playtest::tester::{Tester, Turn, Yield, key};
 use crate::playtest::tries::Milestones;
 use crate::script::Tile;
-use crate::world::rpgmaker::{Button, Cell, Owner, Site};
+use crate::world::rpgmaker::{Button, Owner, Site};
 
 /// A line of play that is held for so many inputs in a row is given up.
 const LONGEST_HOLD: u32 = 600;
@@ -63,116 +64,6 @@ impl Plan {
 
     pub fn note_try(&mut self, key: u64) {
         self.tried.insert(key);
-    }
-}
-
-#[derive(Default)]
-pub struct Knowledge {
-    /// By their numbers in the course.
-    pub commands: FixedBitSet,
-    pub walked: FixedBitSet,
-    pub answers: FxHashSet<(Site, usize)>,
-    pub maps: BTreeSet<u32>,
-    /// The highest value that each cell has had.
-    pub highest: FxHashMap<Cell, f64>,
-    pub geography: Geography,
-    /// The first command of each run that has not run, on the maps that were reached and in common events.
-    pub frontier: Vec<Site>,
-    /// How many commands had run, and how many maps were reached, when the frontier was worked out.
-    frontier_basis: (usize, usize),
-    turns_since_frontier: u32,
-    pub frames: u64,
-}
-
-impl Knowledge {
-    pub fn new(course: &Course) -> Knowledge {
-        let walked = FixedBitSet::with_capacity(course.tile_count);
-        Knowledge { commands: course.uncounted.clone(), walked, ..Knowledge::default() }
-    }
-
-    pub fn note_place(&mut self, course: &Course, game: &Game) {
-        let place = game.state.scene.place();
-        self.maps.insert(place.map);
-        if course.is_watched(place.map) {
-            self.walked.extend(course.tile_number(place.map, place.tile));
-        }
-    }
-
-    pub fn survey_frontier(&mut self, course: &Course) {
-        self.frontier.clear();
-        for (owner, _) in
-            course.data.lists().filter(|(owner, _)| owner.map().is_none_or(|map| self.maps.contains(&map)))
-        {
-            let mut is_in_run = false;
-            for (index, number) in course.command_numbers(owner).enumerate() {
-                if !course.uncounted.contains(number) {
-                    let is_new = !self.commands.contains(number);
-                    self.frontier.extend((is_new && !is_in_run).then_some(owner.at(index)));
-                    is_in_run = is_new;
-                }
-            }
-        }
-    }
-}
-
-/// Notes what play covers.
-struct Recorder<'a, 'e> {
-    course: &'a Course<'e>,
-    notes: &'a mut Knowledge,
-    numbers: CommandNumbers,
-    has_run_new_commands: bool,
-    /// See [`Plan::scene`].
-    scene: &'a mut FixedBitSet,
-    has_scene_advanced: bool,
-    milestones: Vec<u64>,
-}
-
-impl<'a, 'e> Recorder<'a, 'e> {
-    fn new(course: &'a Course<'e>, notes: &'a mut Knowledge, scene: &'a mut FixedBitSet) -> Recorder<'a, 'e> {
-        scene.grow(course.uncounted.len());
-        let milestones = Vec::new();
-        Recorder {
-            course,
-            notes,
-            numbers: CommandNumbers::default(),
-            has_run_new_commands: false,
-            scene,
-            has_scene_advanced: false,
-            milestones,
-        }
-    }
-}
-
-impl Observer for Recorder<'_, '_> {
-    fn before_input(&mut self, game: &mut Game, _: Input) {
-        self.notes.note_place(self.course, game);
-    }
-
-    fn notice(&mut self, notice: Notice) {
-        match notice {
-            Notice::Command { site, in_parallel, .. } => {
-                let number = self.numbers.of(self.course, site);
-                let had_run = self.notes.commands.put(number);
-                let had_run_in_scene = self.scene.put(number);
-                self.has_run_new_commands |= !had_run;
-                self.has_scene_advanced |= !had_run_in_scene && !in_parallel;
-            }
-            Notice::Chose(site, index) => _ = self.notes.answers.insert((site, index)),
-            Notice::Transferred(to) => _ = self.notes.maps.insert(to.map),
-            _ => {}
-        }
-    }
-
-    fn changed(&mut self, cell: Cell, value: f64) {
-        const MOST_MILESTONES_A_MOVE: usize = 512;
-        let highest = self.notes.highest.entry(cell).or_default();
-        *highest = highest.max(value);
-        if let Some(milestone) = self.course.readings.milestone(cell, value)
-            && self.milestones.len() < MOST_MILESTONES_A_MOVE
-            && !self.milestones.contains(&milestone)
-        {
-            self.milestones.push(milestone);
-        }
     }
 }
 
@@ -326,28 +217,10 @@ impl<'e> Tester for RpgTester<'e> {
     }
 
     fn notes_for(&self, known: &Knowledge) -> Knowledge {
-        Knowledge { commands: known.commands.clone(), walked: known.walked.clone(), ..Knowledge::default() }
+        known.blank_notes()
     }
 
     fn learn(&self, known: &mut Knowledge, notes: Knowledge) {
-        const TURNS_BETWEEN_FRONTIERS: u32 = 32;
-        known.commands.union_with(&notes.commands);
-        known.walked.union_with(&notes.walked);
-        known.answers.extend(notes.answers);
-        known.maps.extend(notes.maps);
-        for (cell, value) in notes.highest {
-            let highest = known.highest.entry(cell).or_default();
-            *highest = highest.max(value);
-        }
-        known.geography.add(notes.geography);
-        known.frames += notes.frames;
-        known.turns_since_frontier += 1;
-        let basis = (known.commands.count_ones(..), known.maps.len());
-        if basis != known.frontier_basis
-            && (known.turns_since_frontier > TURNS_BETWEEN_FRONTIERS || known.frontier.is_empty())
-        {
-            known.survey_frontier(self.course);
-            (known.frontier_basis, known.turns_since_frontier) = (basis, 0);
-        }
+        known.add(self.course, notes);
     }
 }
