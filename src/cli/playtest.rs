@@ -74,7 +74,9 @@ pub fn run(args: Args) -> Outcome {
         }
     };
     let folder = args.output.as_deref();
-    folder.map(|folder| write_folder(folder, "playtest", &played.files())).transpose()?;
+    if let Some(folder) = folder {
+ write_folder(folder, "playtest", &played.files())?;
+ }
     findings.extend(played.findings(folder));
     let coverage = Coverage::of(&project, &played.touched);
     if args.coverage {

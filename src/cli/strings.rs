@@ -66,7 +66,9 @@ pub fn run(args: Args) -> Outcome {
     // An update has reported the tables' faults, and one that is missing is none to it.
     let mut unread = Findings::default();
     let progress = Progress { changes, ..Progress::of(&project, &catalog, &tables(&project, &catalog), &mut unread) };
-    findings.extend(unread.into_iter().filter(|_| !args.update));
+    if !args.update {
+findings.extend(unread);
+}
     findings.extend(
         project
             .findings_of(Checks::Playable)

@@ -33,7 +33,9 @@ impl Package {
     pub fn in_language(self, language: &str) -> Result<Package, Error> {
         let phrasebook = self.phrasebook(language)?;
         let mut package = Package::of(self.contents)?;
-        phrasebook.inspect(|phrasebook| phrasebook.apply(&mut package.world));
+        if let Some(phrasebook) = phrasebook {
+phrasebook.apply(&mut package.world);
+}
         Ok(package)
     }
 

@@ -99,7 +99,9 @@ pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure
         if fitting.is_empty() {
             return Err(refusal(format!("a value such as {}", first.initial.literal())));
         }
-        fitting.iter().for_each(|(id, _)| facts.variables[*id] = wanted.clone());
+        for (id, _) in fitting {
+facts.variables[*id] = wanted.clone();
+}
     } else if let Some((item, count)) = world.items.find(name).zip(text.parse::<u32>().ok()) {
         facts.items[item] = engine::count(count.min(world.items[item].max));
     } else if let Some(id) = world.quests.find(name) {

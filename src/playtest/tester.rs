@@ -102,7 +102,9 @@ impl<T: Tester> Turn<'_, T> {
     /// Keeps the game for something that could be tried here, whose tries are counted under this key.
     pub fn keep_lead(&mut self, key: u64, score: u32, game: &T::Game) {
         self.keep(key, score, game);
-        self.checkpoints.get_mut(&key).into_iter().for_each(|checkpoint| checkpoint.is_lead = true);
+        if let Some(checkpoint) = self.checkpoints.get_mut(&key) {
+checkpoint.is_lead = true;
+}
     }
 
     /// Whether a find with this cause would be new, or have a much shorter way to it.

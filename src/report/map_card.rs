@@ -72,7 +72,9 @@ pub fn pins<'a>(
     centre_of: impl Fn(Tile) -> Point,
 ) -> Html {
     let mut tiles = IndexMap::<Tile, Vec<Fault>>::new();
-    faults.for_each(|(tile, fault)| tiles.entry(tile).or_default().push(fault));
+    for (tile, fault) in faults {
+tiles.entry(tile).or_default().push(fault);
+}
     let pin = |(tile, faults): (Tile, Vec<Fault>)| {
         let centre = centre_of(tile);
         let (number, first) = faults[0];

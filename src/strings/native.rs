@@ -31,11 +31,23 @@ pub fn list(world: &World, mut visit: impl FnMut(NativeText)) {
     });
     // One walk serves both to list and to translate, so here it is given copies.
     walk.settings(&mut world.settings.clone(), !world.maps.is_empty());
-    world.items.values().for_each(|item| walk.item(&mut item.clone()));
-    world.factions.values().for_each(|faction| walk.name(&mut faction.name.clone(), faction.span));
-    world.actors.values().for_each(|actor| actor.name.clone().iter_mut().for_each(|name| walk.name(name, actor.span)));
-    world.quests.values().for_each(|quest| walk.quest(&mut quest.clone()));
-    world.entities.values().for_each(|entity| walk.entity(&mut entity.clone(), &world.maps[entity.map].id));
+    for item in world.items.values() {
+        walk.item(&mut item.clone());
+    }
+    for faction in world.factions.values() {
+        walk.name(&mut faction.name.clone(), faction.span);
+    }
+    for actor in world.actors.values() {
+        if let Some(name) = &actor.name {
+            walk.name(&mut name.clone(), actor.span);
+        }
+    }
+    for quest in world.quests.values() {
+        walk.quest(&mut quest.clone());
+    }
+    for entity in world.entities.values() {
+        walk.entity(&mut entity.clone(), &world.maps[entity.map].id);
+    }
     for node in world.nodes.values().filter(|node| world.conversations[node.conversation].dialect == Dialect::Native) {
         walk.node(&mut node.clone(), &world.conversations[node.conversation].id);
     }
@@ -45,10 +57,20 @@ pub fn translate(world: &mut World, translation_of: impl Fn(&str) -> Option<Stri
     let mut walk = Walk(|found: NativeText| translation_of(&found.id));
     let World { settings, items, factions, actors, quests, entities, maps, nodes, conversations, .. } = world;
     walk.settings(settings, true);
-    items.values_mut().for_each(|item| walk.item(item));
-    factions.values_mut().for_each(|faction| walk.name(&mut faction.name, faction.span));
-    actors.values_mut().for_each(|actor| actor.name.iter_mut().for_each(|name| walk.name(name, actor.span)));
-    quests.values_mut().for_each(|quest| walk.quest(quest));
+    for item in items.values_mut() {
+        walk.item(item);
+    }
+    for faction in factions.values_mut() {
+        walk.name(&mut faction.name, faction.span);
+    }
+    for actor in actors.values_mut() {
+        if let Some(name) = &mut actor.name {
+            walk.name(name, actor.span);
+        }
+    }
+    for quest in quests.values_mut() {
+        walk.quest(quest);
+    }
     for entity in entities.values_mut() {
         walk.entity(entity, &maps[entity.map].id);
     }
@@ -60,7 +82,7 @@ pub fn translate(world: &mut World, translation_of: impl Fn(&str) -> Option<Stri
 impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
     fn words(&mut self, words: &mut String, id: String, span: Span, kind: Kind) {
         let found = NativeText { id, template: words, span, kind, owner: "", speaker: None };
-        if let Some(translation) = (!words.trim().is_empty()).then(|| self.0(found)).flatten() {
+        if !words.trim().is_empty() && let Some(translation) = self.0(found) {
             *words = translation;
         }
     }
@@ -76,7 +98,7 @@ impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
     ) {
         let template = template::of_text(text);
         let found = NativeText { id: id(&template), template: &template, span: text.span, kind, owner, speaker };
-        if let Some(translation) = (!template.trim().is_empty()).then(|| self.0(found)).flatten() {
+        if !template.trim().is_empty() && let Some(translation) = self.0(found) {
             let values: Vec<Expr> = text.expressions().cloned().collect();
             text.parts = template::parts(&translation, &values);
         }
@@ -116,26 +138,34 @@ impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
             if let Some(journal) = &mut stage.journal {
                 self.text(journal, |_| format!("{owner}/{}", stage.id), &owner, Kind::Other, None);
             }
-            stage.run.iter_mut().for_each(|effect| self.effect(effect, &owner));
+            self.effects(&mut stage.run, &owner);
         }
-        quest.reward.iter_mut().for_each(|effect| self.effect(effect, &owner));
+        self.effects(&mut quest.reward, &owner);
     }
 
     fn entity(&mut self, entity: &mut Entity, map: &str) {
         let owner = format!("map:{map}");
-        entity.name.iter_mut().for_each(|name| self.name(name, entity.span));
-        entity.info.iter_mut().for_each(|info| self.nameless(info, &owner, "info", Kind::Other));
-        let effects: [&mut [Effect]; 2] = match &mut entity.kind {
-            EntityKind::Warp { run, .. } | EntityKind::Pickup { run, .. } => [run, &mut []],
+        if let Some(name) = &mut entity.name {
+self.name(name, entity.span);
+}
+        if let Some(info) = &mut entity.info {
+self.nameless(info, &owner, "info", Kind::Other);
+}
+        match &mut entity.kind {
+            EntityKind::Warp { run, .. } | EntityKind::Pickup { run, .. } => self.effects(run, &owner),
             EntityKind::Chest(lock) | EntityKind::Door(lock) => {
-                lock.locked_text.iter_mut().for_each(|text| self.nameless(text, &owner, "locked", Kind::Other));
-                [&mut lock.run, &mut []]
+                if let Some(text) = &mut lock.locked_text {
+                    self.nameless(text, &owner, "locked", Kind::Other);
+                }
+                self.effects(&mut lock.run, &owner);
             }
-            EntityKind::Npc(npc) => [&mut npc.steal, &mut []],
-            EntityKind::Thing(thing) => [&mut thing.touch, &mut thing.grab],
-            EntityKind::Spot | EntityKind::Building(_) | EntityKind::Bridge => return,
-        };
-        effects.into_iter().flatten().for_each(|effect| self.effect(effect, &owner));
+            EntityKind::Npc(npc) => self.effects(&mut npc.steal, &owner),
+            EntityKind::Thing(thing) => {
+                self.effects(&mut thing.touch, &owner);
+                self.effects(&mut thing.grab, &owner);
+            }
+            EntityKind::Spot | EntityKind::Building(_) | EntityKind::Bridge => {}
+        }
     }
 
     fn node(&mut self, node: &mut Node, conversation: &str) {
@@ -155,13 +185,19 @@ impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
                     }
                 }
                 Instruction::Choose(choices) => {
-                    choices
-                        .iter_mut()
-                        .for_each(|choice| self.nameless(&mut choice.line.text, &owner, "choice", Kind::Choice));
+for choice in choices.iter_mut() {
+self.nameless(&mut choice.line.text, &owner, "choice", Kind::Choice);
+}
                 }
                 Instruction::Run(effect) => self.effect(effect, &owner),
                 _ => {}
             }
+        }
+    }
+
+    fn effects(&mut self, effects: &mut [Effect], owner: &str) {
+        for effect in effects {
+            self.effect(effect, owner);
         }
     }
 

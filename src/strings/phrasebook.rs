@@ -30,12 +30,12 @@ impl Phrasebook {
         }
         let catalog = Catalog::of(project);
         for table in Table::all(project, &catalog).iter().filter(|table| is_wanted(table.language)) {
-            let index =
-                books.iter().position(|book| is_same_language(&book.language, table.language)).unwrap_or_else(|| {
-                    let yarn = vec![Phrases::new(); world.namespaces.len()];
-                    books.push(Phrasebook { language: table.language.to_owned(), texts: Phrases::new(), yarn });
-                    books.len() - 1
-                });
+            let known = books.iter().position(|book| is_same_language(&book.language, table.language));
+            let index = known.unwrap_or(books.len());
+            if known.is_none() {
+                let yarn = vec![Phrases::new(); world.namespaces.len()];
+                books.push(Phrasebook { language: table.language.to_owned(), texts: Phrases::new(), yarn });
+            }
             let book = &mut books[index];
             table.read(findings, |entry| {
                 let Some((_, original)) = entry.original.filter(|_| entry.state != State::Untranslated) else { return };

@@ -70,20 +70,18 @@ impl<'c> Table<'c> {
             let Some(path) = &localisation.strings else { continue };
             let language = localisation.language.as_str();
             let name = tables::name_of(&project.files, path);
-            let index = tables.iter().position(|(table, _)| table.name == name).unwrap_or_else(|| {
-                let originals = Vec::new();
-                let is_yarn_spinners = false;
-                let knows_all_lines = true;
-                tables.push((
-                    Table { project, language, name, path, is_yarn_spinners, originals, knows_all_lines },
-                    Vec::new(),
-                ));
-                tables.len() - 1
-            });
+            let known = tables.iter().position(|(table, _)| table.name == name);
+            let index = known.unwrap_or(tables.len());
+            if known.is_none() {
+                let table = Table { project, language, name, path, is_yarn_spinners: false, originals: Vec::new(), knows_all_lines: true };
+                tables.push((table, Vec::new()));
+            }
             let (table, scope) = &mut tables[index];
             table.is_yarn_spinners |= owner.is_some();
             scope.push(owner);
-            scope.extend(left_to_manifest(world, language).filter(|_| owner.is_none()).map(Some));
+            if owner.is_none() {
+scope.extend(left_to_manifest(world, language).map(Some));
+}
         }
         tables.into_iter().map(|(table, scope)| table.covering(catalog, scope)).collect()
     }
@@ -117,9 +115,13 @@ impl<'c> Table<'c> {
                 finding.help("mend the path, or run `questwright strings --update` to write the table");
             }
         }
-        let fault_of =
-            |source: Arc<SourceFile>| files.findings().into_iter().filter(move |each| each.span.file == source.id);
-        files.text(&name?).map_err(|source| findings.extend(fault_of(source))).ok()
+        match files.text(&name?) {
+            Ok(source) => Some(source),
+            Err(unreadable) => {
+                findings.extend(files.findings().into_iter().filter(|each| each.span.file == unreadable.id));
+                None
+            }
+        }
     }
 
     pub fn read(&self, findings: &mut Findings, visit: impl FnMut(Entry<'_, 'c>)) -> Option<TableStatus> {
@@ -132,7 +134,13 @@ impl<'c> Table<'c> {
         findings: &mut Findings,
         mut visit: impl FnMut(Entry<'_, 'c>),
     ) -> Option<TableStatus> {
-        let layout = Layout::of(source).map_err(|fault| findings.push(*fault)).ok()?;
+        let layout = match Layout::of(source) {
+Ok(layout) => layout,
+Err(fault) => {
+findings.push(*fault);
+return None;
+}
+};
         let mut states = vec![State::Untranslated; self.originals.len()];
         let mut rows = vec![None; self.originals.len()];
         let mut unreadable = Findings::default();

@@ -136,16 +136,17 @@ impl Updater<'_> {
 
     fn guard(&mut self, row: &mut Cells, span: Span) {
         let text = row.get(Column::Text).to_owned();
-        match looks_like_formula(&text).then(|| with_markup(&text)) {
-            None => {}
-            Some(_) if !self.table.is_yarn_spinners => row.set(Column::Text, with_apostrophe(&text)),
-            Some(Some(guarded)) => row.set(Column::Text, guarded),
-            Some(None) => {
-                let message =
-                    format!("a spreadsheet takes this text for a formula, as it starts with `{}`", &text[..1]);
-                let help = "that sign is part of the speaker's name: rename the speaker, or import the column as text";
-                self.warnings.add(Code::TextFormula, span, message).help(help);
-            }
+        if !looks_like_formula(&text) {
+            return;
+        }
+        if !self.table.is_yarn_spinners {
+            row.set(Column::Text, with_apostrophe(&text));
+        } else if let Some(guarded) = with_markup(&text) {
+            row.set(Column::Text, guarded);
+        } else {
+            let message = format!("a spreadsheet takes this text for a formula, as it starts with `{}`", &text[..1]);
+            let help = "that sign is part of the speaker's name: rename the speaker, or import the column as text";
+            self.warnings.add(Code::TextFormula, span, message).help(help);
         }
     }
 

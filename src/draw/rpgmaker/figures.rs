@@ -124,11 +124,20 @@ fn paint_one(image: &mut RgbaImage, images: &Images, tiles: &mut Tiles, view: Vi
         paste(image, picture, corner, figure.opacity);
     };
     let is_done = match &figure.picture {
-        Picture::Tile(id) => tiles.picture(*id).map(|picture| stand(picture, 0.0)).is_some(),
+        Picture::Tile(id) => {
+            let picture = tiles.picture(*id);
+            if let Some(picture) = picture {
+                stand(picture, 0.0);
+            }
+            picture.is_some()
+        }
         Picture::Character(character) => {
-            let raised = if character.sheet.is_object() { 0.0 } else { RAISED };
-            let picture = images.sheet(&character.sheet).map(|sheet| frame_of(&sheet, character, figure));
-            picture.map(|picture| stand(&scaled(picture, scale), raised)).is_some()
+            let sheet = images.sheet(&character.sheet);
+            if let Some(sheet) = &sheet {
+                let raised = if character.sheet.is_object() { 0.0 } else { RAISED };
+                stand(&scaled(frame_of(sheet, character, figure), scale), raised);
+            }
+            sheet.is_some()
         }
         // With no art, an event is often all there is to tell a door from a wall.
         Picture::None => match figure.role {

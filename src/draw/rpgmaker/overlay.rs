@@ -30,7 +30,9 @@ pub fn annotate(image: &mut RgbaImage, view: Viewport, data: &Data, id: u32, acc
             fill(image, low, high, wash(ground));
         }
         if matches!(ground, Terrain::Floor | Terrain::Hazard) {
-            closed_sides(flags, map, tile).into_iter().for_each(|side| bar(image, low, high, side, dot));
+            for side in closed_sides(flags, map, tile) {
+bar(image, low, high, side, dot);
+}
         }
         if is_cut_off(tile) {
             let (columns, rows) = pixels_between(image, low, high);
@@ -40,8 +42,12 @@ pub fn annotate(image: &mut RgbaImage, view: Viewport, data: &Data, id: u32, acc
         }
     }
     let start = Some(access.start()).filter(|start| start.map == id).map(|start| start.tile);
-    access.landings(id).chain(start).for_each(|tile| landing(image, view.centre(tile), cell, dot));
-    map.events.iter().for_each(|event| mark_event(image, view, event, dot));
+    for tile in access.landings(id).chain(start) {
+landing(image, view.centre(tile), cell, dot);
+}
+    for event in &map.events {
+mark_event(image, view, event, dot);
+}
 }
 
 /// Clockwise from the top left.

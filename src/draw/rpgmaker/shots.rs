@@ -201,7 +201,9 @@ impl Medium for Crew<'_> {
     fn notice(&mut self, notice: Notice) {
         match notice {
             Notice::Command { site, .. } => {
-                self.engine.data.command(site).look.iter().for_each(|change| self.cast.obey(change.0, &change.1))
+                if let Some(change) = &self.engine.data.command(site).look {
+self.cast.obey(change.0, &change.1);
+}
             }
             Notice::Transferred(_) => self.cast.reset_player_image(),
             _ => {}

@@ -130,8 +130,12 @@ impl<'a> Tiles<'a> {
             }
             let behind = Some(map.neighbour(tile, Direction::Up)).filter(|&behind| map.contains(behind));
             let table = behind.map(|behind| map.tile_at(behind, 1)).filter(|&id| self.is_table(id));
-            if let Some(table) = table.filter(|_| !self.is_table(layers[1]) && !layout::is_building(layers[0])) {
-                self.piece(table, Piece::Legs).into_iter().for_each(|legs| paste(&mut image, legs, corner, 255));
+            if let Some(table) = table
+                && !self.is_table(layers[1])
+                && !layout::is_building(layers[0])
+                && let Some(legs) = self.piece(table, Piece::Legs)
+            {
+                paste(&mut image, legs, corner, 255);
             }
             self.paint_layers(&mut image, &layers[2..], corner, false);
         }
@@ -147,8 +151,8 @@ impl<'a> Tiles<'a> {
 
     fn paint_layers(&mut self, image: &mut RgbaImage, layers: &[u16], corner: (f64, f64), above: bool) {
         for &id in layers {
-            if id > 0 && self.is_above_characters(id) == above {
-                self.picture(id).into_iter().for_each(|picture| paste(image, picture, corner, 255));
+            if id > 0 && self.is_above_characters(id) == above && let Some(picture) = self.picture(id) {
+ paste(image, picture, corner, 255);
             }
         }
     }

@@ -125,7 +125,9 @@ fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
                 is_open &= !entity.is_solid() && entity.destination().is_none();
                 let is_side_wall = matches!(entity.kind, EntityKind::Building(_)) && !engine.is_door_of(id, to);
                 if !is_side_wall && met.insert(id) {
-                    moves.extend(entity.npc().is_none().then_some(Move::Touch(id, from, direction)));
+                    if entity.npc().is_none() {
+moves.push(Move::Touch(id, from, direction));
+}
                     moves.extend(uses(engine.world, id, from));
                 }
             }

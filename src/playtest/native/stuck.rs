@@ -42,7 +42,11 @@ pub fn is_stuck(game: &Game, how: Stuck) -> bool {
             return false;
         }
         let Some(successors) = successors(&before, &entities) else { return false };
-        waiting.extend(successors.into_iter().filter(|after| seen.insert(key(after))));
+        for after in successors {
+if seen.insert(key(&after)) {
+waiting.push_back(after);
+}
+}
     }
     true
 }

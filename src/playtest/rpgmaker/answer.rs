@@ -100,7 +100,9 @@ impl Chooser<'_, '_, '_> {
         for lead in others.filter_map(lead_of).take(MOST_LEADS) {
             self.turn.keep_lead(lead, self.line.milestones.count(), self.line);
         }
-        lure.into_iter().for_each(|lure| self.go_for(lure));
+        if let Some(lure) = lure {
+self.go_for(lure);
+}
         self.turn.tries.add(key((site, answer)));
         Some(answer)
     }

@@ -44,10 +44,10 @@ pub fn shortcuts<'e>(course: &Course<'e>, start: &Game<'e>, moves: &[Move]) -> V
     let of_map = |leg: &Leg| course.slice_of_map(leg.map).into_iter().flat_map(|slice| &slice.cells).copied().collect();
     let of_last_map =
         |leg: &Leg| if Some(leg.map) == legs.last().map(|last| last.map) { of_map(leg) } else { Vec::new() };
-    let needs: [Needs; 4] =
-        [&|_| Vec::new(), &of_last_map, &|leg| [of_lists(leg), of_last_map(leg)].concat(), &|leg| {
-            [of_lists(leg), of_map(leg)].concat()
-        }];
+    let of_nothing = |_: &Leg| Vec::new();
+    let of_lists_and_last_map = |leg: &Leg| [of_lists(leg), of_last_map(leg)].concat();
+    let of_lists_and_map = |leg: &Leg| [of_lists(leg), of_map(leg)].concat();
+    let needs: [Needs; 4] = [&of_nothing, &of_last_map, &of_lists_and_last_map, &of_lists_and_map];
     let mut ways: Vec<Vec<Move>> =
         needs.into_iter().map(|needs| kept(&legs, needs).into_iter().map(|index| moves[index]).collect()).collect();
     ways.dedup();
@@ -64,7 +64,9 @@ fn legs_of<'e>(course: &Course<'e>, mut game: Game<'e>, moves: &[Move]) -> Vec<L
         let leg = Leg { map: game.state.scene.map, zone: reach.as_ref().map(|reach| reach.zone), ..Leg::default() };
         let leg = legs.push_mut(leg);
         Driver::new(course, &mut game, leg).make(chosen, reach);
-        leg.changed.iter().for_each(|&cell| *changes.entry(cell).or_default() += 1);
+        for &cell in &leg.changed {
+*changes.entry(cell).or_default() += 1;
+}
     }
     // A cell that changes all the time, such as the player's place, takes care of itself.
     for leg in &mut legs {

@@ -53,7 +53,9 @@ impl Geography {
             Some(known) => {
                 known.events.union_with(&zone.events);
                 known.has_unwalked &= zone.has_unwalked;
-                zone.exits.into_iter().for_each(|exit| known.add_exit(exit));
+                for exit in zone.exits {
+known.add_exit(exit);
+}
             }
             None if has_room => _ = self.zones.insert(id, zone),
             None => {}
@@ -61,7 +63,9 @@ impl Geography {
     }
 
     pub fn add(&mut self, other: Geography) {
-        other.zones.into_iter().for_each(|(id, zone)| self.add_zone(id, zone));
+        for (id, zone) in other.zones {
+self.add_zone(id, zone);
+}
     }
 
     /// Those of all the zones of a map. A door that opens makes a new zone, which the old exits still lead out of.

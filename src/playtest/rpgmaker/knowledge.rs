@@ -59,7 +59,8 @@ impl Knowledge {
             && (self.turns_since_frontier > TURNS_BETWEEN_FRONTIERS || self.frontier.is_empty())
         {
             self.survey_frontier(course);
-            (self.frontier_basis, self.turns_since_frontier) = (basis, 0);
+            self.frontier_basis = basis;
+self.turns_since_frontier = 0;
         }
     }
 
@@ -80,7 +81,9 @@ impl Knowledge {
             for (index, number) in course.command_numbers(owner).enumerate() {
                 if !course.uncounted.contains(number) {
                     let is_new = !self.commands.contains(number);
-                    self.frontier.extend((is_new && !is_in_run).then_some(owner.at(index)));
+                    if is_new && !is_in_run {
+self.frontier.push(owner.at(index));
+}
                     is_in_run = is_new;
                 }
             }

@@ -165,7 +165,9 @@ impl<'a, 'm, 'd> Preview<'a, 'm, 'd> {
             };
             let after = after.map(|value| if let Cell::Variable(_) = cell { value } else { value.max(0.0) });
             if after != before {
-                after.into_iter().for_each(|value| (self.see)(Foreseen::Write(cell, value)));
+                if let Some(value) = after {
+(self.see)(Foreseen::Write(cell, value));
+}
                 self.written.insert(cell, after.filter(|_| is_certain));
             }
         }

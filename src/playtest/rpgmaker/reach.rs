@@ -112,7 +112,9 @@ impl<'d> Reach<'d> {
         mut allows: impl FnMut(Tile, Direction) -> bool,
     ) -> Reach<'d> {
         let mut lowest = self.map.tile_number(start);
-        lowest.into_iter().for_each(|number| self.distances[number] = 0);
+        if let Some(number) = lowest {
+self.distances[number] = 0;
+}
         self.tiles.push(start);
         let mut next = 0;
         while let Some(&from) = self.tiles.get(next) {

@@ -44,9 +44,13 @@ impl Readings {
             if item.item_type != 1 || !item.common_events.is_empty() {
                 readings.note(Cell::Goods(Goods::item(id)), Some(1.0), true);
             }
-            readings.falling.extend(item.is_consumed.then_some(Cell::Goods(Goods::item(id))));
+            if item.is_consumed {
+readings.falling.insert(Cell::Goods(Goods::item(id)));
+}
         }
-        conditions.flat_map(Formula::cells).for_each(|cell| readings.note(cell, None, true));
+        for cell in conditions.flat_map(Formula::cells) {
+readings.note(cell, None, true);
+}
         for reading in readings.cells.values_mut() {
             reading.thresholds.sort_by(f64::total_cmp);
             reading.thresholds.dedup();
@@ -81,9 +85,8 @@ impl Readings {
                 match change {
                     _ if replaces => fresh.push((cell, command.indent)),
                     Change::To(_) => {}
-                    Change::Up => {
-                        self.counters.extend((data.trigger(owner) != Some(Trigger::Parallel)).then_some(cell));
-                    }
+                    Change::Up if data.trigger(owner) == Some(Trigger::Parallel) => {}
+                    Change::Up => _ = self.counters.insert(cell),
                     Change::Down | Change::Any => _ = self.falling.insert(cell),
                 }
                 if matches!(command.op, Op::Variables { .. }) && !replaces && fresh.iter().all(|&(own, _)| own != cell)

@@ -33,7 +33,8 @@ pub fn playtest(project: &Project, data: &Data, options: &Options) -> Result<Pla
     if let Some(script) = options.script {
         let (outcome, session) = play_through(script, || Session::start(&survey.engine, settings, &script.setup));
         let session = session.filter(|_| outcome.passed).ok_or(outcome.finding.map(Box::new))?;
-        (start, playtest.touched) = (session.game, session.touched);
+        start = session.game;
+playtest.touched = session.touched;
     }
     Ok(search_from(project, &course, &new_game, start, options, playtest))
 }
@@ -102,8 +103,11 @@ fn search_from<'e>(
     known.survey_frontier(course);
     playtest.touched.add(touched(course, &known));
     for &map in data.maps.keys() {
-        if known.maps.contains(&map) { &mut playtest.maps } else { &mut playtest.maps_not_reached }
-            .push(data.map_id(map));
+        if known.maps.contains(&map) {
+playtest.maps.push(data.map_id(map));
+} else {
+playtest.maps_not_reached.push(data.map_id(map));
+}
     }
     Playtest {
         actions: search.actions,
@@ -130,8 +134,12 @@ fn touched(course: &Course, known: &Knowledge) -> Touched {
             }
         }
     }
-    known.maps.iter().for_each(|&map| touched.insert(Part::Map(map)));
-    known.answers.iter().for_each(|&(site, index)| touched.insert(Part::Answer(site, index)));
+    for &map in &known.maps {
+touched.insert(Part::Map(map));
+}
+    for &(site, index) in &known.answers {
+touched.insert(Part::Answer(site, index));
+}
     touched
 }
 
@@ -144,7 +152,9 @@ fn worth_judging<'f, 'e>(finds: &'f Finds<RpgTester<'e>>) -> Vec<&'f Found<RpgTe
     let mut moves = 0;
     for suspect in suspects {
         moves += suspect.moves.len();
-        judged.extend((moves <= MOVES_FOR_SUSPECTS).then_some(suspect));
+        if moves <= MOVES_FOR_SUSPECTS {
+judged.push(suspect);
+}
     }
     judged
 }

@@ -25,8 +25,12 @@ impl<'e> Transcript<'e> {
         let mut game = start.clone();
         let transcript = Transcript::of(course, &mut game, moves)?;
         let mut session = Session::new(start.clone());
-        // The last step of a crash fails, as it should.
-        _ = steps_of(&transcript.entries).iter().try_for_each(|step| session.perform(&step.value));
+        for step in steps_of(&transcript.entries) {
+            // The last step of a crash fails, as it should.
+            if session.perform(&step.value).is_err() {
+                break;
+            }
+        }
         (session.game.state == game.state && session.game.facts == game.facts).then_some((transcript, game))
     }
 
@@ -50,7 +54,9 @@ impl<'e> Transcript<'e> {
                 Move::Send(_) => None,
             };
             transcript.entries.extend(remark.map(Entry::Comment));
-            Driver::new(course, game, &mut transcript).make(chosen, None).then_some(())?;
+            if !Driver::new(course, game, &mut transcript).make(chosen, None) {
+return None;
+}
         }
         Some(transcript)
     }

@@ -85,10 +85,13 @@ impl<'e> Chooser<'_, '_, 'e> {
         }
         milestones.push(key(self.line.game.state.scene.map));
         // A block that is pushed to a new tile may be a step of a puzzle.
-        let pushed = self
-            .pushed_event(chosen)
-            .filter(|&(page, tile)| pushed_before.is_some_and(|own| own.0 == page && own.1 != tile));
-        pushed.into_iter().for_each(|pushed| self.turn.keep(key(pushed), self.line.milestones.count(), self.line));
+        if let Some((page, tile)) = self.pushed_event(chosen)
+            && let Some((page_before, tile_before)) = pushed_before
+            && page == page_before
+            && tile != tile_before
+        {
+            self.turn.keep(key((page, tile)), self.line.milestones.count(), self.line);
+        }
         let mut first_ever = None;
         let mut yielded = if has_run_new_commands { Yield::Discovery } else { Yield::Nothing };
         for milestone in milestones {

@@ -91,7 +91,9 @@ pub fn check(project: &Project, catalog: &Catalog, findings: &mut Findings) {
 fn locate(files: &Files, path: &Spanned<String>, findings: &mut Findings) -> Option<String> {
     let mut faults = Findings::default();
     let folder = files.locate(&*files.sources().get(path.span.file)?, &path.value, path.span, &mut faults);
-    faults.into_iter().for_each(|fault| _ = findings.push(fault).lower());
+    for fault in faults {
+findings.push(fault).lower();
+}
     folder
 }
 
