@@ -58,7 +58,8 @@ pub fn run(args: Args) -> Outcome {
         return Err(Error::Usage("`--script` takes a playthrough, whose name ends in `.play.ron`".into()));
     }
 
-    let (interrupted, spinner) = (interrupt_flag(), spinner());
+    let interrupted = interrupt_flag();
+    let spinner = spinner();
     let limits = Limits { actions: args.actions, deadline, interrupted: &interrupted, stops_when_stale: false };
     let progress = |doing: &str| spinner.set_message(doing.to_owned());
     let played = playtest(&project, &Options { seed: args.seed, script, limits, progress: &progress });

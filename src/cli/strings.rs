@@ -59,7 +59,8 @@ pub fn run(args: Args) -> Outcome {
     }
     if !args.dry_run && !changes.is_empty() {
         // The findings and the figures are those of the files as they are now.
-        (project, findings) = (args.project.load()?, Findings::default());
+        project = args.project.load()?;
+findings = Findings::default();
         edits(&project, &args, &mut findings)?;
     }
     let catalog = Catalog::of(&project);

@@ -38,9 +38,12 @@ impl<T: Tester> Checkpoint<T> {
     }
 }
 
+/// By their niches.
+pub type Checkpoints<T> = IndexMap<u64, Checkpoint<T>, FxBuildHasher>;
+
 /// The first checkpoint is the start, which is never dropped.
 pub struct Archive<T: Tester> {
-    checkpoints: IndexMap<u64, Checkpoint<T>, FxBuildHasher>,
+    checkpoints: Checkpoints<T>,
     bytes: usize,
 }
 

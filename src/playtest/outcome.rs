@@ -124,7 +124,8 @@ impl Playtest {
     /// Each fault, with a playthrough that shows it.
     pub fn witnesses(&self) -> Vec<(Finding, Playthrough)> {
         let witness = |(path, case): (String, &Case)| {
-            let (setup, steps) = (self.setup.clone(), steps_of(&self.entries(case)));
+            let setup = self.setup.clone();
+            let steps = steps_of(&self.entries(case));
             Some((case.finding.clone()?, Playthrough { path, span: Span::NOWHERE, setup, steps, broken: false }))
         };
         self.named_cases().into_iter().filter_map(witness).collect()

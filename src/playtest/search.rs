@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::archive::Archive;
+use super::archive::{Archive, Checkpoints};
 use super::tester::{Finds, Tester, Turn, Yield};
-use super::tries::TryCounts;
+use super::tries::{OwnTries, TryCounts};
 use crate::engine::Dice;
 
 const LANES: u64 = 16;
@@ -80,6 +80,17 @@ struct Episode<T: Tester> {
     staleness: u32,
 }
 
+/// What a turn hands back, to be merged once the round is over.
+struct TurnResult<T: Tester> {
+    notes: T::Knowledge,
+    tries: OwnTries,
+    checkpoints: Checkpoints<T>,
+    finds: Finds<T>,
+    /// The niche where its line of play resumed.
+    origin: u64,
+    end: TurnEnd,
+}
+
 /// What is known of a turn only once it is over.
 #[derive(Default)]
 struct TurnEnd {
@@ -145,8 +156,18 @@ impl<'t, T: Tester> Search<'t, T> {
     }
 
     fn play_round(&mut self, lanes: &mut [Option<Episode<T>>], most_actions: u64, limits: Limits) {
-        let play = |lane: &mut Option<Episode<T>>| {
-            let episode = lane.as_mut()?;
+        let play = |lane: &mut Option<Episode<T>>| Some(self.play_turn(lane.as_mut()?, most_actions, limits));
+        let results: Vec<_> = lanes.par_iter_mut().with_max_len(1).map(play).collect();
+        for (lane, result) in lanes.iter_mut().zip(results) {
+            let Some(result) = result else { continue };
+            if result.end.ends_episode {
+                *lane = None;
+            }
+            self.merge(result);
+        }
+    }
+
+    fn play_turn(&self, episode: &mut Episode<T>, most_actions: u64, limits: Limits) -> TurnResult<T> {
             let mut turn = Turn {
                 known: &self.known,
                 notes: self.tester.notes_for(&self.known),
@@ -180,14 +201,11 @@ impl<'t, T: Tester> Search<'t, T> {
                 }
             }
             end.work = turn.work;
-            let results = (turn.notes, turn.tries.into_own(), turn.checkpoints, turn.finds, episode.origin);
-            if end.ends_episode {
-                *lane = None;
-            }
-            Some((results, end))
-        };
-        let turns: Vec<_> = lanes.par_iter_mut().with_max_len(1).map(play).collect();
-        for ((notes, tries, checkpoints, finds, origin), end) in turns.into_iter().flatten() {
+        TurnResult { notes: turn.notes, tries: turn.tries.into_own(), checkpoints: turn.checkpoints, finds: turn.finds, origin: episode.origin, end }
+    }
+
+    fn merge(&mut self, result: TurnResult<T>) {
+        let TurnResult { notes, tries, checkpoints, finds, origin, end } = result;
             self.actions += end.actions;
             self.work += end.work;
             self.tester.learn(&mut self.known, notes);
@@ -204,6 +222,5 @@ impl<'t, T: Tester> Search<'t, T> {
                     self.finds.insert(cause, found);
                 }
             }
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::archive::{Archive, Checkpoint};
+use super::archive::{Archive, Checkpoint, Checkpoints};
 use super::chance::any_index;
 use super::tries::Tries;
 use crate::engine::Dice;
@@ -77,7 +77,7 @@ pub struct Turn<'a, T: Tester> {
     pub(super) moves: &'a mut Vec<T::Move>,
     pub(super) archive: &'a Archive<T>,
     pub(super) earlier_finds: &'a Finds<T>,
-    pub(super) checkpoints: IndexMap<u64, Checkpoint<T>, FxBuildHasher>,
+    pub(super) checkpoints: Checkpoints<T>,
     pub(super) finds: Finds<T>,
 }
 

@@ -82,11 +82,13 @@ impl Progress {
         for original in catalog.originals.iter().filter(|each| each.yarn.is_none() || seen.insert(each.span)) {
             if is_asked_for(original.span.file) {
                 let words = original.words();
-                (progress.lines, progress.words) = (progress.lines + 1, progress.words + words);
+                progress.lines += 1;
+progress.words += words;
                 progress.untagged += usize::from(original.id.is_none());
                 if original.kind == Kind::Line {
-                    let tally = speakers.entry(original.speaker()).or_default();
-                    *tally = (tally.0 + 1, tally.1 + words);
+                    let (lines_spoken, words_spoken) = speakers.entry(original.speaker()).or_default();
+*lines_spoken += 1;
+*words_spoken += words;
                 }
             }
         }

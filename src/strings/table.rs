@@ -159,7 +159,9 @@ return None;
                 }
                 entry.state = self.state_of(self.originals[place], &entry.text, row.cell(Column::Lock).trim());
                 entry.original = Some((place, self.originals[place]));
-                (states[place], rows[place], next) = (entry.state, Some(row.span), place + 1);
+                states[place] = entry.state;
+rows[place] = Some(row.span);
+next = place + 1;
             }
             visit(entry);
         });

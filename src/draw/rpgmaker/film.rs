@@ -16,8 +16,9 @@ use crate::draw::gif::{Extent, Gif};
 use crate::play::rpgmaker::Replay;
 use crate::world::rpgmaker::Map;
 
-/// The most pixels that a side of a tile has, in a whole film and in an ending, which is shown beside a finding.
-const CELLS: (u32, u32) = (48, 24);
+/// The fewest pixels that a side of a tile has. An ending, which is shown beside a finding, has no more.
+const SMALLEST_CELL: u32 = 24;
+const LARGEST_CELL: u32 = 48;
 /// In a picture this wide, the letters are twice their size.
 const WIDE: u32 = 600;
 
@@ -26,7 +27,7 @@ pub fn film(images: &Images, replay: Replay, extent: Extent, zoom: u16) -> Resul
     let data = images.data;
     let reel = shoot(replay, extent);
     let shots = || reel.shots.iter().filter_map(|(shot, frames)| Some((shot, data.map(shot.map)?, *frames)));
-    let cell = tile_side(data).clamp(CELLS.1, if extent == Extent::Whole { CELLS.0 } else { CELLS.1 });
+    let cell = tile_side(data).clamp(SMALLEST_CELL, if extent == Extent::Whole { LARGEST_CELL } else { SMALLEST_CELL });
     let camera = Camera::for_maps(data, shots().map(|(_, map, _)| map), cell);
     let size = camera.view.size();
     let mut stage = Stage { images, camera, set: None, lettering: None };

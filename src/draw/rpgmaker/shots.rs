@@ -79,14 +79,15 @@ pub fn shoot(replay: Replay, extent: Extent) -> Reel {
         cast: Cast::new(game.engine.data, game.state.scene.map),
         reel,
         frame: 0,
-        message: (String::new(), Rc::default()),
+        raw_message: String::new(),
+message: Rc::default(),
         seen: FxHashSet::default(),
         lull: 0,
     };
     crew.cast.settle(&game.state.scene);
     for input in inputs {
         if game.status().asks() {
-            let caption = answered(&mut game, &crew.message.1, Some(input));
+            let caption = answered(&mut game, &crew.message, Some(input));
             crew.hold(&game.state.scene, caption);
         }
         if *game.status() != Status::Busy {
@@ -97,7 +98,7 @@ pub fn shoot(replay: Replay, extent: Extent) -> Reel {
     }
     let caption = match failure {
         Some(failure) => Caption(vec![(Ink::Alarm, format!("This step fails: {failure}"))]),
-        None => answered(&mut game, &crew.message.1, None),
+        None => answered(&mut game, &crew.message, None),
     };
     let frames = 4 * BEAT + reading_time(caption.letters());
     let last = crew.shot(&game.state.scene, Rc::new(caption));
@@ -143,10 +144,13 @@ struct Crew<'e> {
     cast: Cast<'e>,
     reel: Reel,
     frame: u64,
-    /// That of the message window: raw, and as it is shown.
-    message: (String, Rc<Caption>),
-    /// The hash of each situation since the player last had a say, and the frames since a new one.
+    /// The text of the message window, with its escape codes.
+    raw_message: String,
+    /// The same text, as it is shown.
+    message: Rc<Caption>,
+    /// The hash of each situation since the player last had a say.
     seen: FxHashSet<u64>,
+    /// The frames since the last new situation.
     lull: u32,
 }
 
@@ -172,12 +176,14 @@ impl Crew<'_> {
     /// Says whether it has changed.
     fn read_message(&mut self, scene: &Scene) -> bool {
         let raw = scene.message_text();
-        if raw == self.message.0 {
+        if raw == self.raw_message {
             return false;
         }
         let state = State { scene: scene.clone(), ..State::default() };
         let text = plain_text(&Game { engine: self.engine, state, facts: self.facts.clone() }, &raw);
-        self.message = (raw, Rc::new(Caption((!text.is_empty()).then_some((Ink::Plain, text)).into_iter().collect())));
+        let rows = if text.is_empty() { Vec::new() } else { vec![(Ink::Plain, text)] };
+self.message = Rc::new(Caption(rows));
+self.raw_message = raw;
         true
     }
 
@@ -185,7 +191,7 @@ impl Crew<'_> {
     fn situation(&self, scene: &Scene) -> impl Hash {
         let directed = scene.sightings().into_iter().filter(|seen| seen.is_directed);
         let places: Vec<_> = directed.map(|seen| (seen.who, scene.character(seen.who).tile)).collect();
-        (scene.place(), places, self.message.0.clone())
+        (scene.place(), places, self.raw_message.clone())
     }
 }
 
@@ -217,15 +223,15 @@ self.cast.obey(change.0, &change.1);
     fn frame_ended(&mut self, scene: &Scene) {
         self.frame += 1;
         self.cast.settle(scene);
-        let has_new_text = self.read_message(scene) && self.message.1.letters() > 0;
+        let has_new_text = self.read_message(scene) && self.message.letters() > 0;
         if !has_new_text && !self.frame.is_multiple_of(SHOT.into()) {
             return;
         }
         let is_news = self.seen.insert(FxBuildHasher.hash_one(self.situation(scene)));
         self.lull = if is_news { 0 } else { self.lull.saturating_add(SHOT) };
         if self.lull <= LONGEST_LULL {
-            let reading = if has_new_text && is_news { reading_time(self.message.1.letters()) } else { 0 };
-            self.reel.add(self.shot(scene, Rc::clone(&self.message.1)), SHOT + reading);
+            let reading = if has_new_text && is_news { reading_time(self.message.letters()) } else { 0 };
+            self.reel.add(self.shot(scene, Rc::clone(&self.message)), SHOT + reading);
         }
     }
 }

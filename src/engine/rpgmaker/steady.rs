@@ -75,7 +75,8 @@ impl Machine<'_> {
 
     /// Says whether the list was skipped. If not, it is about to run from its start, and that run is followed.
     pub(super) fn skip_if_steady(&mut self, owner: Owner) -> bool {
-        let (version, controls) = (self.steady.version, self.controls());
+        let version = self.steady.version;
+        let controls = self.controls();
         let is_unmoved = |&(who, tile, direction): &(Who, Tile, Direction)| {
             let character = self.scene.character(who);
             character.tile == tile && character.direction == direction
@@ -91,7 +92,8 @@ impl Machine<'_> {
             self.steady.commands_skipped += run.commands;
             return true;
         }
-        let (random, commands) = (self.tally.random, self.commands_run);
+        let random = self.tally.random;
+        let commands = self.commands_run;
         self.steady.trial =
             Some(SteadyRun { version, controls, characters: Vec::new(), writes: Vec::new(), random, commands });
         false

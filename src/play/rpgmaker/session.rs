@@ -73,7 +73,9 @@ impl<'e> Session<'e> {
     }
 
     pub(super) fn send(&mut self, input: Input) -> Result<(), Failure> {
-        let (mut noticed, touched, mut last_list) = (Vec::new(), &mut self.touched, None);
+        let mut noticed = Vec::new();
+        let touched = &mut self.touched;
+        let mut last_list = None;
         self.inputs.push(input);
         touched.insert(Part::Map(self.game.state.scene.map));
         self.game.input(input, |notice| match notice {

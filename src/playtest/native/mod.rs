@@ -106,7 +106,8 @@ impl<'w> NativeTester<'w> {
 
     /// Reports a game from which no action leads out, and says whether this is one.
     fn examine(&self, line: &Line<'w>, plan: &Plan, candidates: &[Move], turn: &mut Turn<Self>) -> bool {
-        let (game, map) = (&line.game, line.game.state.scene.map);
+        let game = &line.game;
+        let map = line.game.state.scene.map;
         let conversation = game.state.scene.talk.as_ref().and_then(|talk| talk.frames.first()).map(|&(node, _)| node);
         let how = match conversation {
             Some(_) if plan.choices_in_a_row == LONG_CONVERSATION => Stuck::Frozen,

@@ -62,7 +62,8 @@ impl Move {
         match self.clone() {
             Move::Touch(_, from, direction) => vec![walk_to(from), Step::Move(direction, 1)],
             Move::Use(verb, id, from) => {
-                let (entity, address) = (&game.world().entities[id], compose::address(game, Place::Entity(id)));
+                let entity = &game.world().entities[id];
+                let address = compose::address(game, Place::Entity(id));
                 // A patrol walks on, and in pixels the next tile may be out of reach.
                 let may_be_off = entity.npc().is_some() || matches!(game.state.movement, Movement::Pixel(_));
                 let by_name = may_be_off && entity.id.is_some();
@@ -105,9 +106,14 @@ pub fn host_inputs(game: &Game) -> Vec<Move> {
 
 /// The moves at the nearest entities, and the tiles on the way. It only suggests: the engine decides what happens.
 fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
-    let (engine, map, start) = (game.engine.clone(), game.state.scene.map, game.state.scene.tile);
-    let (mut moves, mut tiles, mut queue) = (Vec::new(), Vec::new(), VecDeque::from([start]));
-    let (mut seen, mut met) = (FxHashSet::from_iter([start]), FxHashSet::default());
+    let engine = game.engine.clone();
+    let map = game.state.scene.map;
+    let start = game.state.scene.tile;
+    let mut moves = Vec::new();
+    let mut tiles = Vec::new();
+    let mut queue = VecDeque::from([start]);
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut met = FxHashSet::default();
     let movers = engine.movers()[engine.movers_on(map)].iter().copied();
     for entity in movers.filter(|&entity| game.is_present(entity)).collect::<Vec<_>>() {
         met.insert(entity);

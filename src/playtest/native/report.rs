@@ -120,7 +120,8 @@ fn frozen(game: &Game) -> Option<Finding> {
 }
 
 fn trapped(line: &Line) -> Finding {
-    let (world, scene) = (line.game.world(), &line.game.state.scene);
+    let world = line.game.world();
+    let scene = &line.game.state.scene;
     let span = match line.entrance {
         Some(Part::Entity(entity)) => world.entities[entity].span,
         Some(Part::Choice(node, ..)) => world.nodes[node].span,
@@ -136,7 +137,8 @@ fn trapped(line: &Line) -> Finding {
 
 /// The warps that lead from a map that was reached to one that was not.
 fn borders(project: &Project, reached: &BTreeSet<MapId>) -> Vec<Border> {
-    let (world, sources) = (project.world(), project.files.sources());
+    let world = project.world();
+    let sources = project.files.sources();
     let mut borders = Vec::new();
     for (id, entity) in world.entities.iter().filter(|(_, entity)| reached.contains(&entity.map)) {
         let Some(beyond) = destination(world, entity).filter(|map| !reached.contains(map)) else { continue };

@@ -70,7 +70,8 @@ impl Chooser<'_, '_, '_> {
         let course = self.course;
         let event = self.line.game.state.tally.last_begun.and_then(Owner::event);
         let machine = self.line.game.machine();
-        let (mut offers, site) = (answers(course, &machine), question_site(course.data, &machine));
+        let mut offers = answers(course, &machine);
+        let site = question_site(course.data, &machine);
         // A battle that cannot be lost only ends the game.
         offers.retain(|&offer| offer != Input::Battle(BattleOutcome::Lose) || machine.can_lose_battle());
         if let Some(planned) = self.plan.answers.pop_front().filter(|planned| offers.contains(planned)) {

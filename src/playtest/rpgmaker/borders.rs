@@ -143,7 +143,8 @@ impl Borders<'_> {
     }
 
     fn why_never(&self, requirement: Requirement) -> String {
-        let (data, causes) = (self.course.data, &self.course.survey.causes);
+        let data = self.course.data;
+        let causes = &self.course.survey.causes;
         let name = data.describe_cell(requirement.cell);
         let fact = match requirement.cell {
             Cell::Switch(_) | Cell::SelfSwitch { .. } => format!("{name} was never on"),

@@ -21,7 +21,8 @@ pub fn case_of<'e>(
     start: &Line<'e>,
     found: &Found<RpgTester<'e>>,
 ) -> Result<Case, Option<Excuse>> {
-    let (course, find) = (tester.course, &found.find);
+    let course = tester.course;
+    let find = &found.find;
     let end_of = |moves: &[Move]| {
         let mut line = start.clone();
         moves.iter().all(|chosen| tester.replay(&mut line, chosen).is_some()).then_some(line)

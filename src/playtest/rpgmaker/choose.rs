@@ -8,7 +8,7 @@ use super::driver::Move;
 use super::errand::ErrandSearch;
 use super::geography::Zone;
 use super::reach::Reach;
-use super::tester::{Line, Plan, RpgTester};
+use super::tester::{Line, Plan, RpgTester, Taking};
 use super::travel::{Journey, exit_key, is_within_reach};
 use crate::engine::rpgmaker::{Input, Who};
 use crate::playtest::chance::noisy_tries;
@@ -55,7 +55,8 @@ pub struct Chooser<'a, 't, 'e> {
 impl<'e> Chooser<'_, '_, 'e> {
     pub fn with_judge<T>(&mut self, work: impl FnOnce(&mut Judge<'_, 'e>) -> T) -> T {
         let machine = self.line.game.machine();
-        let (course, milestones) = (self.course, &self.line.milestones);
+        let course = self.course;
+        let milestones = &self.line.milestones;
         let mut judge = Judge { course, machine: &machine, milestones, plan: self.plan, turn: self.turn, effort: 0 };
         let result = work(&mut judge);
         self.turn.work += judge.effort / COMMANDS_A_UNIT;
@@ -92,7 +93,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             return None;
         }
         self.plan.answers = exit.answers.iter().copied().collect();
-        self.plan.expected = Some((exit_key(&exit), reach.zone));
+        self.plan.taking = Some(Taking { exit_key: exit_key(&exit), from_zone: reach.zone });
         Some(exit.by)
     }
 
@@ -132,7 +133,8 @@ impl<'e> Chooser<'_, '_, 'e> {
 
     /// Where a parallel event watches the player, any tile may set something off. Most often that is at the map's edge.
     fn unwalked_tile(&mut self, reach: &Reach) -> Option<Tile> {
-        let (id, map) = (self.line.game.state.scene.map, self.line.game.map());
+        let id = self.line.game.state.scene.map;
+        let map = self.line.game.map();
         let first = self.course.tile_number(id, Tile::new(0, 0)).filter(|_| self.course.is_watched(id))?;
         let is_unwalked =
             |tile: &Tile| map.tile_number(*tile).is_some_and(|number| !self.turn.notes.walked.contains(first + number));
@@ -168,7 +170,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             if let Some(chosen) = chosen {
                 return chosen;
             }
-            (self.plan.aim, self.plan.errand) = (None, None);
+            self.plan.drop_aim();
             self.plan.moves_at_random = MOVES_AT_RANDOM;
         }
         self.plan.moves_at_random -= 1;
@@ -246,7 +248,7 @@ impl<'e> Chooser<'_, '_, 'e> {
                 self.plan.errands_run += 1;
                 return true;
             }
-            (self.plan.aim, self.plan.errand) = (None, None);
+            self.plan.drop_aim();
         }
         false
     }
@@ -267,15 +269,19 @@ impl<'e> Chooser<'_, '_, 'e> {
         moves.extend(stroll.map(|stroll| (stroll, key((reach.zone, "walk")))));
         let press = self.turn.any_of(&self.course.buttons).map(|&button| Input::Press(button));
         moves.extend(press.into_iter().chain([Input::Wait]).map(|input| (Move::Send(input), key((reach.zone, input)))));
-        let mut best = (u64::MAX, Move::Send(Input::Wait), 0);
+        let mut least_load = u64::MAX;
+        let mut best_move = Move::Send(Input::Wait);
+        let mut best_key = 0;
         for (chosen, counted) in moves {
             let load = noisy_tries(self.turn.dice, self.turn.tries.count(counted));
-            if load < best.0 {
-                best = (load, chosen, counted);
+            if load < least_load {
+                least_load = load;
+                best_move = chosen;
+                best_key = counted;
             }
         }
-        self.turn.tries.add(best.2);
-        best.1
+        self.turn.tries.add(best_key);
+        best_move
     }
 }
 

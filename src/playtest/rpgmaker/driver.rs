@@ -115,8 +115,8 @@ impl<'a, 'e> Driver<'a, 'e> {
             Observed { facts: &mut self.game.facts, observer: self.observer, has_begun: &mut self.has_begun };
         let mut machine = Machine::new(self.game.engine, &mut self.game.state, &mut medium);
         machine.input(input);
-        let (commands, events) =
-            (machine.commands_run() - machine.commands_skipped(), machine.map().events.len() as u64);
+        let commands = machine.commands_run() - machine.commands_skipped();
+        let events = machine.map().events.len() as u64;
         let frames = self.game.state.tally.frame - frame_before;
         self.work += 1 + frames * (EVENTS_A_UNIT + events) / EVENTS_A_UNIT + commands / COMMANDS_A_UNIT;
     }
@@ -245,8 +245,8 @@ impl<'a, 'e> Driver<'a, 'e> {
     /// The player stands where the approach begins.
     pub fn set_off(&mut self, index: usize, approach: Approach) {
         let scene = &self.game.state.scene;
-        let (map, is_met_from_beside) =
-            (scene.map, scene.character(Who::Event(index)).priority == Priority::SameAsCharacters);
+        let map = scene.map;
+ let is_met_from_beside = scene.character(Who::Event(index)).priority == Priority::SameAsCharacters;
         if let Some(side) = approach.side.filter(|&side| !is_met_from_beside || side != scene.facing()) {
             self.send(Input::Press(Button::Arrow(side)));
             if self.has_begun || *self.game.status() != Status::Ready || self.game.state.scene.map != map {

@@ -210,7 +210,8 @@ impl<'a, 'e> Expander<'a, 'e> {
         let reach = self.reach(game, &mut leaps);
         let running = self.running_by_themselves(game);
         let events = self.events(game, &reach);
-        let (data, machine) = (self.course.data, game.machine());
+        let data = self.course.data;
+        let machine = game.machine();
         leaps.splice(0..0, events);
         for id in machine.usable_items() {
             let mut called =
@@ -262,8 +263,10 @@ impl<'a, 'e> Expander<'a, 'e> {
         if !self.is_watched(game) {
             return reach.flood(&game.machine());
         }
-        let (start, map) = (game.state.scene.place(), game.map());
-        let (original, unchanged) = (game.clone(), self.hash_without_place(game));
+        let start = game.state.scene.place();
+        let map = game.map();
+        let original = game.clone();
+        let unchanged = self.hash_without_place(game);
         let mut scout = original.clone();
         reach.flood_with(&game.machine(), start.tile, |from, direction| {
             scout.machine().put_player(from, direction);
@@ -323,7 +326,8 @@ impl<'a, 'e> Expander<'a, 'e> {
         let mut draws: Vec<(usize, usize)> = Vec::new();
         loop {
             let mut after = game.clone();
-            let (slice, listener) = (self.slice, &mut *listener);
+            let slice = self.slice;
+            let listener = &mut *listener;
             let mut fate = Fate { slice, listener, draws: &mut draws, drawn: 0, last_command: None, last_chance: None };
             let mut driver = Driver::new(self.course, &mut after, &mut fate);
             self.play(&mut driver, leap);

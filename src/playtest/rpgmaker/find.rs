@@ -72,7 +72,8 @@ impl Chooser<'_, '_, '_> {
     /// No event in reach is sure to lead off the map. A zone is suspect anew whenever its events are on other pages.
     pub fn look_for_trap(&mut self, reach: &Reach, may_leave: bool) {
         let game = &mut self.line.game;
-        let (map, entrance) = (game.state.scene.map, game.state.tally.last_transfer);
+        let map = game.state.scene.map;
+        let entrance = game.state.tally.last_transfer;
         if may_leave {
             return self.turn.report(key(("may trap", entrance)), Find::MayTrap(map));
         }

@@ -42,7 +42,8 @@ pub fn may_move_anyone(command: &Command) -> bool {
 
 /// Why a real player may not be held by this route.
 pub fn route_excuse(course: &Course, game: &Game, route: HeldRoute) -> Option<String> {
-    let (influence, map) = (&course.survey.causes.influence, game.map());
+    let influence = &course.survey.causes.influence;
+    let map = game.map();
     if course.data.command(route.site).opaque_code().next().is_some() {
         return Some("its route has a script, which is not run".to_owned());
     }
@@ -64,7 +65,9 @@ pub fn route_excuse(course: &Course, game: &Game, route: HeldRoute) -> Option<St
 
 /// Why a real player may get out of this trap.
 pub fn trap_excuse<'e>(course: &Course<'e>, game: &mut Game<'e>, trap: &Trap) -> Option<String> {
-    let (data, influence, id) = (course.data, &course.survey.causes.influence, game.state.scene.map);
+    let data = course.data;
+    let influence = &course.survey.causes.influence;
+    let id = game.state.scene.map;
     let reach = reach_of(course, game, Wanderers::StepAside);
     let map = game.map();
     let beside = |tile| Direction::ALL.map(|side| map.neighbour(tile, side));

@@ -95,7 +95,8 @@ impl<'d> Reach<'d> {
             }
         }
         let size = cells.len();
-        let (distances, last_steps) = (vec![UNREACHED; size], vec![Direction::Down; size]);
+        let distances = vec![UNREACHED; size];
+        let last_steps = vec![Direction::Down; size];
         Reach { map, cells, distances, last_steps, tiles: Vec::new(), zone: 0 }
     }
 

@@ -39,8 +39,7 @@ pub struct Plan {
     /// The exits that are still to take, and the answers for the one that is being taken.
     pub route: VecDeque<Exit>,
     pub answers: VecDeque<Input>,
-    /// The key of that exit, and the zone that it should lead out of.
-    pub expected: Option<(u64, u64)>,
+    pub taking: Option<Taking>,
     /// A command that has not run, and the next one to run on the way to it.
     pub aim: Option<Site>,
     pub errand: Option<Site>,
@@ -53,14 +52,31 @@ pub struct Plan {
     pub stalled_for: u32,
     /// The commands that have run since the player last had control, by their numbers.
     scene: FixedBitSet,
-    /// The zone where the player last had control, with the move that was made there.
-    departure: Option<(u64, Zone, Exit)>,
+    departure: Option<Departure>,
+}
+
+/// An exit of the route, while it is being taken. It has failed if the player is then still in the same zone.
+pub struct Taking {
+    pub exit_key: u64,
+    pub from_zone: u64,
+}
+
+/// Where the player last had control, and the move that was made there. That is an exit if it leads to another zone.
+struct Departure {
+    zone_id: u64,
+    zone: Zone,
+    exit: Exit,
 }
 
 impl Plan {
     pub fn has_tried(&self, key: u64) -> bool {
         self.tried.contains(&key)
     }
+
+    pub fn drop_aim(&mut self) {
+ self.aim = None;
+ self.errand = None;
+ }
 
     pub fn note_try(&mut self, key: u64) {
         self.tried.insert(key);
@@ -120,12 +136,16 @@ impl<'e> Chooser<'_, '_, 'e> {
 
     /// Notes the exit that led to this zone, if one did.
     fn arrive(&mut self, reach: &Reach) {
-        if let Some((from, mut zone, exit)) = self.plan.departure.take().filter(|&(from, ..)| from != reach.zone) {
+        if let Some(Departure { zone_id, mut zone, exit }) = self.plan.departure.take()
+            && zone_id != reach.zone
+        {
             zone.add_exit(Exit { to: reach.zone, ..exit });
-            self.turn.notes.geography.add_zone(from, zone);
+            self.turn.notes.geography.add_zone(zone_id, zone);
         }
-        if let Some((exit, _)) = self.plan.expected.take().filter(|&(_, from)| from == reach.zone) {
-            self.plan.note_try(exit);
+        if let Some(taking) = self.plan.taking.take()
+            && taking.from_zone == reach.zone
+        {
+            self.plan.note_try(taking.exit_key);
             self.plan.route.clear();
         }
         self.plan.answers.clear();
@@ -153,7 +173,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             }
         };
         let exit = Exit { by: chosen, page: self.page_of(chosen), answers: Vec::new(), to: 0 };
-        self.plan.departure = Some((reach.zone, zone, exit));
+        self.plan.departure = Some(Departure { zone_id: reach.zone, zone, exit });
         let yielded = self.play(chosen, Some(reach)).max(worth);
         if is_new_zone { Yield::Discovery } else { yielded }
     }
@@ -176,8 +196,8 @@ impl<'e> Chooser<'_, '_, 'e> {
                 None => return Yield::End,
             },
         };
-        if let Some((.., exit)) = self.plan.departure.as_mut().filter(|_| self.line.game.status().asks()) {
-            exit.answers.push(input);
+        if self.line.game.status().asks() && let Some(departure) = &mut self.plan.departure {
+ departure.exit.answers.push(input);
         }
         self.play(Move::Send(input), None).max(Yield::Travel)
     }

@@ -42,7 +42,8 @@ pub struct Journey<'j, 'a, 'e> {
 impl<'j, 'a, 'e> Journey<'j, 'a, 'e> {
     /// Goes for the nearest lure with at least this appeal.
     pub fn plan(judge: &'j mut Judge<'a, 'e>, reach: &Reach, least: Appeal) -> Option<(Lure, VecDeque<Exit>)> {
-        let (machine, geography) = (judge.machine, &judge.turn.known.geography);
+        let machine = judge.machine;
+        let geography = &judge.turn.known.geography;
         let mut journey = Journey { judge, lures: FxHashMap::default(), entered_maps: FxHashSet::default() };
         let first_exits = geography.exits_on(machine.scene.map).filter(|exit| is_within_reach(exit, machine, reach));
         // Each exit that is taken, with the place in this list of the one before it.

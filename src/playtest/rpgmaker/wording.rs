@@ -165,7 +165,8 @@ pub fn crashed(course: &Course, game: &Game, crash: &Crash, scene: &[Site]) -> O
 
 /// For the `always` condition at this place in the list.
 pub fn breach(course: &Course, game: &Game, index: usize) -> Finding {
-    let (data, place) = (course.data, game.state.scene.place());
+    let data = course.data;
+    let place = game.state.scene.place();
     let message = format!(
         "this condition must always hold, but it can be false at {} on {}",
         place.tile,
