@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 320 << 20;
 
 pub struct Checkpoint<T: Tester> {
     pub game: T::Game,
-    /// Those that lead to it from the start.
+    /// The moves that lead to it from the start.
     pub moves: Vec<T::Move>,
     /// How far its line of play has come.
     score: u32,
@@ -28,7 +28,7 @@ impl<T: Tester> Checkpoint<T> {
         Checkpoint { game, moves, score, misses: 0, is_lead: false }
     }
 
-    /// Whether a game with this score and so many moves is better.
+    /// Whether a game with this score and this many moves should replace it.
     pub fn yields_to(&self, score: u32, moves: usize) -> bool {
         score > self.score || score == self.score && moves < self.moves.len()
     }
@@ -76,9 +76,10 @@ impl<T: Tester> Archive<T> {
         }
     }
 
-    /// Any checkpoint, but most likely a lead that nobody has followed, or one that has seldom disappointed.
+    /// Any checkpoint, but most likely a lead that nobody has followed, or one with few misses.
     pub fn pick_promising(&mut self, dice: &mut Dice, tries: &TryCounts) -> (u64, &Checkpoint<T>) {
         let weight = |(&niche, checkpoint): (&u64, &Checkpoint<T>)| {
+            // A lead that nobody has followed far outweighs the rest. Once followed, it is worth less than they are.
             let promise: u64 = match checkpoint.is_lead {
                 true if tries.count(niche) == 0 => 1 << 30,
                 true => 1 << 21,
@@ -90,7 +91,7 @@ impl<T: Tester> Archive<T> {
         self.resume(weighted_index(dice, &weights).unwrap_or(0))
     }
 
-    /// The checkpoint that has come farthest. Each disappointment counts against it, as it may be a dead end.
+    /// The checkpoint that has come farthest. Each miss counts against it, as it may be a dead end.
     fn farthest(&self) -> usize {
         let standing = |index: &usize| {
             let checkpoint = &self.checkpoints[*index];
@@ -107,7 +108,7 @@ impl<T: Tester> Archive<T> {
         self.resume(self.farthest())
     }
 
-    /// It counts as a miss until it is rewarded.
+    /// Counts a miss in advance. [`Archive::reward`] clears the misses if play from here makes a discovery.
     fn resume(&mut self, index: usize) -> (u64, &Checkpoint<T>) {
         self.checkpoints[index].misses += 1;
         (self.checkpoints.keys()[index], &self.checkpoints[index])

@@ -3,6 +3,17 @@
 //! `search` returns to the checkpoints of an `archive` and lets a `tester::Tester` play on from them. `native` and
 //! `rpgmaker` are the two testers: they pick moves, and show each fault by trying every input. `shrink` cuts the way
 //! to each find down, and `outcome` holds what is reported. Reads no files and prints nothing.
+//!
+//! Some words have one meaning throughout:
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | line of play | one game, played on from a checkpoint until it finds nothing new. Each runs in a *lane* |
+//! | niche | a kind of situation, such as a part of a map. The archive keeps one checkpoint for each |
+//! | milestone | a step forward in the game, such as a switch that turns on. A line's *score* counts those it has passed |
+//! | lead | a checkpoint that is kept for something that could have been tried there, and was not |
+//! | work | the search's measure of time, in units of about one frame of play. It is the same on any machine |
+//! | find | a fault or an ending that play came to. Once it is cut down and replayed, it is a *case* |
 
 mod archive;
 mod chance;

@@ -21,12 +21,12 @@ pub struct Playtest {
     pub actions: u64,
     pub frames: u64,
     pub touched: Touched,
-    /// The ids of those that the player stood on.
+    /// The ids of the maps that the player stood on.
     pub maps: Vec<String>,
     pub maps_not_reached: Vec<String>,
     pub commands: CommandTally,
     pub borders: Vec<Border>,
-    /// Where play stopped at a fault that loading has reported.
+    /// Play stopped somewhere at a fault that loading has reported.
     pub met_broken: bool,
     pub(super) setup: Setup,
     /// The steps of the script that play began with.
@@ -157,7 +157,7 @@ impl Playtest {
         write::playthrough(&heading, &self.setup, &self.entries(case))
     }
 
-    /// They name their playthroughs, if those are written to `folder`.
+    /// Each finding names its playthrough, if those are written to `folder`.
     pub fn findings(&self, folder: Option<&Path>) -> Findings {
         let mut findings = Findings::default();
         for (name, case) in self.named_cases() {

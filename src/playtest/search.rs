@@ -16,7 +16,7 @@ use crate::engine::Dice;
 const LANES: u64 = 16;
 /// Lanes open one by one, as a short search does best with few lines of play that know all of one another's results.
 const WORK_TO_OPEN_A_LANE: u64 = 100_000;
-/// Of every so many lanes, one is thorough.
+/// One lane in this many is thorough: see [`Turn::is_thorough`].
 const LANES_TO_A_THOROUGH_ONE: usize = 4;
 /// So many lanes mostly resume where play has come farthest.
 const LEADING_LANES: usize = 2;
@@ -26,7 +26,7 @@ const ACTIONS_A_TURN: u64 = 200;
 const BONUS: u64 = 8;
 /// A line of play ends after so many moves in a row that yield nothing. Travel counts for a quarter.
 const PATIENCE: u32 = 30;
-/// A search never counts as stale before so many.
+/// A search never counts as stale before it has taken this many actions.
 const FEWEST_ACTIONS: u64 = 300;
 const MOST_MOVES: usize = 100_000;
 
@@ -36,12 +36,12 @@ pub struct Limits<'a> {
     pub actions: Option<u64>,
     pub deadline: Option<Instant>,
     pub interrupted: &'a AtomicBool,
-    /// Also once it has long made no discovery, as in a small game.
+    /// It also stops once it has made no discovery for a long time, which soon happens in a small game.
     pub stops_when_stale: bool,
 }
 
 impl Limits<'_> {
-    /// These give the same result on any machine.
+    /// With no deadline, so that the result is the same on any machine.
     pub fn exactly(actions: u64) -> Limits<'static> {
         static NEVER: AtomicBool = AtomicBool::new(false);
         Limits { actions: Some(actions), deadline: None, interrupted: &NEVER, stops_when_stale: false }
@@ -76,7 +76,7 @@ struct Episode<T: Tester> {
     /// The niche where it resumed.
     origin: u64,
     is_thorough: bool,
-    /// In quarters of a move.
+    /// How long it has yielded nothing, in quarters of a move.
     staleness: u32,
 }
 

@@ -4,14 +4,14 @@ use super::tester::Tester;
 
 /// The work that all trials for one find may take together. It is some seconds' worth at most.
 const EFFORT: u64 = 4_000_000;
-/// So many of the shortest cuts are all tried, as a walk, a talk and its choice only go together.
+/// This many of the shortest cuts are each tried, as a walk, a talk and its choice can only be dropped together.
 const SHORT_CUTS: usize = 4;
 
 struct Shrinker<'a, T: Tester> {
     tester: &'a T,
     shows_find: &'a mut dyn FnMut(&mut T::Game) -> bool,
     moves: Vec<T::Move>,
-    /// Before each move.
+    /// The tester's whereabouts before each move.
     whereabouts: Vec<u64>,
     work: u64,
 }

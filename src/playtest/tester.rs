@@ -29,7 +29,7 @@ pub trait Tester: Sized + Sync {
     /// Makes a recorded move again, and gives the work that it took. `None` if it cannot be made here.
     fn replay(&self, game: &mut Self::Game, chosen: &Self::Move) -> Option<u64>;
 
-    /// The moves between two games with the same whereabouts may be a detour.
+    /// A hash of roughly where the player is. Moves that come back to the same whereabouts may be a detour.
     fn whereabouts(&self, game: &Self::Game) -> u64;
 
     /// Roughly how many bytes a copy takes.
@@ -61,7 +61,7 @@ pub struct Found<T: Tester> {
     pub moves: Vec<T::Move>,
 }
 
-/// By a hash of the cause, in the order in which they were first found.
+/// The finds by a hash of their cause, in the order in which they were first found.
 pub type Finds<T> = IndexMap<u64, Found<T>, FxBuildHasher>;
 
 /// One line of play's share of a round. It reads what earlier rounds left, and changes only what is its own.

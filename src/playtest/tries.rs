@@ -78,7 +78,7 @@ impl Milestones {
         self.passed.contains(key as usize % MEMORY_BITS)
     }
 
-    /// Says whether it is new.
+    /// Notes a milestone, and says whether this line had not passed it before.
     pub fn pass(&mut self, key: u64) -> bool {
         let is_new = !self.passed.put(key as usize % MEMORY_BITS);
         self.count += u32::from(is_new);

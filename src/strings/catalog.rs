@@ -39,7 +39,7 @@ pub struct Original<'w> {
     /// Its Yarn node, or what else it is part of.
     pub owner: Cow<'w, str>,
     pub yarn: Option<(NamespaceId, &'w Line)>,
-    /// That of a line which is not in Yarn.
+    /// The speaker of a line that is not in Yarn.
     speaker: Option<Box<str>>,
 }
 

@@ -23,7 +23,7 @@ pub struct NativeText<'a> {
 /// Is shown each text, and may give a translation to take its place.
 struct Walk<V>(V);
 
-/// Changes nothing.
+/// Visits each text, and changes nothing.
 pub fn list(world: &World, mut visit: impl FnMut(NativeText)) {
     let mut walk = Walk(|found: NativeText| {
         visit(found);

@@ -62,7 +62,7 @@ pub struct TableStatus {
 }
 
 impl<'c> Table<'c> {
-    /// Those that the manifest and the Yarn projects list. Several of them may share one.
+    /// The tables that the manifest and the Yarn projects list. Several of those may list the same table.
     pub fn all(project: &'c Project, catalog: &'c Catalog<'c>) -> Vec<Table<'c>> {
         let world = project.world();
         let mut tables = Vec::<(Table, Vec<Option<NamespaceId>>)>::new();
@@ -182,7 +182,7 @@ next = place + 1;
             base != Language::of(self.language) && original.words() >= FEWEST_WORDS_OF_A_COPY
         };
         let mut words = text.trim_start();
-        // Each of its updates may add another.
+        // Each of Yarn Spinner's updates may add the mark again.
         while let Some(rest) = words.strip_prefix(NEEDS_UPDATE) {
             words = rest.trim_start();
         }

@@ -9,7 +9,7 @@ use super::lock::Lock;
 use crate::diagnostic::{Code, FileId, Span};
 use crate::project::Project;
 
-/// The catalog has the new ids too. A script that does not parse is left alone, as its lines are not certain.
+/// Also writes the new ids into the catalog. A script that does not parse is left alone, as its lines are not certain.
 pub fn tag(project: &Project, catalog: &mut Catalog) -> Vec<Edit> {
     let faults = project
         .findings

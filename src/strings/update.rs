@@ -103,7 +103,7 @@ impl Updater<'_> {
         }
     }
 
-    /// With the line end before it.
+    /// Removes a row, with the line end before it.
     fn remove(&mut self, row: Span) {
         let before = &self.edit.source.text[..row.start as usize];
         let start = before.len() - if before.ends_with("\r\n") { 2 } else { 1 };
@@ -134,6 +134,7 @@ impl Updater<'_> {
         }
     }
 
+    /// Keeps a spreadsheet from taking the text for a formula.
     fn guard(&mut self, row: &mut Cells, span: Span) {
         let text = row.get(Column::Text).to_owned();
         if !looks_like_formula(&text) {

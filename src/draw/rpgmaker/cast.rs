@@ -21,7 +21,7 @@ pub struct Cast<'a> {
     map: u32,
     actors: FxHashMap<u32, Option<CharacterImage>>,
     changes: FxHashMap<Who, Changes>,
-    /// Those of routes in the frame at hand, whose events' pages are known only at its end.
+    /// The changes of this frame. They wait for its end, when it is known which page each event is on.
     pending: Vec<(Who, Look)>,
 }
 

@@ -43,6 +43,7 @@ pub struct Reel {
     /// Only one in so many shots is kept.
     pub speed: usize,
     extent: Extent,
+    /// How many shots were offered, kept or not.
     called_for: usize,
     frames: u32,
 }

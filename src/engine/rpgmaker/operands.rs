@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::interpreter::Interpreter;
 use super::{Machine, Played};
+use crate::world::rpgmaker::character_stat::{DIRECTION, MAP_X, MAP_Y, SCREEN_X, SCREEN_Y};
 use crate::world::rpgmaker::*;
 
 impl Machine<'_> {
@@ -93,11 +94,11 @@ impl Machine<'_> {
             Operand::Character { who, stat } => self.find(who, interpreter).map_or(0.0, |who| {
                 let character = self.scene.character(who);
                 match stat {
-                    0 => character.tile.x.into(),
-                    1 => character.tile.y.into(),
-                    2 => key_of_direction(character.direction).into(),
-                    3 => self.screen_pixel(character).x,
-                    4 => self.screen_pixel(character).y,
+                    MAP_X => character.tile.x.into(),
+                    MAP_Y => character.tile.y.into(),
+                    DIRECTION => key_of_direction(character.direction).into(),
+                    SCREEN_X => self.screen_pixel(character).x,
+                    SCREEN_Y => self.screen_pixel(character).y,
                     _ => 0.0,
                 }
             }),

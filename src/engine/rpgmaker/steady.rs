@@ -10,6 +10,7 @@ use super::interpreter::Interpreter;
 use super::{Machine, Who};
 use crate::script::Tile;
 use crate::world::Direction;
+use crate::world::rpgmaker::character_stat::{DIRECTION, MAP_X, MAP_Y};
 use crate::world::rpgmaker::*;
 
 /// A shorter run is as quick as looking it up.
@@ -64,7 +65,7 @@ impl SteadyLists {
 }
 
 impl Machine<'_> {
-    /// Those that count as run, but took no time.
+    /// How many commands count as run, but were skipped.
     pub fn commands_skipped(&self) -> u64 {
         self.steady.commands_skipped
     }
@@ -103,7 +104,7 @@ impl Machine<'_> {
     pub(super) fn weigh_for_trial(&mut self, op: &Op, interpreter: &Interpreter) {
         let subject = match op {
             Op::If(Condition::Facing { who, .. })
-            | Op::Variables { operand: Operand::Character { who, stat: 0..=2 }, .. }
+            | Op::Variables { operand: Operand::Character { who, stat: MAP_X | MAP_Y | DIRECTION }, .. }
             | Op::LocationInfo { at: Position::Of(who), info: 0 | 2.., .. } => *who,
             _ if keeps_to_cells(op) => return,
             _ => {
@@ -149,6 +150,7 @@ fn keeps_to_cells(op: &Op) -> bool {
                 | Operand::Unplayed
                 | Operand::Opaque(_)
         ),
+        // Info 1 is the event on the tile, which may walk off at any time.
         Op::LocationInfo { at: Position::Tile(..), info: 0 | 2.., .. } => true,
         Op::Nothing
         | Op::Comment(_)

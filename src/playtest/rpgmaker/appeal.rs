@@ -12,7 +12,7 @@ use crate::world::rpgmaker::{Cell, Owner, Site};
 const FIRST_TRIES: u32 = 6;
 const MILESTONES_A_STAGE: u32 = 24;
 
-/// The least first.
+/// Why a move is worth making, from the weakest reason to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Appeal {
     NewTile,
@@ -40,7 +40,7 @@ pub struct Judge<'a, 'e> {
     pub effort: u64,
 }
 
-/// Counted once any line has passed a milestone.
+/// The key whose count of tries says how many lines of play have passed this milestone.
 pub fn passed_key(milestone: u64) -> u64 {
     key(("passed", milestone))
 }
@@ -78,7 +78,7 @@ impl Judge<'_, '_> {
         weighing.best
     }
 
-    /// `source` is what would write it.
+    /// The lure of giving a cell this value. `source` is the list that would do it.
     pub fn of_write(&self, cell: Cell, value: f64, source: Owner) -> Option<Lure> {
         let milestone = self.course.readings.milestone(cell, value).filter(|&own| !self.milestones.has(own))?;
         let lure = Lure { appeal: Appeal::Milestone, key: key((milestone, source)) };
@@ -89,6 +89,7 @@ impl Judge<'_, '_> {
         is_wanted.then_some(lure)
     }
 
+    /// Whether the lure with this key is worth another try.
     pub fn is_hopeful(&self, lure: u64) -> bool {
         let tries = &self.turn.tries;
         !self.plan.has_tried(lure)

@@ -6,7 +6,7 @@ use super::trapped;
 use crate::engine::rpgmaker::{Game, Notice, Status};
 use crate::world::rpgmaker::{Cell, Op, Site};
 
-/// So many games on the last map are looked at.
+/// This many of the first states on the last map are kept, beside the newest.
 const MOST_KEPT: usize = 64;
 
 #[derive(Clone, Copy)]

@@ -23,7 +23,9 @@ const AIMS_DRAWN: u32 = 12;
 const MOST_ERRANDS: u32 = 40;
 const MILESTONES_A_PUZZLE: u32 = 4;
 const MOORINGS_DRAWN: usize = 3;
+/// Reading so many commands ahead counts as one unit of work.
 const COMMANDS_A_UNIT: u64 = 4;
+const WORK_OF_AN_ERRAND: u64 = 20;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -31,7 +33,7 @@ struct Candidate {
     lure: Option<Lure>,
     /// The key under which this very move is counted.
     key: u64,
-    /// What would carry the player off is done last.
+    /// It may carry the player off, and so is done last.
     displaces: bool,
     distance: u32,
 }
@@ -41,7 +43,7 @@ pub struct Prospects {
     candidates: Vec<Candidate>,
     /// Some event or item may lead off the map.
     pub may_leave: bool,
-    /// Some event does that whatever the cells hold.
+    /// Some event leads off the map whatever the cells hold.
     pub has_free_exit: bool,
 }
 
@@ -241,7 +243,7 @@ impl<'e> Chooser<'_, '_, 'e> {
                 self.plan.errands_run = 0;
             }
             let Some(aim) = self.plan.aim else { continue };
-            self.turn.work += 20;
+            self.turn.work += WORK_OF_AN_ERRAND;
             self.plan.errand = ErrandSearch::errand_for(self.course, &self.line.game.facts, self.turn.dice, aim);
             // With nothing in its way, the aim is a lure like any other.
             if self.plan.errand.is_some_and(|errand| errand != aim) {
@@ -253,7 +255,7 @@ impl<'e> Chooser<'_, '_, 'e> {
         false
     }
 
-    /// A command that has not run, in a list that play could get to. Of two, the one that was aimed at less.
+    /// A command that has not run, in a list that play could get to. Draws two, and takes the one aimed at less.
     fn draw_aim(&mut self) -> Option<Site> {
         let known = self.turn.known;
         let drawn = [*self.turn.any_of(&known.frontier)?, *self.turn.any_of(&known.frontier)?];

@@ -15,6 +15,7 @@ use crate::play::rpgmaker::{breaks, holds, parts};
 use crate::project::Project;
 use crate::rules::rpgmaker::Survey;
 use crate::script::Tile;
+use crate::world::rpgmaker::character_stat::{MAP_X, MAP_Y, SCREEN_X, SCREEN_Y};
 use crate::world::rpgmaker::*;
 
 pub struct Course<'a> {
@@ -33,9 +34,9 @@ pub struct Course<'a> {
     pub uncounted: FixedBitSet,
     /// The Common Event commands that call each common event.
     pub callers: FxHashMap<u32, Vec<Site>>,
-    /// Those that some condition asks about.
+    /// The keys that some condition asks about.
     pub buttons: Vec<Button>,
-    /// The number of each such condition, with its key.
+    /// Each condition that asks about a key: the number of its command, and that key.
     pub polls: Vec<(usize, Button)>,
     /// The maps where a parallel event watches where the player stands.
     watched_maps: FxHashSet<u32>,
@@ -181,7 +182,7 @@ impl CommandNumbers {
 pub fn reads_place_of_player(op: &Op) -> bool {
     matches!(
         op,
-        Op::Variables { operand: Operand::Character { who: Subject::Player, stat: 0 | 1 | 3 | 4 }, .. }
+        Op::Variables { operand: Operand::Character { who: Subject::Player, stat: MAP_X | MAP_Y | SCREEN_X | SCREEN_Y }, .. }
             | Op::LocationInfo { at: Position::Of(Subject::Player), .. }
     )
 }

@@ -37,7 +37,7 @@ impl Observer for Leg {
 /// A guess at the cells that a leg hangs on.
 type Needs<'a> = &'a dyn Fn(&Leg) -> Vec<Cell>;
 
-/// Ways that may lead to the same end, the boldest first. Each has yet to be tried.
+/// Shorter ways that may lead to the same end. Those that drop the most come first. The caller must try each.
 pub fn shortcuts<'e>(course: &Course<'e>, start: &Game<'e>, moves: &[Move]) -> Vec<Vec<Move>> {
     let legs = legs_of(course, start.clone(), moves);
     let of_lists = |leg: &Leg| leg.began.iter().flat_map(|&owner| course.data.deciding_cells(owner)).collect();
@@ -68,7 +68,7 @@ fn legs_of<'e>(course: &Course<'e>, mut game: Game<'e>, moves: &[Move]) -> Vec<L
 *changes.entry(cell).or_default() += 1;
 }
     }
-    // A cell that changes all the time, such as the player's place, takes care of itself.
+    // A cell that changes all the time, such as the player's place, is set again on any way. No leg is kept for it.
     for leg in &mut legs {
         leg.changed.retain(|cell| changes[cell] <= FEW_CHANGES);
     }

@@ -121,7 +121,8 @@ impl<'a, 'e> Driver<'a, 'e> {
         self.work += 1 + frames * (EVENTS_A_UNIT + events) / EVENTS_A_UNIT + commands / COMMANDS_A_UNIT;
     }
 
-    /// Says whether it could be begun. `reach`, if given, is [`reach_of`] this game with wanderers stepping aside.
+    /// Makes a move, and says whether it could be begun. A caller that already has [`reach_of`] this game, with
+    /// [`Wanderers::StepAside`], may pass it as `reach` to save the work.
     pub fn make(&mut self, chosen: Move, reach: Option<Reach<'e>>) -> bool {
         let map = match chosen {
             Move::Send(input) => return self.try_to_send(input),

@@ -22,7 +22,7 @@ const MOST_OUTCOMES: usize = 300;
 const MINUTES_OF_A_SCENE: usize = 30;
 /// The player waits for a parallel event for as long as all its waits and steps take, and so many frames more.
 const FRAMES_TO_SPARE: u64 = 1200;
-/// A step at the lowest speed takes as long.
+/// What a step takes at the lowest speed.
 const FRAMES_A_STEP: u64 = 128;
 const LONGEST_WAIT: u64 = 60 * 3600;
 /// A loop with no wait in it makes each frame very slow.
@@ -338,7 +338,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             if outcomes.len() > MOST_OUTCOMES || combinations.is_none_or(|count| count > MOST_OUTCOMES) {
                 return Err(Doubt::Chance(last_chance));
             }
-            // The draws count up as the digits of a number do.
+            // On to the next combination: the last draw that has outcomes left takes its next, and later ones start again.
             while draws.pop_if(|(outcome, count)| *outcome + 1 >= *count).is_some() {}
             let Some((outcome, _)) = draws.last_mut() else { return Ok(outcomes) };
             *outcome += 1;

@@ -54,9 +54,9 @@ pub fn holder(game: &mut Game) -> (Option<Site>, Option<Owner>) {
 #[derive(Default)]
 struct RunLog {
     began: BTreeSet<Owner>,
-    /// Those that have run, by list and by whether that ran in parallel.
+    /// The commands that have run, by list and by whether that ran in parallel.
     commands: Vec<((Owner, bool), FixedBitSet)>,
-    /// The place among them of the last list.
+    /// Where in `commands` the list is that ran last.
     current: usize,
     command_count: usize,
     blocks: Vec<(Who, Site, (usize, Tile, Blocker))>,
@@ -143,7 +143,7 @@ fn search<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Option<Fr
     })
 }
 
-/// Gives each input in each state that can follow. If the player is free in none, gives the last.
+/// Gives each input in each state that can follow. `None` if the player gets free; else the last state.
 fn try_all<'e>(
     course: &Course<'e>,
     start: &Game<'e>,

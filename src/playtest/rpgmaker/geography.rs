@@ -27,7 +27,7 @@ pub struct Exit {
     pub by: Move,
     /// The page that the move set off.
     pub page: Option<Owner>,
-    /// Those that were given on the way.
+    /// The answers that were given on the way.
     pub answers: Vec<Input>,
     pub to: u64,
 }
@@ -68,7 +68,7 @@ self.add_zone(id, zone);
 }
     }
 
-    /// Those of all the zones of a map. A door that opens makes a new zone, which the old exits still lead out of.
+    /// The exits of all the zones of a map. A door that opens makes a new zone, which the old exits still lead out of.
     pub fn exits_on(&self, map: u32) -> impl Iterator<Item = &Exit> {
         self.zones.values().filter(move |zone| zone.map == map).flat_map(|zone| &zone.exits)
     }

@@ -13,15 +13,16 @@ use crate::world::rpgmaker::{Cell, Site};
 
 #[derive(Default)]
 pub struct Knowledge {
-    /// By their numbers in the course.
+    /// The commands that have run, by their numbers in the course.
     pub commands: FixedBitSet,
+    /// The tiles that were stepped on. They are noted only on maps where a parallel event watches the player.
     pub walked: FixedBitSet,
     pub answers: FxHashSet<(Site, usize)>,
     pub maps: BTreeSet<u32>,
     /// The highest value that each cell has had.
     pub highest: FxHashMap<Cell, f64>,
     pub geography: Geography,
-    /// The first command of each run that has not run, on the maps that were reached and in common events.
+    /// The first command of each stretch of commands that has not run, on the maps that were reached and in common events.
     pub frontier: Vec<Site>,
     /// How many commands had run, and how many maps were reached, when the frontier was worked out.
     frontier_basis: (usize, usize),

@@ -1,13 +1,13 @@
 //! The tester for RPG Maker games.
 //!
 //! - Playing: a `driver` turns moves into inputs, over the `reach` of the player. `course` and `readings` hold what
-//!   is known before play, and `geography` what play finds out.
+//!   is known before play, and `knowledge` and `geography` what play finds out.
 //! - Choosing: a `preview` of each list gives it an `appeal`. `choose` and `answer` go for the best, `travel` finds
 //!   the way to one that is far off, and `errand` works out what would open a locked one. `tester` ties these together.
 //! - Showing a fault: `find` suspects one, and `frozen` or `trapped` tries every input. The second goes through
 //!   `exhaustive`, on the `slice` of the game that matters; so does the prover.
 //! - Reporting: `report` runs the search. `case` drops the `detours` of each find, replays its `script`, and finds what is to `blame`.
-//!   `wording` and `borders` write the words.
+//!   `opaque` weighs what scripts and plugins may change, and `wording` and `borders` write the words.
 
 mod answer;
 mod appeal;

@@ -11,7 +11,7 @@ use crate::world::Direction;
 use crate::world::rpgmaker::{Map, Priority, side_flag};
 
 const MOST_FLOOR_BYTES: usize = 32 << 20;
-/// Beside the four bits of a tile's open sides.
+/// Bits for what is on a tile. The four lower bits are its open sides.
 const SOLID: u8 = 0x10;
 const AVOIDED: u8 = 0x20;
 const UNREACHED: u32 = u32::MAX;
@@ -64,12 +64,12 @@ pub struct Reach<'d> {
     last_steps: Vec<Direction>,
     /// Nearest first. The first is where the walk begins, which may be off the map.
     pub tiles: Vec<Tile>,
-    /// The same from every tile of one part of a map.
+    /// The id of this part of the map. It is the same whichever of its tiles the walk begins on.
     pub zone: u64,
 }
 
 impl<'d> Reach<'d> {
-    /// Has not yet reached anything. A walk will keep off the touch events that `avoids` names.
+    /// Marks the obstacles; [`Reach::flood`] then finds the tiles. A walk will keep off the touch events that `avoids` names.
     pub fn prepare(
         floors: &Floors,
         map: &'d Map,

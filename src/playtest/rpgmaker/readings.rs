@@ -16,16 +16,16 @@ struct Reading {
     thresholds: Vec<f64>,
     /// Something computes with it, or compares it with another cell.
     is_computed_with: bool,
-    /// Something reads it that has not just set it.
+    /// Some list reads it without setting it first, so its value carries over from one list to the next.
     is_carried: bool,
 }
 
 #[derive(Default)]
 pub struct Readings {
     cells: FxHashMap<Cell, Reading>,
-    /// Those that an event adds to, other than a parallel one.
+    /// The cells that an event adds to, other than a parallel event.
     counters: FxHashSet<Cell>,
-    /// Those whose next value may be lower, and hang on this one.
+    /// The cells that something may lower by an amount, so that their exact value matters.
     falling: FxHashSet<Cell>,
 }
 
@@ -127,7 +127,8 @@ readings.note(cell, None, true);
         }
     }
 
-    /// The value by which two games differ. It is 0 for a cell that nothing will read before setting it again.
+    /// As much of a value as tells two games apart: all counts above the highest threshold are alike.
+    /// It is 0 for a cell that nothing will read before setting it again.
     pub fn telling_value(&self, cell: Cell, value: f64, is_mid_list: bool) -> f64 {
         let Some(reading) = self.cells.get(&cell) else {
             return if let Cell::Variable(_) = cell { 0.0 } else { value };

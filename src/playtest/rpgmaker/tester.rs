@@ -36,19 +36,22 @@ pub struct Line<'e> {
 
 #[derive(Default)]
 pub struct Plan {
-    /// The exits that are still to take, and the answers for the one that is being taken.
+    /// The exits that are still to take.
     pub route: VecDeque<Exit>,
+    /// The answers that are still to give for the exit that is being taken.
     pub answers: VecDeque<Input>,
     pub taking: Option<Taking>,
-    /// A command that has not run, and the next one to run on the way to it.
+    /// A command that has not run, and that this line tries to get to.
     pub aim: Option<Site>,
+    /// The next command to run on the way to the aim.
     pub errand: Option<Site>,
     pub errands_run: u32,
     pub moves_at_random: u32,
     /// The keys of what this line has gone for.
     tried: FxHashSet<u64>,
-    /// For how many inputs the player has not had control, and for how many of the last the scene has come no further.
+    /// For how many inputs the player has not had control.
     pub held_for: u32,
+    /// For how many inputs in a row the scene has run no command that it had not run before.
     pub stalled_for: u32,
     /// The commands that have run since the player last had control, by their numbers.
     scene: FixedBitSet,

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::survey::Survey;
 use crate::engine::rpgmaker::{Beginning, Facts, Machine, Medium, Notice, State, Status};
 use crate::world::Direction;
+use crate::world::rpgmaker::character_stat::{DIRECTION, MAP_X, MAP_Y};
 use crate::world::rpgmaker::*;
 
 #[derive(Clone)]
@@ -133,10 +134,10 @@ impl World<'_> {
         };
         let knows_operand = match *operand {
             Operand::Plain(source) => self.knows(source),
-            Operand::MapId | Operand::Character { who: Subject::Player, stat: 0 | 1 } => true,
-            Operand::Character { who: Subject::Player, stat: 2 } => self.knows_facing,
-            Operand::Character { who: Subject::ThisEvent, stat: 0 | 1 } => event.is_some_and(stays_put),
-            Operand::Character { who: Subject::Event(id), stat: 0 | 1 } => stays_put(id),
+            Operand::MapId | Operand::Character { who: Subject::Player, stat: MAP_X | MAP_Y } => true,
+            Operand::Character { who: Subject::Player, stat: DIRECTION } => self.knows_facing,
+            Operand::Character { who: Subject::ThisEvent, stat: MAP_X | MAP_Y } => event.is_some_and(stays_put),
+            Operand::Character { who: Subject::Event(id), stat: MAP_X | MAP_Y } => stays_put(id),
             _ => false,
         };
         knows_operand && (*operator == Operator::Set || self.known.contains(&cell))

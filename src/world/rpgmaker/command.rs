@@ -225,6 +225,15 @@ pub enum Operator {
     Remainder,
 }
 
+/// The editor's numbers for what Control Variables can read of a character.
+pub mod character_stat {
+    pub const MAP_X: u32 = 0;
+    pub const MAP_Y: u32 = 1;
+    pub const DIRECTION: u32 = 2;
+    pub const SCREEN_X: u32 = 3;
+    pub const SCREEN_Y: u32 = 4;
+}
+
 #[derive(Debug)]
 pub enum Operand {
     Plain(Source),
@@ -240,7 +249,7 @@ pub enum Operand {
         index: u32,
         stat: u32,
     },
-    /// Tile x and y, direction, and screen x and y, numbered from 0.
+    /// One of [`character_stat`].
     Character {
         who: Subject,
         stat: u32,
