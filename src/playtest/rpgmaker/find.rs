@@ -77,19 +77,22 @@ impl Chooser<'_, '_, '_> {
         if may_leave {
             return self.turn.report(key(("may trap", entrance)), Find::MayTrap(map));
         }
+        if !self.turn.wants(key(("trap", entrance))) {
+            return;
+        }
         let machine = game.machine();
-        let mut exits = self.turn.known.geography.exits_on(map);
-        let leads_off = |to: u64| self.turn.known.geography.zones.get(&to).is_some_and(|zone| zone.map != map);
-        let has_open_edge = exits.any(|exit| {
+        let geography = &self.turn.known.geography;
+        let leads_off = |to: u64| geography.zones.get(&to).is_some_and(|zone| zone.map != map);
+        let has_open_edge = geography.exits_on(map).any(|exit| {
             matches!(exit.by, Move::Walk(_)) && leads_off(exit.to) && is_within_reach(exit, &machine, reach)
         });
+        if has_open_edge {
+            return;
+        }
         let pages: Vec<_> = (0..machine.map().events.len()).map(|index| Some(machine.page_of(index)?.0)).collect();
         let cause = key(("trap", reach.zone));
-        if has_open_edge
-            || !self.turn.wants(key(("trap", entrance)))
-            || self.turn.tries.add(key((cause, pages))) > 0
-            || self.turn.tries.add(cause) >= MOST_SUSPICIONS * 4
-        {
+        let was_suspected = self.turn.tries.add(key((cause, pages))) > 0;
+        if was_suspected || self.turn.tries.add(cause) >= MOST_SUSPICIONS * 4 {
             return;
         }
         if trapped::examine(self.course, game, &mut self.turn.work).is_some() {
