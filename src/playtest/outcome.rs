@@ -16,6 +16,10 @@ use crate::world::{Playthrough, Setup, Step};
 /// So many borders are listed for people. The JSON has them all.
 const BORDERS_SHOWN: usize = 10;
 
+/// The reasons for which a find is [`Unconfirmed`].
+pub(super) const NOT_REPLAYED: &str = "its steps, played again, did not show it";
+pub(super) const NO_CAUSE: &str = "no command was found that causes it";
+
 pub struct Playtest {
     pub seed: u64,
     pub actions: u64,
@@ -32,6 +36,7 @@ pub struct Playtest {
     /// The steps of the script that play began with.
     pub(super) opening: Vec<Step>,
     pub(super) cases: Vec<Case>,
+    pub(super) unconfirmed: Vec<Unconfirmed>,
 }
 
 /// A fault or an ending, with the steps that lead to it. They have been replayed.
@@ -39,6 +44,20 @@ pub struct Case {
     /// `None` for an ending.
     pub finding: Option<Finding>,
     pub entries: Vec<Entry>,
+}
+
+/// A fault or an ending that play came to, but that could not be made a [`Case`].
+#[derive(PartialEq)]
+pub struct Unconfirmed {
+    /// `None` for an ending.
+    code: Option<Code>,
+    description: String,
+}
+
+impl Unconfirmed {
+    pub fn new(code: Option<Code>, what: &str, reason: &str) -> Unconfirmed {
+        Unconfirmed { code, description: format!("{what}: {reason}") }
+    }
 }
 
 /// A place where play came to the edge of what it could reach.
@@ -72,6 +91,9 @@ pub struct Summary<'a> {
     seed: u64,
     /// Those with the most behind them first.
     borders: &'a [Border],
+    /// What play seemed to find but could not confirm, each with the reason. Left out if there is nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unconfirmed: Vec<String>,
 }
 
 /// What `simulate --explore` adds to the JSON report.
@@ -81,6 +103,9 @@ pub struct Exploration {
     pub seed: u64,
     /// The playthrough that was written for each fault.
     pub scripts: Vec<String>,
+    /// What play seemed to find but could not confirm, each with the reason. Left out if there is nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unconfirmed: Vec<String>,
 }
 
 impl Playtest {
@@ -100,7 +125,23 @@ impl Playtest {
             setup: script.map_or(Setup { seed: options.seed, ..Setup::default() }, |script| script.setup.clone()),
             opening: script.iter().flat_map(|script| &script.steps).map(|step| step.value.clone()).collect(),
             cases: Vec::new(),
+            unconfirmed: Vec::new(),
         }
+    }
+
+    pub(super) fn add_unconfirmed(&mut self, find: Unconfirmed) {
+        if !self.unconfirmed.contains(&find) {
+            self.unconfirmed.push(find);
+        }
+    }
+
+    fn unconfirmed_descriptions(&self) -> Vec<String> {
+        self.unconfirmed.iter().map(|find| find.description.clone()).collect()
+    }
+
+    /// For people.
+    pub fn unconfirmed_lines(&self) -> Vec<String> {
+        self.unconfirmed.iter().map(|find| format!("not confirmed  {}", find.description)).collect()
     }
 
     /// Each case with the name of its playthrough, such as `frozen-1.play.ron`.
@@ -143,6 +184,7 @@ impl Playtest {
     /// Drops the endings, and the faults with any other code.
     pub fn keep_only(&mut self, codes: &[Code]) {
         self.cases.retain(|case| case.finding.as_ref().is_some_and(|finding| codes.contains(&finding.code)));
+        self.unconfirmed.retain(|find| find.code.is_some_and(|code| codes.contains(&code)));
     }
 
     pub fn files(&self) -> Vec<OutputFile> {
@@ -187,17 +229,19 @@ impl Playtest {
             actions: self.actions,
             seed: self.seed,
             borders: &self.borders,
+            unconfirmed: self.unconfirmed_descriptions(),
         }
     }
 
     pub fn exploration(&self, folder: &Path) -> Exploration {
-        Exploration { actions: self.actions, seed: self.seed, scripts: self.scripts(folder, false) }
+        Exploration { actions: self.actions, seed: self.seed, scripts: self.scripts(folder, false), unconfirmed: self.unconfirmed_descriptions() }
     }
 
     /// For people. `covered` says how much of each kind of content was touched.
     pub fn lines(&self, folder: Option<&Path>, covered: &str) -> Vec<String> {
         const FRAMES_A_MINUTE: u64 = 3600;
         let mut lines = self.border_lines();
+        lines.extend(self.unconfirmed_lines());
         let minutes = counted((self.frames / FRAMES_A_MINUTE) as usize, "minute");
         let actions = counted(self.actions as usize, "action");
         lines.push(format!("Took {actions} with seed {}: {minutes} of play.", self.seed));

@@ -206,6 +206,7 @@ fn report_exploration(
         write_folder(folder, "explore", &files)?;
     }
     findings.extend(explored.findings(Some(folder)));
+    results.lines.extend(explored.unconfirmed_lines());
     let summary = explored.exploration(folder);
     results.lines.push(format!(
         "Explored with {} and seed {}: {}; reached {}.",

@@ -11,7 +11,7 @@ use crate::engine::{Engine, Game, Halt};
 use crate::play::coverage::{CommandTally, Coverage, Part, Touched};
 use crate::play::write::Entry;
 use crate::play::{Failure, Session, play_through};
-use crate::playtest::outcome::{Border, Case};
+use crate::playtest::outcome::{Border, Case, NOT_REPLAYED, Unconfirmed};
 use crate::playtest::search::Search;
 use crate::playtest::shrink::shrunk;
 use crate::playtest::tester::{Found, Tester};
@@ -50,7 +50,13 @@ pub fn playtest(project: &Project, options: &Options) -> Result<Playtest, NoStar
         ));
     });
     let finds: Vec<_> = search.finds.values().collect();
-    playtest.cases = finds.par_iter().filter_map(|found| case_of(&tester, &line, found)).collect();
+    let cases: Vec<Option<Case>> = finds.par_iter().map(|found| case_of(&tester, &line, found)).collect();
+    for (found, case) in finds.iter().zip(cases) {
+        match case {
+            Some(case) => playtest.cases.push(case),
+            None => playtest.add_unconfirmed(unconfirmed(world, found.find)),
+        }
+    }
 
     let Knowledge { touched, maps, ticks, met_broken } = search.known;
     for (id, map) in world.maps.iter() {
@@ -101,6 +107,17 @@ fn case_of<'w>(tester: &NativeTester<'w>, start: &Line<'w>, found: &Found<Native
         Find::Ending => None,
     };
     shows(found.find, &mut line).then_some(Case { finding, entries })
+}
+
+fn unconfirmed(world: &World, find: Find) -> Unconfirmed {
+    let (code, what) = match find {
+        Find::Runaway(_) => (Some(Code::PlayRunaway), "a loop without end".to_owned()),
+        Find::Breach(_) => (Some(Code::ProveInvariant), "an `always` condition that is false".to_owned()),
+        Find::Stuck(Stuck::Frozen, map) => (Some(Code::PlayFrozen), format!("a freeze on `{}`", world.maps[map].id)),
+        Find::Stuck(Stuck::Trapped, map) => (Some(Code::PlayTrapped), format!("a trap on `{}`", world.maps[map].id)),
+        Find::Ending => (None, "an ending".to_owned()),
+    };
+    Unconfirmed::new(code, &what, NOT_REPLAYED)
 }
 
 fn runaway(span: Span) -> Finding {

@@ -2,13 +2,15 @@
 
 use super::choose::Chooser;
 use super::driver::Move;
-use super::frozen;
+use super::frozen::{self, Holder};
 use super::reach::Reach;
 use super::trapped;
 use super::travel::is_within_reach;
+use crate::diagnostic::Code;
 use crate::engine::rpgmaker::{Crash, Status};
+use crate::playtest::outcome::Unconfirmed;
 use crate::playtest::tester::key;
-use crate::world::rpgmaker::Site;
+use crate::world::rpgmaker::{Data, Site};
 
 /// After so many questions in a row, they are suspected of having no end.
 const MANY_QUESTIONS: u32 = 24;
@@ -18,7 +20,8 @@ const MOST_SUSPICIONS: u32 = 6;
 
 #[derive(Clone)]
 pub enum Find {
-    Frozen,
+    /// With the status that the game stays in, and what holds the player.
+    Frozen { map: u32, status: Status, holder: Holder },
     /// On this map.
     Trapped(u32),
     /// A player on this map can leave only on some condition, which one who came more directly may not meet.
@@ -28,6 +31,18 @@ pub enum Find {
     Breach(usize),
     /// With the Return to Title Screen that ended the game, unless it is the manifest's goal.
     Ending(Option<Site>),
+}
+
+impl Find {
+    pub fn unconfirmed(&self, data: &Data, reason: &str) -> Unconfirmed {
+        match self {
+            Find::Frozen { map, .. } => Unconfirmed::new(Some(Code::PlayFrozen), &format!("a freeze on {}", data.describe_map(*map)), reason),
+            Find::Trapped(map) | Find::MayTrap(map) => Unconfirmed::new(Some(Code::PlayTrapped), &format!("a trap on {}", data.describe_map(*map)), reason),
+            Find::Crash(crash) => Unconfirmed::new(Some(Code::PlayCrash), &format!("a crash ({})", crash.reason), reason),
+            Find::Breach(_) => Unconfirmed::new(Some(Code::ProveInvariant), "an `always` condition that is false", reason),
+            Find::Ending(_) => Unconfirmed::new(None, "an ending", reason),
+        }
+    }
 }
 
 impl Chooser<'_, '_, '_> {
@@ -65,7 +80,7 @@ impl Chooser<'_, '_, '_> {
             return false;
         }
         self.turn.tries.add(known_to_freeze);
-        self.turn.report(key(holder), Find::Frozen);
+        self.turn.report(key(holder), Find::Frozen { map: game.state.scene.map, status: game.status().clone(), holder });
         true
     }
 

@@ -43,7 +43,9 @@ pub struct HeldRoute {
 }
 
 /// What holds the player, as far as a glance tells: a route, or else the list that began last.
-pub fn holder(game: &mut Game) -> (Option<Site>, Option<Owner>) {
+pub type Holder = (Option<Site>, Option<Owner>);
+
+pub fn holder(game: &mut Game) -> Holder {
     match game.machine().route_holding_player() {
         Some((_, route)) => (Some(route), None),
         None => (None, game.state.tally.last_begun),

@@ -8,6 +8,7 @@
 //!   `exhaustive`, on the `slice` of the game that matters; so does the prover.
 //! - Reporting: `report` runs the search. `case` drops the `detours` of each find, replays its `script`, and finds what is to `blame`.
 //!   `opaque` weighs what scripts and plugins may change, and `wording` and `borders` write the words.
+//!   A find that does not hold up gets a `dismissal`.
 
 mod answer;
 mod appeal;
@@ -17,6 +18,7 @@ mod case;
 mod choose;
 mod course;
 mod detours;
+mod dismissal;
 mod driver;
 mod errand;
 mod exhaustive;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::borders::Borders;
 use super::case::case_of;
 use super::course::Course;
+use super::dismissal::Dismissal;
 use super::find::Find;
 use super::knowledge::Knowledge;
 use super::opaque::Excuse;
@@ -90,11 +91,14 @@ fn search_from<'e>(
     let finds = worth_judging(&search.finds);
     let judged: Vec<_> = finds.par_iter().with_max_len(1).map(|found| case_of(&tester, &start, found)).collect();
     let mut excuses: Vec<Excuse> = Vec::new();
-    for judgement in judged {
+    for (found, judgement) in finds.iter().zip(judged) {
         match judgement {
             Ok(case) if playtest.cases.iter().any(|known| has_same_cause(known, &case)) => {}
             Ok(case) => playtest.cases.push(case),
-            Err(excuse) => excuses.extend(excuse.filter(|own| excuses.iter().all(|known| known.owner != own.owner))),
+            Err(Dismissal::Excused(excuse)) if excuses.iter().any(|known| known.owner == excuse.owner) => {}
+            Err(Dismissal::Excused(excuse)) => excuses.push(excuse),
+            Err(Dismissal::Unconfirmed(reason)) => playtest.add_unconfirmed(found.find.unconfirmed(data, reason)),
+            Err(Dismissal::NothingToReport) => {}
         }
     }
     playtest.met_broken = finds.iter().any(|found| matches!(&found.find, Find::Crash(crash) if crash.is_broken_file));

@@ -2,6 +2,7 @@
 
 use super::blame::Blame;
 use super::course::Course;
+use super::dismissal::Dismissal;
 use super::driver::reach_of;
 use super::frozen::{Freeze, HeldRoute};
 use super::opaque::{Excuse, first_opaque, may_move_anyone, opaque_cell, quoted, route_excuse, trap_excuse};
@@ -9,16 +10,17 @@ use super::reach::Wanderers;
 use super::trapped::Trap;
 use crate::diagnostic::{Code, Finding, counted};
 use crate::engine::rpgmaker::{Crash, Game, Who};
+use crate::playtest::outcome::NO_CAUSE;
 use crate::rules::rpgmaker::{describe_block, doubt};
 use crate::world::rpgmaker::*;
 
 /// `scene` is what ran since the player last had control.
-pub fn frozen(course: &Course, game: &Game, freeze: &Freeze, scene: &[Site]) -> Result<Finding, Option<Excuse>> {
+pub fn frozen(course: &Course, game: &Game, freeze: &Freeze, scene: &[Site]) -> Result<Finding, Dismissal> {
     let data = course.data;
     let parallel = freeze.in_parallel.iter().find(|&&site| holds_player(&data.command(site).op));
     let root = freeze.holders.first().copied().or(freeze.route.map(|route| route.site.owner));
-    let root = root.or(parallel.map(|site| site.owner)).ok_or(None)?;
-    let excuse = |reason: String| Some(Excuse { owner: root, reason });
+    let root = root.or(parallel.map(|site| site.owner)).ok_or(Dismissal::Unconfirmed(NO_CAUSE))?;
+    let excuse = |reason: String| Dismissal::Excused(Excuse { owner: root, reason });
     let mut finding = match freeze.route {
         Some(route) => {
             if let Some(reason) = route_excuse(course, game, route) {
@@ -116,14 +118,14 @@ pub fn trapped<'e>(
     game: &mut Game<'e>,
     trap: &Trap,
     blame: Blame,
-) -> Result<Finding, Option<Excuse>> {
+) -> Result<Finding, Dismissal> {
     let data = course.data;
     let place = game.state.scene.place();
     let (Blame::Transfer(site) | Blame::Command(site)) = blame;
     let owner = site.owner;
     if let Some(reason) = trap_excuse(course, game, trap) {
         let reason = format!("it leaves the player on {} with no way off, but {reason}", data.describe_map(place.map));
-        return Err(Some(Excuse { owner, reason }));
+        return Err(Dismissal::Excused(Excuse { owner, reason }));
     }
     let reach = reach_of(course, game, Wanderers::StepAside);
     let room = match reach.tiles.len() {

@@ -111,6 +111,18 @@ fn a_place_that_only_a_poor_player_cannot_leave_is_a_trap() {
 }
 
 #[test]
+fn a_trap_that_no_command_leads_into_is_listed_as_not_confirmed() {
+    let game = Editor::new().map("Pit", &ROOM).save();
+    game.write("pit.play.ron", r#"(steps: [Warp("Pit:1,1")])"#);
+    let arguments = format!("{PLAYTEST} --script pit.play.ron");
+    let trap = r#"a trap on map 2 "Pit": no command was found that causes it"#;
+    assert_eq!(game.json(&arguments)["playtest"]["unconfirmed"], json!([trap]));
+    let summary = game.run(&arguments).stdout;
+    assert!(summary.contains(&format!("not confirmed  {trap}")), "{summary}");
+    assert_eq!(game.json(PLAYTEST)["playtest"].get("unconfirmed"), None);
+}
+
+#[test]
 fn any_way_out_makes_it_no_trap() {
     let pit = Editor::new().event(5, 1, &[page(TOUCH, &[transfer(2, 1, 1)])]).map("Pit", &ROOM);
     let out = || transfer(1, 1, 1);
