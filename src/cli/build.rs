@@ -35,6 +35,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    if args.budget.is_given() && !args.prove {
+        note("warning: `--budget` does nothing without `--prove`, so this build proves nothing");
+    }
     let project = args.project.load()?;
     project.refuse_build()?;
     if args.prove && !project.world().gaps.settings && !has_claims(project.world()) {
@@ -45,7 +48,7 @@ pub fn run(args: Args) -> Outcome {
     let mut findings = trial.findings.clone();
     let mut results = Results { lines: trial.outcomes.iter().map(ToString::to_string).collect(), ..Results::default() };
     results.add("playthroughs", &trial.outcomes);
-    let proof = args.prove.then(|| prove_with_spinner(&project, args.budget.budget));
+    let proof = args.prove.then(|| prove_with_spinner(&project, args.budget.duration()));
     if let Some(proof) = &proof {
         findings.extend(proof.findings.iter().cloned());
         results.lines.extend(proof.lines(None));

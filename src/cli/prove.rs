@@ -26,14 +26,25 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct BudgetArgs {
-    /// Give up proving, with the verdict `unknown`, after this long
-    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
-    pub budget: Duration,
+    /// Give up proving, with the verdict `unknown`, after this long [default: 20]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<Duration>,
+}
+
+impl BudgetArgs {
+    pub fn is_given(&self) -> bool {
+        self.budget.is_some()
+    }
+
+    pub fn duration(&self) -> Duration {
+        const DEFAULT: Duration = Duration::from_secs(20);
+        self.budget.unwrap_or(DEFAULT)
+    }
 }
 
 pub fn run(args: Args) -> Outcome {
     let project = args.project.load_whole()?;
-    let proof = prove_with_spinner(&project, args.budget.budget);
+    let proof = prove_with_spinner(&project, args.budget.duration());
 
     let folder = args.output.as_deref();
     if let Some(folder) = folder {

@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Outcome {
         touched.add(played.touched);
     }
     let coverage = Coverage::of(&project, &touched);
-    let proof = has_claims(world).then(|| prove(&project, args.budget.budget, &|_| {}));
+    let proof = has_claims(world).then(|| prove(&project, args.budget.duration(), &|_| {}));
     findings.extend(proof.iter().flat_map(|proof| proof.findings.iter().cloned()));
 
     let mut results =

@@ -192,6 +192,14 @@ fn an_index_that_cannot_be_trusted_is_refused() {
 }
 
 #[test]
+fn a_budget_without_prove_gets_a_warning() {
+    let game = Game::new(&[("a.map.ron", r#"(collision: [".."])"#)]);
+    let run = game.run("build -o out --budget 5");
+    assert!(run.status == 0 && run.stderr.contains("`--budget` does nothing without `--prove`"), "{}", run.stderr);
+    assert!(!game.run("build -o out").stderr.contains("--budget"));
+}
+
+#[test]
 fn a_game_that_is_not_proved_is_not_built() {
     let map = |keys: u32| {
         let doors = r#"Door(at: (0, 0), key: "key"), Door(at: (3, 0), key: "key")"#;
