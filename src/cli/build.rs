@@ -1,16 +1,18 @@
 //! `questwright build`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::options::{ProjectArgs, ReportArgs};
 use super::pack::AtlasArgs;
 use super::prove::{BudgetArgs, prove_with_spinner};
 use super::{Outcome, Status, note, print};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, counted};
 use crate::diagnostic::format::Results;
 use crate::output::Written;
 use crate::package::Trial;
 use crate::prove::{Proof, Verdict, has_claims};
+use crate::world::World;
 
 /// Check, pack and simulate, and then write the game package; nothing is written unless all pass
 #[derive(clap::Args)]
@@ -69,7 +71,16 @@ pub fn run(args: Args) -> Outcome {
     let (files, written) = trial.write(&args.output, args.zip)?;
     let change = if written == Written::default() { "; nothing changed" } else { "" };
     note(&format!("built a package of {files} files in `{}`{change}", args.output.display()));
+    note_files_left_out(project.world());
     Ok(status)
+}
+
+fn note_files_left_out(world: &World) {
+    let files: BTreeSet<&String> = world.maps.values().flat_map(|map| &map.extras.named_files).collect();
+    if let Some(first) = files.first() {
+        let count = counted(files.len(), "file");
+        note(&format!("custom properties name {count}, such as `{first}`; the package holds the paths, not the files"));
+    }
 }
 
 /// Goes by the verdicts, so that no warning and no silenced finding lets a game through.

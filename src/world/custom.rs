@@ -1,6 +1,6 @@
 //! The author's own data. No rule reads it: it only passes through the package to the game's code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Patch, Point};
@@ -19,6 +19,8 @@ pub struct MapExtras {
     pub tiles: BTreeMap<u32, TileExtras>,
     /// The objects that are no entity.
     pub objects: Vec<PlainObject>,
+    /// The paths that its properties of the type `file` hold, as written. A package does not hold those files.
+    pub named_files: BTreeSet<String>,
 }
 
 impl MapExtras {

@@ -1,6 +1,6 @@
 //! Gathers what the game's own code may want of a level: its custom properties, and the objects that are no entity.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -21,7 +21,21 @@ pub fn extras(level: &mut Level, entities: &[Entity], conventions: &Conventions)
         tiles: tiles(level),
         objects: others.map(plain_object).collect(),
         layers,
+        named_files: named_files(level, entities),
     }
+}
+
+/// A warp's properties are left out: the file that one names is the map that it leads to.
+fn named_files(level: &Level, entities: &[Entity]) -> BTreeSet<String> {
+    let warps: FxHashSet<_> =
+        entities.iter().filter(|entity| entity.destination().is_some()).map(|entity| entity.span).collect();
+    let of_objects = level.objects.iter().filter(|object| !warps.contains(&object.span)).map(|object| &object.properties);
+    let of_layers = level.layer_properties.iter().map(|(_, properties)| properties);
+    let tiles = level.tilesets.iter().flat_map(|(_, tileset)| tileset.tiles.values());
+    let of_tiles = tiles.flat_map(|tile| [&tile.properties, &tile.defaults]);
+    let all = of_objects.chain(of_layers).chain(of_tiles).chain([&level.properties]).flat_map(|each| &each.0);
+    let files = all.filter(|property| property.kind == ValueKind::File && !property.value.is_empty());
+    files.map(|property| property.value.clone()).collect()
 }
 
 /// The items of a list become one array again. A member of a nested value keeps its name, `parent.member`.

@@ -103,6 +103,18 @@ fn of_a_tiled_map_in_either_syntax() {
 }
 
 #[test]
+fn a_file_that_a_property_names_is_not_copied_and_the_build_says_so() {
+    let game = Game::new(&[MANIFEST, ("a.tmx", TMX), ("calm.ogg", "")]);
+    game.write_png("t.png", 32, 16);
+    assert!(!game.run("build -o out").stderr.contains("custom properties"));
+    game.write("a.tmx", TMX.replace(r#"name="zip" value="007""#, r#"name="music" type="file" value="calm.ogg""#));
+    let said = game.run("build -o out").stderr;
+    assert!(said.contains("custom properties name 1 file, such as `calm.ogg`"), "{said}");
+    assert_eq!(built(&game).map_data("a").unwrap().properties["music"], "calm.ogg");
+    assert!(!game.contents("out").keys().any(|name| name.ends_with(".ogg")));
+}
+
+#[test]
 fn of_an_ldtk_level() {
     let values =
         json!({"dark": false, "code": "12", "odds": [4], "none": [], "unset": null, "icon": {"tilesetUid": 1, "x": 0}});
