@@ -76,8 +76,8 @@ pub fn run(args: Args) -> Outcome {
     };
     let folder = args.output.as_deref();
     if let Some(folder) = folder {
- write_folder(folder, "playtest", &played.files())?;
- }
+        write_folder(folder, "playtest", &played.files())?;
+    }
     findings.extend(played.findings(folder));
     let coverage = Coverage::of(&project, &played.touched);
     if args.coverage {

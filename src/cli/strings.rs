@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Outcome {
     if !args.dry_run && !changes.is_empty() {
         // The findings and the figures are those of the files as they are now.
         project = args.project.load()?;
-findings = Findings::default();
+        findings = Findings::default();
         edits(&project, &args, &mut findings)?;
     }
     let catalog = Catalog::of(&project);
@@ -68,8 +68,8 @@ findings = Findings::default();
     let mut unread = Findings::default();
     let progress = Progress { changes, ..Progress::of(&project, &catalog, &tables(&project, &catalog), &mut unread) };
     if !args.update {
-findings.extend(unread);
-}
+        findings.extend(unread);
+    }
     findings.extend(
         project
             .findings_of(Checks::Playable)

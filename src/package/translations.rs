@@ -34,8 +34,8 @@ impl Package {
         let phrasebook = self.phrasebook(language)?;
         let mut package = Package::of(self.contents)?;
         if let Some(phrasebook) = phrasebook {
-phrasebook.apply(&mut package.world);
-}
+            phrasebook.apply(&mut package.world);
+        }
         Ok(package)
     }
 

@@ -100,8 +100,8 @@ pub fn set_fact(game: &mut Game, name: &str, text: &str) -> Result<bool, Failure
             return Err(refusal(format!("a value such as {}", first.initial.literal())));
         }
         for (id, _) in fitting {
-facts.variables[*id] = wanted.clone();
-}
+            facts.variables[*id] = wanted.clone();
+        }
     } else if let Some((item, count)) = world.items.find(name).zip(text.parse::<u32>().ok()) {
         facts.items[item] = engine::count(count.min(world.items[item].max));
     } else if let Some(id) = world.quests.find(name) {

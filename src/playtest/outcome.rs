@@ -234,7 +234,12 @@ impl Playtest {
     }
 
     pub fn exploration(&self, folder: &Path) -> Exploration {
-        Exploration { actions: self.actions, seed: self.seed, scripts: self.scripts(folder, false), unconfirmed: self.unconfirmed_descriptions() }
+        Exploration {
+            actions: self.actions,
+            seed: self.seed,
+            scripts: self.scripts(folder, false),
+            unconfirmed: self.unconfirmed_descriptions(),
+        }
     }
 
     /// For people. `covered` says how much of each kind of content was touched.

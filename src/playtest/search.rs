@@ -168,59 +168,65 @@ impl<'t, T: Tester> Search<'t, T> {
     }
 
     fn play_turn(&self, episode: &mut Episode<T>, most_actions: u64, limits: Limits) -> TurnResult<T> {
-            let mut turn = Turn {
-                known: &self.known,
-                notes: self.tester.notes_for(&self.known),
-                tries: self.tries.for_turn(),
-                dice: &mut episode.dice,
-                is_thorough: episode.is_thorough,
-                work: 0,
-                moves: &mut episode.moves,
-                archive: &self.archive,
-                earlier_finds: &self.finds,
-                checkpoints: Default::default(),
-                finds: Finds::default(),
+        let mut turn = Turn {
+            known: &self.known,
+            notes: self.tester.notes_for(&self.known),
+            tries: self.tries.for_turn(),
+            dice: &mut episode.dice,
+            is_thorough: episode.is_thorough,
+            work: 0,
+            moves: &mut episode.moves,
+            archive: &self.archive,
+            earlier_finds: &self.finds,
+            checkpoints: Default::default(),
+            finds: Finds::default(),
+        };
+        let mut end = TurnEnd::default();
+        loop {
+            let yielded = self.tester.act(&mut episode.game, &mut episode.plan, &mut turn);
+            episode.staleness = match yielded {
+                Yield::Nothing => episode.staleness + 4,
+                Yield::Travel => episode.staleness + 1,
+                _ => 0,
             };
-            let mut end = TurnEnd::default();
-            loop {
-                let yielded = self.tester.act(&mut episode.game, &mut episode.plan, &mut turn);
-                episode.staleness = match yielded {
-                    Yield::Nothing => episode.staleness + 4,
-                    Yield::Travel => episode.staleness + 1,
-                    _ => 0,
-                };
-                end.actions += 1;
-                end.has_discovered |= yielded == Yield::Discovery;
-                end.ends_episode =
-                    yielded == Yield::End || episode.staleness > PATIENCE * 4 || turn.moves.len() >= MOST_MOVES;
-                let share = if end.has_discovered { BONUS } else { 1 };
-                let is_spent =
-                    turn.work >= WORK_A_TURN * share || end.actions >= most_actions.min(ACTIONS_A_TURN * share);
-                if end.ends_episode || is_spent || limits.is_out_of_time() {
-                    break;
-                }
+            end.actions += 1;
+            end.has_discovered |= yielded == Yield::Discovery;
+            end.ends_episode =
+                yielded == Yield::End || episode.staleness > PATIENCE * 4 || turn.moves.len() >= MOST_MOVES;
+            let share = if end.has_discovered { BONUS } else { 1 };
+            let is_spent = turn.work >= WORK_A_TURN * share || end.actions >= most_actions.min(ACTIONS_A_TURN * share);
+            if end.ends_episode || is_spent || limits.is_out_of_time() {
+                break;
             }
-            end.work = turn.work;
-        TurnResult { notes: turn.notes, tries: turn.tries.into_own(), checkpoints: turn.checkpoints, finds: turn.finds, origin: episode.origin, end }
+        }
+        end.work = turn.work;
+        TurnResult {
+            notes: turn.notes,
+            tries: turn.tries.into_own(),
+            checkpoints: turn.checkpoints,
+            finds: turn.finds,
+            origin: episode.origin,
+            end,
+        }
     }
 
     fn merge(&mut self, result: TurnResult<T>) {
         let TurnResult { notes, tries, checkpoints, finds, origin, end } = result;
-            self.actions += end.actions;
-            self.work += end.work;
-            self.tester.learn(&mut self.known, notes);
-            self.tries.add(tries);
-            if end.has_discovered {
-                self.actions_at_last_discovery = self.actions;
-                self.archive.reward(origin);
+        self.actions += end.actions;
+        self.work += end.work;
+        self.tester.learn(&mut self.known, notes);
+        self.tries.add(tries);
+        if end.has_discovered {
+            self.actions_at_last_discovery = self.actions;
+            self.archive.reward(origin);
+        }
+        for (niche, checkpoint) in checkpoints {
+            self.archive.offer(self.tester, niche, checkpoint);
+        }
+        for (cause, found) in finds {
+            if self.finds.get(&cause).is_none_or(|known| found.moves.len() < known.moves.len()) {
+                self.finds.insert(cause, found);
             }
-            for (niche, checkpoint) in checkpoints {
-                self.archive.offer(self.tester, niche, checkpoint);
-            }
-            for (cause, found) in finds {
-                if self.finds.get(&cause).is_none_or(|known| found.moves.len() < known.moves.len()) {
-                    self.finds.insert(cause, found);
-                }
-            }
+        }
     }
 }

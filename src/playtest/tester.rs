@@ -103,8 +103,8 @@ impl<T: Tester> Turn<'_, T> {
     pub fn keep_lead(&mut self, key: u64, score: u32, game: &T::Game) {
         self.keep(key, score, game);
         if let Some(checkpoint) = self.checkpoints.get_mut(&key) {
-checkpoint.is_lead = true;
-}
+            checkpoint.is_lead = true;
+        }
     }
 
     /// Whether a find with this cause would be new, or have a much shorter way to it.

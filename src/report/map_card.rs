@@ -73,8 +73,8 @@ pub fn pins<'a>(
 ) -> Html {
     let mut tiles = IndexMap::<Tile, Vec<Fault>>::new();
     for (tile, fault) in faults {
-tiles.entry(tile).or_default().push(fault);
-}
+        tiles.entry(tile).or_default().push(fault);
+    }
     let pin = |(tile, faults): (Tile, Vec<Fault>)| {
         let centre = centre_of(tile);
         let (number, first) = faults[0];

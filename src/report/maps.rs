@@ -24,8 +24,12 @@ struct Gallery<'a> {
 /// The maps that have faults come first.
 pub fn section(subject: &Subject) -> Result<Section, Error> {
     let world = subject.project.world();
-    let gallery =
-        Gallery { subject, engine: Engine::new(world), marks: FaultTiles::of(world), reach: Reachability::from_start(world) };
+    let gallery = Gallery {
+        subject,
+        engine: Engine::new(world),
+        marks: FaultTiles::of(world),
+        reach: Reachability::from_start(world),
+    };
     let mut maps: Vec<_> = world.maps.ids().iter().map(|id| (id, gallery.faults_of(id))).collect();
     maps.sort_by_key(|(id, faults)| (faults.is_empty(), &world.maps[*id].id));
     let tools = || (Painter::default(), Cast::new(world));

@@ -82,7 +82,9 @@ pub fn translate(world: &mut World, translation_of: impl Fn(&str) -> Option<Stri
 impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
     fn words(&mut self, words: &mut String, id: String, span: Span, kind: Kind) {
         let found = NativeText { id, template: words, span, kind, owner: "", speaker: None };
-        if !words.trim().is_empty() && let Some(translation) = self.0(found) {
+        if !words.trim().is_empty()
+            && let Some(translation) = self.0(found)
+        {
             *words = translation;
         }
     }
@@ -98,7 +100,9 @@ impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
     ) {
         let template = template::of_text(text);
         let found = NativeText { id: id(&template), template: &template, span: text.span, kind, owner, speaker };
-        if !template.trim().is_empty() && let Some(translation) = self.0(found) {
+        if !template.trim().is_empty()
+            && let Some(translation) = self.0(found)
+        {
             let values: Vec<Expr> = text.expressions().cloned().collect();
             text.parts = template::parts(&translation, &values);
         }
@@ -146,11 +150,11 @@ impl<V: FnMut(NativeText) -> Option<String>> Walk<V> {
     fn entity(&mut self, entity: &mut Entity, map: &str) {
         let owner = format!("map:{map}");
         if let Some(name) = &mut entity.name {
-self.name(name, entity.span);
-}
+            self.name(name, entity.span);
+        }
         if let Some(info) = &mut entity.info {
-self.nameless(info, &owner, "info", Kind::Other);
-}
+            self.nameless(info, &owner, "info", Kind::Other);
+        }
         match &mut entity.kind {
             EntityKind::Warp { run, .. } | EntityKind::Pickup { run, .. } => self.effects(run, &owner),
             EntityKind::Chest(lock) | EntityKind::Door(lock) => {
@@ -185,9 +189,9 @@ self.nameless(info, &owner, "info", Kind::Other);
                     }
                 }
                 Instruction::Choose(choices) => {
-for choice in choices.iter_mut() {
-self.nameless(&mut choice.line.text, &owner, "choice", Kind::Choice);
-}
+                    for choice in choices.iter_mut() {
+                        self.nameless(&mut choice.line.text, &owner, "choice", Kind::Choice);
+                    }
                 }
                 Instruction::Run(effect) => self.effect(effect, &owner),
                 _ => {}

@@ -83,12 +83,12 @@ impl Progress {
             if is_asked_for(original.span.file) {
                 let words = original.words();
                 progress.lines += 1;
-progress.words += words;
+                progress.words += words;
                 progress.untagged += usize::from(original.id.is_none());
                 if original.kind == Kind::Line {
                     let (lines_spoken, words_spoken) = speakers.entry(original.speaker()).or_default();
-*lines_spoken += 1;
-*words_spoken += words;
+                    *lines_spoken += 1;
+                    *words_spoken += words;
                 }
             }
         }

@@ -73,15 +73,23 @@ impl<'c> Table<'c> {
             let known = tables.iter().position(|(table, _)| table.name == name);
             let index = known.unwrap_or(tables.len());
             if known.is_none() {
-                let table = Table { project, language, name, path, is_yarn_spinners: false, originals: Vec::new(), knows_all_lines: true };
+                let table = Table {
+                    project,
+                    language,
+                    name,
+                    path,
+                    is_yarn_spinners: false,
+                    originals: Vec::new(),
+                    knows_all_lines: true,
+                };
                 tables.push((table, Vec::new()));
             }
             let (table, scope) = &mut tables[index];
             table.is_yarn_spinners |= owner.is_some();
             scope.push(owner);
             if owner.is_none() {
-scope.extend(left_to_manifest(world, language).map(Some));
-}
+                scope.extend(left_to_manifest(world, language).map(Some));
+            }
         }
         tables.into_iter().map(|(table, scope)| table.covering(catalog, scope)).collect()
     }
@@ -135,12 +143,12 @@ scope.extend(left_to_manifest(world, language).map(Some));
         mut visit: impl FnMut(Entry<'_, 'c>),
     ) -> Option<TableStatus> {
         let layout = match Layout::of(source) {
-Ok(layout) => layout,
-Err(fault) => {
-findings.push(*fault);
-return None;
-}
-};
+            Ok(layout) => layout,
+            Err(fault) => {
+                findings.push(*fault);
+                return None;
+            }
+        };
         let mut states = vec![State::Untranslated; self.originals.len()];
         let mut rows = vec![None; self.originals.len()];
         let mut unreadable = Findings::default();
@@ -160,8 +168,8 @@ return None;
                 entry.state = self.state_of(self.originals[place], &entry.text, row.cell(Column::Lock).trim());
                 entry.original = Some((place, self.originals[place]));
                 states[place] = entry.state;
-rows[place] = Some(row.span);
-next = place + 1;
+                rows[place] = Some(row.span);
+                next = place + 1;
             }
             visit(entry);
         });

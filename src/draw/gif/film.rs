@@ -23,7 +23,6 @@ const TURN: u32 = 6;
 /// The longest that the player is shown standing still.
 const LONGEST_WAIT: u32 = 10 * TICKS_A_SECOND;
 
-
 pub struct Shot {
     pub map: MapId,
     /// The player is last.

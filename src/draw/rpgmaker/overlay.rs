@@ -31,8 +31,8 @@ pub fn annotate(image: &mut RgbaImage, view: Viewport, data: &Data, id: u32, acc
         }
         if matches!(ground, Terrain::Floor | Terrain::Hazard) {
             for side in closed_sides(flags, map, tile) {
-bar(image, low, high, side, dot);
-}
+                bar(image, low, high, side, dot);
+            }
         }
         if is_cut_off(tile) {
             let (columns, rows) = pixels_between(image, low, high);
@@ -43,11 +43,11 @@ bar(image, low, high, side, dot);
     }
     let start = Some(access.start()).filter(|start| start.map == id).map(|start| start.tile);
     for tile in access.landings(id).chain(start) {
-landing(image, view.centre(tile), cell, dot);
-}
+        landing(image, view.centre(tile), cell, dot);
+    }
     for event in &map.events {
-mark_event(image, view, event, dot);
-}
+        mark_event(image, view, event, dot);
+    }
 }
 
 /// Clockwise from the top left.

@@ -60,13 +60,13 @@ pub fn whole_map(images: &Images, id: u32, view: Viewport, start: MapTile) -> (R
         map.events.iter().filter_map(|event| Some(Figure::of_page(event.pages.first()?, event.tile))).collect();
     for (place, image) in data.system.vehicles.iter().zip(&data.system.vehicle_images) {
         if place.map == id {
-all.push(Figure::standing(image.clone().into(), Role::Vehicle, place.tile));
-}
+            all.push(Figure::standing(image.clone().into(), Role::Vehicle, place.tile));
+        }
     }
     let leader = data.system.party.first().and_then(|&actor| cast::actor_image(data, actor));
     if start.map == id {
-all.push(Figure::standing(leader.into(), Role::Player, start.tile));
-}
+        all.push(Figure::standing(leader.into(), Role::Player, start.tile));
+    }
 
     let mut tiles = Tiles::new(images, map.tileset, view.cell);
     let mut image = tiles.paint_below(map, view);

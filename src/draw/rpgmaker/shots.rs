@@ -81,7 +81,7 @@ pub fn shoot(replay: Replay, extent: Extent) -> Reel {
         reel,
         frame: 0,
         raw_message: String::new(),
-message: Rc::default(),
+        message: Rc::default(),
         seen: FxHashSet::default(),
         lull: 0,
     };
@@ -183,8 +183,8 @@ impl Crew<'_> {
         let state = State { scene: scene.clone(), ..State::default() };
         let text = plain_text(&Game { engine: self.engine, state, facts: self.facts.clone() }, &raw);
         let rows = if text.is_empty() { Vec::new() } else { vec![(Ink::Plain, text)] };
-self.message = Rc::new(Caption(rows));
-self.raw_message = raw;
+        self.message = Rc::new(Caption(rows));
+        self.raw_message = raw;
         true
     }
 
@@ -209,8 +209,8 @@ impl Medium for Crew<'_> {
         match notice {
             Notice::Command { site, .. } => {
                 if let Some(change) = &self.engine.data.command(site).look {
-self.cast.obey(change.0, &change.1);
-}
+                    self.cast.obey(change.0, &change.1);
+                }
             }
             Notice::Transferred(_) => self.cast.reset_player_image(),
             _ => {}

@@ -6,8 +6,8 @@ use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::images::Images;
-use super::pixels::{cut, paste, scaled};
 use super::layout::{self, QUARTERS};
+use super::pixels::{cut, paste, scaled};
 use super::viewport::{Viewport, tile_side};
 use crate::draw::gif::VOID;
 use crate::draw::map::canvas::{Colour, blend, fill};
@@ -151,8 +151,11 @@ impl<'a> Tiles<'a> {
 
     fn paint_layers(&mut self, image: &mut RgbaImage, layers: &[u16], corner: (f64, f64), above: bool) {
         for &id in layers {
-            if id > 0 && self.is_above_characters(id) == above && let Some(picture) = self.picture(id) {
- paste(image, picture, corner, 255);
+            if id > 0
+                && self.is_above_characters(id) == above
+                && let Some(picture) = self.picture(id)
+            {
+                paste(image, picture, corner, 255);
             }
         }
     }

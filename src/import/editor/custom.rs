@@ -29,7 +29,8 @@ pub fn extras(level: &mut Level, entities: &[Entity], conventions: &Conventions)
 fn named_files(level: &Level, entities: &[Entity]) -> BTreeSet<String> {
     let warps: FxHashSet<_> =
         entities.iter().filter(|entity| entity.destination().is_some()).map(|entity| entity.span).collect();
-    let of_objects = level.objects.iter().filter(|object| !warps.contains(&object.span)).map(|object| &object.properties);
+    let of_objects =
+        level.objects.iter().filter(|object| !warps.contains(&object.span)).map(|object| &object.properties);
     let of_layers = level.layer_properties.iter().map(|(_, properties)| properties);
     let tiles = level.tilesets.iter().flat_map(|(_, tileset)| tileset.tiles.values());
     let of_tiles = tiles.flat_map(|tile| [&tile.properties, &tile.defaults]);

@@ -132,8 +132,8 @@ fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
                 let is_side_wall = matches!(entity.kind, EntityKind::Building(_)) && !engine.is_door_of(id, to);
                 if !is_side_wall && met.insert(id) {
                     if entity.npc().is_none() {
-moves.push(Move::Touch(id, from, direction));
-}
+                        moves.push(Move::Touch(id, from, direction));
+                    }
                     moves.extend(uses(engine.world, id, from));
                 }
             }

@@ -61,10 +61,10 @@ pub fn playtest(project: &Project, options: &Options) -> Result<Playtest, NoStar
     let Knowledge { touched, maps, ticks, met_broken } = search.known;
     for (id, map) in world.maps.iter() {
         if maps.contains(&id) {
-playtest.maps.push(map.id.clone());
-} else {
-playtest.maps_not_reached.push(map.id.clone());
-}
+            playtest.maps.push(map.id.clone());
+        } else {
+            playtest.maps_not_reached.push(map.id.clone());
+        }
     }
     let coverage = Coverage::of(project, &touched);
     let tallies = || coverage.tallies().into_iter().map(|(_, _, tally)| tally);

@@ -43,10 +43,10 @@ pub fn is_stuck(game: &Game, how: Stuck) -> bool {
         }
         let Some(successors) = successors(&before, &entities) else { return false };
         for after in successors {
-if seen.insert(key(&after)) {
-waiting.push_back(after);
-}
-}
+            if seen.insert(key(&after)) {
+                waiting.push_back(after);
+            }
+        }
     }
     true
 }

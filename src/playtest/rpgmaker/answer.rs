@@ -102,8 +102,8 @@ impl Chooser<'_, '_, '_> {
             self.turn.keep_lead(lead, self.line.milestones.count(), self.line);
         }
         if let Some(lure) = lure {
-self.go_for(lure);
-}
+            self.go_for(lure);
+        }
         self.turn.tries.add(key((site, answer)));
         Some(answer)
     }

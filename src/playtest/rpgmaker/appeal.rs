@@ -1,7 +1,7 @@
 //! How much a line of play wants to run a list, or to give an answer.
 
 use super::course::{CommandNumbers, Course};
-use super::preview::{Outlook, Preview, Foreseen};
+use super::preview::{Foreseen, Outlook, Preview};
 use super::tester::{Plan, RpgTester};
 use crate::engine::rpgmaker::Machine;
 use crate::playtest::tester::{Turn, key};

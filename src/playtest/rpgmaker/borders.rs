@@ -53,7 +53,8 @@ impl Borders<'_> {
     fn border_at(&self, site: Site) -> Option<Border> {
         let data = self.course.data;
         let commands = data.commands(site.owner);
-        let is_counted = |index: usize| !self.course.uncounted.contains(self.course.command_number(site.owner.at(index)));
+        let is_counted =
+            |index: usize| !self.course.uncounted.contains(self.course.command_number(site.owner.at(index)));
         let unrun = (site.index..commands.len()).filter(|&index| is_counted(index));
         let unrun: Vec<usize> = unrun.take_while(|&index| !self.has_run(site.owner.at(index))).collect();
         if !unrun.iter().any(|&index| commands[index].is_content()) {
@@ -129,7 +130,8 @@ impl Borders<'_> {
             let was_met = zones.iter().any(|zone| zone.events.contains(index));
             let mut open_pages = event.pages.iter().skip(1).filter(|page| !page.is_fixed_obstacle());
             let unmet = open_pages.find_map(|page| page.conditions.iter().find(|&&each| !self.was_met(each)));
-            if let Some(&unmet) = unmet.filter(|_| was_met && event.pages.first().is_some_and(Page::is_fixed_obstacle)) {
+            if let Some(&unmet) = unmet.filter(|_| was_met && event.pages.first().is_some_and(Page::is_fixed_obstacle))
+            {
                 blockers.push((event.tile.x.abs_diff(goal.x) + event.tile.y.abs_diff(goal.y), event, unmet));
             }
         }

@@ -236,8 +236,7 @@ impl<'e> Chooser<'_, '_, 'e> {
     /// Keeps to its aim for as long as there is a next errand toward it.
     fn find_errand(&mut self) -> bool {
         for _ in 0..AIMS_DRAWN {
-            let is_open =
-                |aim: &Site| !self.turn.notes.commands.contains(self.course.command_number(*aim));
+            let is_open = |aim: &Site| !self.turn.notes.commands.contains(self.course.command_number(*aim));
             if self.plan.aim.filter(is_open).is_none() || self.plan.errands_run > MOST_ERRANDS {
                 self.plan.aim = self.draw_aim();
                 self.plan.errands_run = 0;
@@ -307,7 +306,13 @@ fn events_and_items(judge: &mut Judge, reach: &Reach) -> Prospects {
             let lure = lure.or((has_sides && tries == 0).then_some(side));
             // Of the sides of one event, the one that has been tried least counts as nearest.
             let distance = reach.distance(approach.from).unwrap_or(0) + tries.min(4) * 32;
-            prospects.candidates.push(Candidate { chosen, lure, key: side.key, displaces: outlook.displaces, distance });
+            prospects.candidates.push(Candidate {
+                chosen,
+                lure,
+                key: side.key,
+                displaces: outlook.displaces,
+                distance,
+            });
         }
     }
     for id in machine.usable_items() {

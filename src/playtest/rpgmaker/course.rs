@@ -182,8 +182,10 @@ impl CommandNumbers {
 pub fn reads_place_of_player(op: &Op) -> bool {
     matches!(
         op,
-        Op::Variables { operand: Operand::Character { who: Subject::Player, stat: MAP_X | MAP_Y | SCREEN_X | SCREEN_Y }, .. }
-            | Op::LocationInfo { at: Position::Of(Subject::Player), .. }
+        Op::Variables {
+            operand: Operand::Character { who: Subject::Player, stat: MAP_X | MAP_Y | SCREEN_X | SCREEN_Y },
+            ..
+        } | Op::LocationInfo { at: Position::Of(Subject::Player), .. }
     )
 }
 

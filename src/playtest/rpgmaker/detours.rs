@@ -65,8 +65,8 @@ fn legs_of<'e>(course: &Course<'e>, mut game: Game<'e>, moves: &[Move]) -> Vec<L
         let leg = legs.push_mut(leg);
         Driver::new(course, &mut game, leg).make(chosen, reach);
         for &cell in &leg.changed {
-*changes.entry(cell).or_default() += 1;
-}
+            *changes.entry(cell).or_default() += 1;
+        }
     }
     // A cell that changes all the time, such as the player's place, is set again on any way. No leg is kept for it.
     for leg in &mut legs {

@@ -247,7 +247,7 @@ impl<'a, 'e> Driver<'a, 'e> {
     pub fn set_off(&mut self, index: usize, approach: Approach) {
         let scene = &self.game.state.scene;
         let map = scene.map;
- let is_met_from_beside = scene.character(Who::Event(index)).priority == Priority::SameAsCharacters;
+        let is_met_from_beside = scene.character(Who::Event(index)).priority == Priority::SameAsCharacters;
         if let Some(side) = approach.side.filter(|&side| !is_met_from_beside || side != scene.facing()) {
             self.send(Input::Press(Button::Arrow(side)));
             if self.has_begun || *self.game.status() != Status::Ready || self.game.state.scene.map != map {

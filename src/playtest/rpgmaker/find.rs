@@ -21,7 +21,11 @@ const MOST_SUSPICIONS: u32 = 6;
 #[derive(Clone)]
 pub enum Find {
     /// With the status that the game stays in, and what holds the player.
-    Frozen { map: u32, status: Status, holder: Holder },
+    Frozen {
+        map: u32,
+        status: Status,
+        holder: Holder,
+    },
     /// On this map.
     Trapped(u32),
     /// A player on this map can leave only on some condition, which one who came more directly may not meet.
@@ -36,10 +40,18 @@ pub enum Find {
 impl Find {
     pub fn unconfirmed(&self, data: &Data, reason: &str) -> Unconfirmed {
         match self {
-            Find::Frozen { map, .. } => Unconfirmed::new(Some(Code::PlayFrozen), &format!("a freeze on {}", data.describe_map(*map)), reason),
-            Find::Trapped(map) | Find::MayTrap(map) => Unconfirmed::new(Some(Code::PlayTrapped), &format!("a trap on {}", data.describe_map(*map)), reason),
-            Find::Crash(crash) => Unconfirmed::new(Some(Code::PlayCrash), &format!("a crash ({})", crash.reason), reason),
-            Find::Breach(_) => Unconfirmed::new(Some(Code::ProveInvariant), "an `always` condition that is false", reason),
+            Find::Frozen { map, .. } => {
+                Unconfirmed::new(Some(Code::PlayFrozen), &format!("a freeze on {}", data.describe_map(*map)), reason)
+            }
+            Find::Trapped(map) | Find::MayTrap(map) => {
+                Unconfirmed::new(Some(Code::PlayTrapped), &format!("a trap on {}", data.describe_map(*map)), reason)
+            }
+            Find::Crash(crash) => {
+                Unconfirmed::new(Some(Code::PlayCrash), &format!("a crash ({})", crash.reason), reason)
+            }
+            Find::Breach(_) => {
+                Unconfirmed::new(Some(Code::ProveInvariant), "an `always` condition that is false", reason)
+            }
             Find::Ending(_) => Unconfirmed::new(None, "an ending", reason),
         }
     }
@@ -80,7 +92,8 @@ impl Chooser<'_, '_, '_> {
             return false;
         }
         self.turn.tries.add(known_to_freeze);
-        self.turn.report(key(holder), Find::Frozen { map: game.state.scene.map, status: game.status().clone(), holder });
+        self.turn
+            .report(key(holder), Find::Frozen { map: game.state.scene.map, status: game.status().clone(), holder });
         true
     }
 

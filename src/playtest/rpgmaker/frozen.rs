@@ -136,13 +136,7 @@ fn search<'e>(course: &Course<'e>, game: &Game<'e>, work: &mut u64) -> Option<Fr
     if last.state.scene.running().is_some() {
         holders.extend(last.state.tally.last_begun);
     }
-    Some(Freeze {
-        holders,
-        route,
-        asks: last.status().asks(),
-        looping: log.sites(false),
-        in_parallel: log.sites(true),
-    })
+    Some(Freeze { holders, route, asks: last.status().asks(), looping: log.sites(false), in_parallel: log.sites(true) })
 }
 
 /// Gives each input in each state that can follow. `None` if the player gets free; else the last state.

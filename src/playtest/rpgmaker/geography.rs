@@ -54,8 +54,8 @@ impl Geography {
                 known.events.union_with(&zone.events);
                 known.has_unwalked &= zone.has_unwalked;
                 for exit in zone.exits {
-known.add_exit(exit);
-}
+                    known.add_exit(exit);
+                }
             }
             None if has_room => _ = self.zones.insert(id, zone),
             None => {}
@@ -64,8 +64,8 @@ known.add_exit(exit);
 
     pub fn add(&mut self, other: Geography) {
         for (id, zone) in other.zones {
-self.add_zone(id, zone);
-}
+            self.add_zone(id, zone);
+        }
     }
 
     /// The exits of all the zones of a map. A door that opens makes a new zone, which the old exits still lead out of.

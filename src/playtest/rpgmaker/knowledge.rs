@@ -61,7 +61,7 @@ impl Knowledge {
         {
             self.survey_frontier(course);
             self.frontier_basis = basis;
-self.turns_since_frontier = 0;
+            self.turns_since_frontier = 0;
         }
     }
 
@@ -83,8 +83,8 @@ self.turns_since_frontier = 0;
                 if !course.uncounted.contains(number) {
                     let is_new = !self.commands.contains(number);
                     if is_new && !is_in_run {
-self.frontier.push(owner.at(index));
-}
+                        self.frontier.push(owner.at(index));
+                    }
                     is_in_run = is_new;
                 }
             }

@@ -166,8 +166,8 @@ impl<'a, 'm, 'd> Preview<'a, 'm, 'd> {
             let after = after.map(|value| if let Cell::Variable(_) = cell { value } else { value.max(0.0) });
             if after != before {
                 if let Some(value) = after {
-(self.see)(Foreseen::Write(cell, value));
-}
+                    (self.see)(Foreseen::Write(cell, value));
+                }
                 self.written.insert(cell, after.filter(|_| is_certain));
             }
         }

@@ -114,8 +114,8 @@ impl<'d> Reach<'d> {
     ) -> Reach<'d> {
         let mut lowest = self.map.tile_number(start);
         if let Some(number) = lowest {
-self.distances[number] = 0;
-}
+            self.distances[number] = 0;
+        }
         self.tiles.push(start);
         let mut next = 0;
         while let Some(&from) = self.tiles.get(next) {

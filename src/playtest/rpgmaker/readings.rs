@@ -45,12 +45,12 @@ impl Readings {
                 readings.note(Cell::Goods(Goods::item(id)), Some(1.0), true);
             }
             if item.is_consumed {
-readings.falling.insert(Cell::Goods(Goods::item(id)));
-}
+                readings.falling.insert(Cell::Goods(Goods::item(id)));
+            }
         }
         for cell in conditions.flat_map(Formula::cells) {
-readings.note(cell, None, true);
-}
+            readings.note(cell, None, true);
+        }
         for reading in readings.cells.values_mut() {
             reading.thresholds.sort_by(f64::total_cmp);
             reading.thresholds.dedup();

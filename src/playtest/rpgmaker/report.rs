@@ -35,7 +35,7 @@ pub fn playtest(project: &Project, data: &Data, options: &Options) -> Result<Pla
         let (outcome, session) = play_through(script, || Session::start(&survey.engine, settings, &script.setup));
         let session = session.filter(|_| outcome.passed).ok_or(outcome.finding.map(Box::new))?;
         start = session.game;
-playtest.touched = session.touched;
+        playtest.touched = session.touched;
     }
     Ok(search_from(project, &course, &new_game, start, options, playtest))
 }
@@ -108,10 +108,10 @@ fn search_from<'e>(
     playtest.touched.add(touched(course, &known));
     for &map in data.maps.keys() {
         if known.maps.contains(&map) {
-playtest.maps.push(data.map_id(map));
-} else {
-playtest.maps_not_reached.push(data.map_id(map));
-}
+            playtest.maps.push(data.map_id(map));
+        } else {
+            playtest.maps_not_reached.push(data.map_id(map));
+        }
     }
     Playtest {
         actions: search.actions,
@@ -139,11 +139,11 @@ fn touched(course: &Course, known: &Knowledge) -> Touched {
         }
     }
     for &map in &known.maps {
-touched.insert(Part::Map(map));
-}
+        touched.insert(Part::Map(map));
+    }
     for &(site, index) in &known.answers {
-touched.insert(Part::Answer(site, index));
-}
+        touched.insert(Part::Answer(site, index));
+    }
     touched
 }
 
@@ -157,8 +157,8 @@ fn worth_judging<'f, 'e>(finds: &'f Finds<RpgTester<'e>>) -> Vec<&'f Found<RpgTe
     for suspect in suspects {
         moves += suspect.moves.len();
         if moves <= MOVES_FOR_SUSPECTS {
-judged.push(suspect);
-}
+            judged.push(suspect);
+        }
     }
     judged
 }

@@ -55,8 +55,8 @@ impl<'e> Transcript<'e> {
             };
             transcript.entries.extend(remark.map(Entry::Comment));
             if !Driver::new(course, game, &mut transcript).make(chosen, None) {
-return None;
-}
+                return None;
+            }
         }
         Some(transcript)
     }

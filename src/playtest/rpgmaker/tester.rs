@@ -77,9 +77,9 @@ impl Plan {
     }
 
     pub fn drop_aim(&mut self) {
- self.aim = None;
- self.errand = None;
- }
+        self.aim = None;
+        self.errand = None;
+    }
 
     pub fn note_try(&mut self, key: u64) {
         self.tried.insert(key);
@@ -199,8 +199,10 @@ impl<'e> Chooser<'_, '_, 'e> {
                 None => return Yield::End,
             },
         };
-        if self.line.game.status().asks() && let Some(departure) = &mut self.plan.departure {
- departure.exit.answers.push(input);
+        if self.line.game.status().asks()
+            && let Some(departure) = &mut self.plan.departure
+        {
+            departure.exit.answers.push(input);
         }
         self.play(Move::Send(input), None).max(Yield::Travel)
     }

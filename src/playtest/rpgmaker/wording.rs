@@ -113,12 +113,7 @@ fn held_by_loop(data: &Data, freeze: &Freeze, root: Owner) -> Finding {
     finding
 }
 
-pub fn trapped<'e>(
-    course: &Course<'e>,
-    game: &mut Game<'e>,
-    trap: &Trap,
-    blame: Blame,
-) -> Result<Finding, Dismissal> {
+pub fn trapped<'e>(course: &Course<'e>, game: &mut Game<'e>, trap: &Trap, blame: Blame) -> Result<Finding, Dismissal> {
     let data = course.data;
     let place = game.state.scene.place();
     let (Blame::Transfer(site) | Blame::Command(site)) = blame;

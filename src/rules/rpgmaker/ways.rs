@@ -58,7 +58,15 @@ impl<'a> Routes<'a> {
             data.commands(owner).iter().rev().find_map(|command| command.op.player_route()?.leaves_through())
         };
         let leave_through_on = owners.iter().copied().filter(|&owner| last_through(owner) == Some(true)).collect();
-        Routes { data, reach: Reachability::new(ways, start), nodes, owners, landings, transfers_anywhere, leave_through_on }
+        Routes {
+            data,
+            reach: Reachability::new(ways, start),
+            nodes,
+            owners,
+            landings,
+            transfers_anywhere,
+            leave_through_on,
+        }
     }
 
     pub fn ways(&self) -> &TravelGraph<Ground<'a>> {

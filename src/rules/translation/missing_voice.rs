@@ -92,8 +92,8 @@ fn locate(files: &Files, path: &Spanned<String>, findings: &mut Findings) -> Opt
     let mut faults = Findings::default();
     let folder = files.locate(&*files.sources().get(path.span.file)?, &path.value, path.span, &mut faults);
     for fault in faults {
-findings.push(fault).lower();
-}
+        findings.push(fault).lower();
+    }
     folder
 }
 
