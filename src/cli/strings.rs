@@ -59,14 +59,17 @@ pub fn run(args: Args) -> Outcome {
     }
     if !args.dry_run && !changes.is_empty() {
         // The findings and the figures are those of the files as they are now.
-        (project, findings) = (args.project.load()?, Findings::default());
+        project = args.project.load()?;
+        findings = Findings::default();
         edits(&project, &args, &mut findings)?;
     }
     let catalog = Catalog::of(&project);
     // An update has reported the tables' faults, and one that is missing is none to it.
     let mut unread = Findings::default();
     let progress = Progress { changes, ..Progress::of(&project, &catalog, &tables(&project, &catalog), &mut unread) };
-    findings.extend(unread.into_iter().filter(|_| !args.update));
+    if !args.update {
+        findings.extend(unread);
+    }
     findings.extend(
         project
             .findings_of(Checks::Playable)

@@ -8,15 +8,15 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::archive::Archive;
+use super::archive::{Archive, Checkpoints};
 use super::tester::{Finds, Tester, Turn, Yield};
-use super::tries::TryCounts;
+use super::tries::{OwnTries, TryCounts};
 use crate::engine::Dice;
 
 const LANES: u64 = 16;
 /// Lanes open one by one, as a short search does best with few lines of play that know all of one another's results.
 const WORK_TO_OPEN_A_LANE: u64 = 100_000;
-/// Of every so many lanes, one is thorough.
+/// One lane in this many is thorough: see [`Turn::is_thorough`].
 const LANES_TO_A_THOROUGH_ONE: usize = 4;
 /// So many lanes mostly resume where play has come farthest.
 const LEADING_LANES: usize = 2;
@@ -26,7 +26,7 @@ const ACTIONS_A_TURN: u64 = 200;
 const BONUS: u64 = 8;
 /// A line of play ends after so many moves in a row that yield nothing. Travel counts for a quarter.
 const PATIENCE: u32 = 30;
-/// A search never counts as stale before so many.
+/// A search never counts as stale before it has taken this many actions.
 const FEWEST_ACTIONS: u64 = 300;
 const MOST_MOVES: usize = 100_000;
 
@@ -36,12 +36,12 @@ pub struct Limits<'a> {
     pub actions: Option<u64>,
     pub deadline: Option<Instant>,
     pub interrupted: &'a AtomicBool,
-    /// Also once it has long made no discovery, as in a small game.
+    /// It also stops once it has made no discovery for a long time, which soon happens in a small game.
     pub stops_when_stale: bool,
 }
 
 impl Limits<'_> {
-    /// These give the same result on any machine.
+    /// With no deadline, so that the result is the same on any machine.
     pub fn exactly(actions: u64) -> Limits<'static> {
         static NEVER: AtomicBool = AtomicBool::new(false);
         Limits { actions: Some(actions), deadline: None, interrupted: &NEVER, stops_when_stale: false }
@@ -76,8 +76,19 @@ struct Episode<T: Tester> {
     /// The niche where it resumed.
     origin: u64,
     is_thorough: bool,
-    /// In quarters of a move.
+    /// How long it has yielded nothing, in quarters of a move.
     staleness: u32,
+}
+
+/// What a turn hands back, to be merged once the round is over.
+struct TurnResult<T: Tester> {
+    notes: T::Knowledge,
+    tries: OwnTries,
+    checkpoints: Checkpoints<T>,
+    finds: Finds<T>,
+    /// The niche where its line of play resumed.
+    origin: u64,
+    end: TurnEnd,
 }
 
 /// What is known of a turn only once it is over.
@@ -145,64 +156,76 @@ impl<'t, T: Tester> Search<'t, T> {
     }
 
     fn play_round(&mut self, lanes: &mut [Option<Episode<T>>], most_actions: u64, limits: Limits) {
-        let play = |lane: &mut Option<Episode<T>>| {
-            let episode = lane.as_mut()?;
-            let mut turn = Turn {
-                known: &self.known,
-                notes: self.tester.notes_for(&self.known),
-                tries: self.tries.for_turn(),
-                dice: &mut episode.dice,
-                is_thorough: episode.is_thorough,
-                work: 0,
-                moves: &mut episode.moves,
-                archive: &self.archive,
-                earlier_finds: &self.finds,
-                checkpoints: Default::default(),
-                finds: Finds::default(),
-            };
-            let mut end = TurnEnd::default();
-            loop {
-                let yielded = self.tester.act(&mut episode.game, &mut episode.plan, &mut turn);
-                episode.staleness = match yielded {
-                    Yield::Nothing => episode.staleness + 4,
-                    Yield::Travel => episode.staleness + 1,
-                    _ => 0,
-                };
-                end.actions += 1;
-                end.has_discovered |= yielded == Yield::Discovery;
-                end.ends_episode =
-                    yielded == Yield::End || episode.staleness > PATIENCE * 4 || turn.moves.len() >= MOST_MOVES;
-                let share = if end.has_discovered { BONUS } else { 1 };
-                let is_spent =
-                    turn.work >= WORK_A_TURN * share || end.actions >= most_actions.min(ACTIONS_A_TURN * share);
-                if end.ends_episode || is_spent || limits.is_out_of_time() {
-                    break;
-                }
-            }
-            end.work = turn.work;
-            let results = (turn.notes, turn.tries.into_own(), turn.checkpoints, turn.finds, episode.origin);
-            if end.ends_episode {
+        let play = |lane: &mut Option<Episode<T>>| Some(self.play_turn(lane.as_mut()?, most_actions, limits));
+        let results: Vec<_> = lanes.par_iter_mut().with_max_len(1).map(play).collect();
+        for (lane, result) in lanes.iter_mut().zip(results) {
+            let Some(result) = result else { continue };
+            if result.end.ends_episode {
                 *lane = None;
             }
-            Some((results, end))
+            self.merge(result);
+        }
+    }
+
+    fn play_turn(&self, episode: &mut Episode<T>, most_actions: u64, limits: Limits) -> TurnResult<T> {
+        let mut turn = Turn {
+            known: &self.known,
+            notes: self.tester.notes_for(&self.known),
+            tries: self.tries.for_turn(),
+            dice: &mut episode.dice,
+            is_thorough: episode.is_thorough,
+            work: 0,
+            moves: &mut episode.moves,
+            archive: &self.archive,
+            earlier_finds: &self.finds,
+            checkpoints: Default::default(),
+            finds: Finds::default(),
         };
-        let turns: Vec<_> = lanes.par_iter_mut().with_max_len(1).map(play).collect();
-        for ((notes, tries, checkpoints, finds, origin), end) in turns.into_iter().flatten() {
-            self.actions += end.actions;
-            self.work += end.work;
-            self.tester.learn(&mut self.known, notes);
-            self.tries.add(tries);
-            if end.has_discovered {
-                self.actions_at_last_discovery = self.actions;
-                self.archive.reward(origin);
+        let mut end = TurnEnd::default();
+        loop {
+            let yielded = self.tester.act(&mut episode.game, &mut episode.plan, &mut turn);
+            episode.staleness = match yielded {
+                Yield::Nothing => episode.staleness + 4,
+                Yield::Travel => episode.staleness + 1,
+                _ => 0,
+            };
+            end.actions += 1;
+            end.has_discovered |= yielded == Yield::Discovery;
+            end.ends_episode =
+                yielded == Yield::End || episode.staleness > PATIENCE * 4 || turn.moves.len() >= MOST_MOVES;
+            let share = if end.has_discovered { BONUS } else { 1 };
+            let is_spent = turn.work >= WORK_A_TURN * share || end.actions >= most_actions.min(ACTIONS_A_TURN * share);
+            if end.ends_episode || is_spent || limits.is_out_of_time() {
+                break;
             }
-            for (niche, checkpoint) in checkpoints {
-                self.archive.offer(self.tester, niche, checkpoint);
-            }
-            for (cause, found) in finds {
-                if self.finds.get(&cause).is_none_or(|known| found.moves.len() < known.moves.len()) {
-                    self.finds.insert(cause, found);
-                }
+        }
+        end.work = turn.work;
+        TurnResult {
+            notes: turn.notes,
+            tries: turn.tries.into_own(),
+            checkpoints: turn.checkpoints,
+            finds: turn.finds,
+            origin: episode.origin,
+            end,
+        }
+    }
+
+    fn merge(&mut self, result: TurnResult<T>) {
+        let TurnResult { notes, tries, checkpoints, finds, origin, end } = result;
+        self.actions += end.actions;
+        self.work += end.work;
+        self.tester.learn(&mut self.known, notes);
+        self.tries.add(tries);
+        if end.has_discovered {
+            self.actions_at_last_discovery = self.actions;
+            self.archive.reward(origin);
+        }
+        for (niche, checkpoint) in checkpoints {
+            self.archive.offer(self.tester, niche, checkpoint);
+        }
+        for (cause, found) in finds {
+            if self.finds.get(&cause).is_none_or(|known| found.moves.len() < known.moves.len()) {
+                self.finds.insert(cause, found);
             }
         }
     }

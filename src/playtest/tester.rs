@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::archive::{Archive, Checkpoint};
+use super::archive::{Archive, Checkpoint, Checkpoints};
+use super::chance::any_index;
 use super::tries::Tries;
 use crate::engine::Dice;
 
@@ -28,7 +29,7 @@ pub trait Tester: Sized + Sync {
     /// Makes a recorded move again, and gives the work that it took. `None` if it cannot be made here.
     fn replay(&self, game: &mut Self::Game, chosen: &Self::Move) -> Option<u64>;
 
-    /// The moves between two games with the same whereabouts may be a detour.
+    /// A hash of roughly where the player is. Moves that come back to the same whereabouts may be a detour.
     fn whereabouts(&self, game: &Self::Game) -> u64;
 
     /// Roughly how many bytes a copy takes.
@@ -60,7 +61,7 @@ pub struct Found<T: Tester> {
     pub moves: Vec<T::Move>,
 }
 
-/// By a hash of the cause, in the order in which they were first found.
+/// The finds by a hash of their cause, in the order in which they were first found.
 pub type Finds<T> = IndexMap<u64, Found<T>, FxBuildHasher>;
 
 /// One line of play's share of a round. It reads what earlier rounds left, and changes only what is its own.
@@ -76,7 +77,7 @@ pub struct Turn<'a, T: Tester> {
     pub(super) moves: &'a mut Vec<T::Move>,
     pub(super) archive: &'a Archive<T>,
     pub(super) earlier_finds: &'a Finds<T>,
-    pub(super) checkpoints: IndexMap<u64, Checkpoint<T>, FxBuildHasher>,
+    pub(super) checkpoints: Checkpoints<T>,
     pub(super) finds: Finds<T>,
 }
 
@@ -101,7 +102,9 @@ impl<T: Tester> Turn<'_, T> {
     /// Keeps the game for something that could be tried here, whose tries are counted under this key.
     pub fn keep_lead(&mut self, key: u64, score: u32, game: &T::Game) {
         self.keep(key, score, game);
-        self.checkpoints.get_mut(&key).into_iter().for_each(|checkpoint| checkpoint.is_lead = true);
+        if let Some(checkpoint) = self.checkpoints.get_mut(&key) {
+            checkpoint.is_lead = true;
+        }
     }
 
     /// Whether a find with this cause would be new, or have a much shorter way to it.
@@ -118,7 +121,7 @@ impl<T: Tester> Turn<'_, T> {
 
     /// One of the options, or `None` if there are none.
     pub fn any_of<'o, O>(&mut self, options: &'o [O]) -> Option<&'o O> {
-        options.get(self.dice.below(options.len().max(1) as u64) as usize)
+        options.get(any_index(self.dice, options.len()))
     }
 }
 

@@ -70,7 +70,7 @@ impl LanguageProgress {
 impl Progress {
     /// The faults that keep a table from being read go to `findings`.
     pub fn of(project: &Project, catalog: &Catalog, tables: &[Table], findings: &mut Findings) -> Progress {
-        let language = |table| LanguageProgress::of(table, table.read(findings, |_| {}).map(|reading| reading.states));
+        let language = |table| LanguageProgress::of(table, table.read(findings, |_| {}).map(|status| status.states));
         let languages = tables.iter().map(language).collect();
         let mut progress =
             Progress { lines: 0, words: 0, untagged: 0, languages, speakers: Vec::new(), changes: Vec::new() };
@@ -82,11 +82,13 @@ impl Progress {
         for original in catalog.originals.iter().filter(|each| each.yarn.is_none() || seen.insert(each.span)) {
             if is_asked_for(original.span.file) {
                 let words = original.words();
-                (progress.lines, progress.words) = (progress.lines + 1, progress.words + words);
+                progress.lines += 1;
+                progress.words += words;
                 progress.untagged += usize::from(original.id.is_none());
                 if original.kind == Kind::Line {
-                    let tally = speakers.entry(original.speaker()).or_default();
-                    *tally = (tally.0 + 1, tally.1 + words);
+                    let (lines_spoken, words_spoken) = speakers.entry(original.speaker()).or_default();
+                    *lines_spoken += 1;
+                    *words_spoken += words;
                 }
             }
         }

@@ -53,7 +53,7 @@ pub struct Entry<'r, 'c> {
 }
 
 /// What reading a table showed.
-pub struct Reading {
+pub struct TableStatus {
     pub layout: Layout,
     /// For each of [`Table::originals`].
     pub states: Vec<State>,
@@ -62,7 +62,7 @@ pub struct Reading {
 }
 
 impl<'c> Table<'c> {
-    /// Those that the manifest and the Yarn projects list. Several of them may share one.
+    /// The tables that the manifest and the Yarn projects list. Several of those may list the same table.
     pub fn all(project: &'c Project, catalog: &'c Catalog<'c>) -> Vec<Table<'c>> {
         let world = project.world();
         let mut tables = Vec::<(Table, Vec<Option<NamespaceId>>)>::new();
@@ -70,20 +70,26 @@ impl<'c> Table<'c> {
             let Some(path) = &localisation.strings else { continue };
             let language = localisation.language.as_str();
             let name = tables::name_of(&project.files, path);
-            let index = tables.iter().position(|(table, _)| table.name == name).unwrap_or_else(|| {
-                let originals = Vec::new();
-                let is_yarn_spinners = false;
-                let knows_all_lines = true;
-                tables.push((
-                    Table { project, language, name, path, is_yarn_spinners, originals, knows_all_lines },
-                    Vec::new(),
-                ));
-                tables.len() - 1
-            });
+            let known = tables.iter().position(|(table, _)| table.name == name);
+            let index = known.unwrap_or(tables.len());
+            if known.is_none() {
+                let table = Table {
+                    project,
+                    language,
+                    name,
+                    path,
+                    is_yarn_spinners: false,
+                    originals: Vec::new(),
+                    knows_all_lines: true,
+                };
+                tables.push((table, Vec::new()));
+            }
             let (table, scope) = &mut tables[index];
             table.is_yarn_spinners |= owner.is_some();
             scope.push(owner);
-            scope.extend(left_to_manifest(world, language).filter(|_| owner.is_none()).map(Some));
+            if owner.is_none() {
+                scope.extend(left_to_manifest(world, language).map(Some));
+            }
         }
         tables.into_iter().map(|(table, scope)| table.covering(catalog, scope)).collect()
     }
@@ -117,12 +123,16 @@ impl<'c> Table<'c> {
                 finding.help("mend the path, or run `questwright strings --update` to write the table");
             }
         }
-        let fault_of =
-            |source: Arc<SourceFile>| files.findings().into_iter().filter(move |each| each.span.file == source.id);
-        files.text(&name?).map_err(|source| findings.extend(fault_of(source))).ok()
+        match files.text(&name?) {
+            Ok(source) => Some(source),
+            Err(unreadable) => {
+                findings.extend(files.findings().into_iter().filter(|each| each.span.file == unreadable.id));
+                None
+            }
+        }
     }
 
-    pub fn read(&self, findings: &mut Findings, visit: impl FnMut(Entry<'_, 'c>)) -> Option<Reading> {
+    pub fn read(&self, findings: &mut Findings, visit: impl FnMut(Entry<'_, 'c>)) -> Option<TableStatus> {
         self.read_source(&*self.open(findings)?, findings, visit)
     }
 
@@ -131,8 +141,14 @@ impl<'c> Table<'c> {
         source: &SourceFile,
         findings: &mut Findings,
         mut visit: impl FnMut(Entry<'_, 'c>),
-    ) -> Option<Reading> {
-        let layout = Layout::of(source).map_err(|fault| findings.push(*fault)).ok()?;
+    ) -> Option<TableStatus> {
+        let layout = match Layout::of(source) {
+            Ok(layout) => layout,
+            Err(fault) => {
+                findings.push(*fault);
+                return None;
+            }
+        };
         let mut states = vec![State::Untranslated; self.originals.len()];
         let mut rows = vec![None; self.originals.len()];
         let mut unreadable = Findings::default();
@@ -151,13 +167,15 @@ impl<'c> Table<'c> {
                 }
                 entry.state = self.state_of(self.originals[place], &entry.text, row.cell(Column::Lock).trim());
                 entry.original = Some((place, self.originals[place]));
-                (states[place], rows[place], next) = (entry.state, Some(row.span), place + 1);
+                states[place] = entry.state;
+                rows[place] = Some(row.span);
+                next = place + 1;
             }
             visit(entry);
         });
         let is_whole = unreadable.is_empty();
         findings.extend(unreadable);
-        Some(Reading { layout, states, is_whole })
+        Some(TableStatus { layout, states, is_whole })
     }
 
     fn places(&self) -> FxHashMap<&str, usize> {
@@ -172,7 +190,7 @@ impl<'c> Table<'c> {
             base != Language::of(self.language) && original.words() >= FEWEST_WORDS_OF_A_COPY
         };
         let mut words = text.trim_start();
-        // Each of its updates may add another.
+        // Each of Yarn Spinner's updates may add the mark again.
         while let Some(rest) = words.strip_prefix(NEEDS_UPDATE) {
             words = rest.trim_start();
         }

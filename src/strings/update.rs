@@ -36,9 +36,9 @@ pub fn update(project: &Project, table: &Table, findings: &mut Findings) -> Opti
     let mut updater =
         Updater { table, sources, edit, row_ends: vec![None; table.originals.len()], warnings: Findings::default() };
     let mut faults = Findings::default();
-    let reading = table.read_source(&source, &mut faults, |entry| updater.refresh(&entry));
-    if let Some(reading) = reading.filter(|_| faults.is_empty()) {
-        updater.add_rows(&reading.layout);
+    let status = table.read_source(&source, &mut faults, |entry| updater.refresh(&entry));
+    if let Some(status) = status.filter(|_| faults.is_empty()) {
+        updater.add_rows(&status.layout);
         findings.extend(updater.warnings);
         return Some(updater.edit).filter(|edit| edit.is_new || !edit.replacements.is_empty());
     }
@@ -103,7 +103,7 @@ impl Updater<'_> {
         }
     }
 
-    /// With the line end before it.
+    /// Removes a row, with the line end before it.
     fn remove(&mut self, row: Span) {
         let before = &self.edit.source.text[..row.start as usize];
         let start = before.len() - if before.ends_with("\r\n") { 2 } else { 1 };
@@ -134,18 +134,20 @@ impl Updater<'_> {
         }
     }
 
+    /// Keeps a spreadsheet from taking the text for a formula.
     fn guard(&mut self, row: &mut Cells, span: Span) {
         let text = row.get(Column::Text).to_owned();
-        match looks_like_formula(&text).then(|| with_markup(&text)) {
-            None => {}
-            Some(_) if !self.table.is_yarn_spinners => row.set(Column::Text, with_apostrophe(&text)),
-            Some(Some(guarded)) => row.set(Column::Text, guarded),
-            Some(None) => {
-                let message =
-                    format!("a spreadsheet takes this text for a formula, as it starts with `{}`", &text[..1]);
-                let help = "that sign is part of the speaker's name: rename the speaker, or import the column as text";
-                self.warnings.add(Code::TextFormula, span, message).help(help);
-            }
+        if !looks_like_formula(&text) {
+            return;
+        }
+        if !self.table.is_yarn_spinners {
+            row.set(Column::Text, with_apostrophe(&text));
+        } else if let Some(guarded) = with_markup(&text) {
+            row.set(Column::Text, guarded);
+        } else {
+            let message = format!("a spreadsheet takes this text for a formula, as it starts with `{}`", &text[..1]);
+            let help = "that sign is part of the speaker's name: rename the speaker, or import the column as text";
+            self.warnings.add(Code::TextFormula, span, message).help(help);
         }
     }
 

@@ -12,12 +12,15 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-pub use destination::{Approach, Destination, is_met_from_beside};
+pub use destination::{Arrival, Destination, is_met_from_beside};
 use flood::{Flood, Start};
 pub use native::{plan, quiet};
 
 use crate::script::{MapId, Tile};
 use crate::world::Direction;
+
+/// How often one walk may be planned again, which is needed when its target moves.
+pub const MOST_PLANS: usize = 200;
 
 /// Tiles that a careful search may visit before the best route so far has to do. The exact
 /// search grows with each subset of the pickups on the way, so it cannot always finish.

@@ -8,6 +8,7 @@ pub use report::playtest;
 
 use std::collections::BTreeSet;
 
+use super::chance::weighted_index;
 use super::tester::{Tester, Turn, Yield, key};
 use super::tries::Milestones;
 use crate::diagnostic::Span;
@@ -98,20 +99,15 @@ impl<'w> NativeTester<'w> {
             }
         };
         let weights: Vec<u64> = candidates.iter().map(weigh).collect();
-        let mut drawn = turn.dice.below(weights.iter().sum::<u64>().max(1));
-        for (candidate, weight) in candidates.iter().zip(weights) {
-            if drawn < weight {
-                turn.tries.add(key((facts, candidate.aim())));
-                return Some(candidate.clone());
-            }
-            drawn -= weight;
-        }
-        None
+        let chosen = &candidates[weighted_index(turn.dice, &weights)?];
+        turn.tries.add(key((facts, chosen.aim())));
+        Some(chosen.clone())
     }
 
     /// Reports a game from which no action leads out, and says whether this is one.
     fn examine(&self, line: &Line<'w>, plan: &Plan, candidates: &[Move], turn: &mut Turn<Self>) -> bool {
-        let (game, map) = (&line.game, line.game.state.scene.map);
+        let game = &line.game;
+        let map = line.game.state.scene.map;
         let conversation = game.state.scene.talk.as_ref().and_then(|talk| talk.frames.first()).map(|&(node, _)| node);
         let how = match conversation {
             Some(_) if plan.choices_in_a_row == LONG_CONVERSATION => Stuck::Frozen,

@@ -8,6 +8,7 @@ use crate::diagnostic::{Span, Spanned};
 use crate::engine::{Dice, Game};
 use crate::play::coverage::Part;
 use crate::play::{choices, compose};
+use crate::playtest::chance::any_index;
 use crate::script::{EntityId, Place, Tile, Type, Value};
 use crate::world::{Direction, EntityKind, Movement, Step, Terrain, VariableRole, Verb, World};
 
@@ -61,7 +62,8 @@ impl Move {
         match self.clone() {
             Move::Touch(_, from, direction) => vec![walk_to(from), Step::Move(direction, 1)],
             Move::Use(verb, id, from) => {
-                let (entity, address) = (&game.world().entities[id], compose::address(game, Place::Entity(id)));
+                let entity = &game.world().entities[id];
+                let address = compose::address(game, Place::Entity(id));
                 // A patrol walks on, and in pixels the next tile may be out of reach.
                 let may_be_off = entity.npc().is_some() || matches!(game.state.movement, Movement::Pixel(_));
                 let by_name = may_be_off && entity.id.is_some();
@@ -88,8 +90,8 @@ pub fn open_to(game: &mut Game, dice: &mut Dice) -> Vec<Move> {
 }
 
 fn any_of<T>(options: Vec<T>, dice: &mut Dice) -> Option<T> {
-    let index = dice.below(options.len().max(1) as u64);
-    options.into_iter().nth(index as usize)
+    let index = any_index(dice, options.len());
+    options.into_iter().nth(index)
 }
 
 pub fn host_inputs(game: &Game) -> Vec<Move> {
@@ -104,9 +106,14 @@ pub fn host_inputs(game: &Game) -> Vec<Move> {
 
 /// The moves at the nearest entities, and the tiles on the way. It only suggests: the engine decides what happens.
 fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
-    let (engine, map, start) = (game.engine.clone(), game.state.scene.map, game.state.scene.tile);
-    let (mut moves, mut tiles, mut queue) = (Vec::new(), Vec::new(), VecDeque::from([start]));
-    let (mut seen, mut met) = (FxHashSet::from_iter([start]), FxHashSet::default());
+    let engine = game.engine.clone();
+    let map = game.state.scene.map;
+    let start = game.state.scene.tile;
+    let mut moves = Vec::new();
+    let mut tiles = Vec::new();
+    let mut queue = VecDeque::from([start]);
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut met = FxHashSet::default();
     let movers = engine.movers()[engine.movers_on(map)].iter().copied();
     for entity in movers.filter(|&entity| game.is_present(entity)).collect::<Vec<_>>() {
         met.insert(entity);
@@ -124,7 +131,9 @@ fn nearby(game: &mut Game) -> (Vec<Move>, Vec<Tile>) {
                 is_open &= !entity.is_solid() && entity.destination().is_none();
                 let is_side_wall = matches!(entity.kind, EntityKind::Building(_)) && !engine.is_door_of(id, to);
                 if !is_side_wall && met.insert(id) {
-                    moves.extend(entity.npc().is_none().then_some(Move::Touch(id, from, direction)));
+                    if entity.npc().is_none() {
+                        moves.push(Move::Touch(id, from, direction));
+                    }
                     moves.extend(uses(engine.world, id, from));
                 }
             }

@@ -11,7 +11,7 @@ use crate::engine::{Engine, Game, Halt};
 use crate::play::coverage::{CommandTally, Coverage, Part, Touched};
 use crate::play::write::Entry;
 use crate::play::{Failure, Session, play_through};
-use crate::playtest::outcome::{Border, Case};
+use crate::playtest::outcome::{Border, Case, NOT_REPLAYED, Unconfirmed};
 use crate::playtest::search::Search;
 use crate::playtest::shrink::shrunk;
 use crate::playtest::tester::{Found, Tester};
@@ -50,11 +50,21 @@ pub fn playtest(project: &Project, options: &Options) -> Result<Playtest, NoStar
         ));
     });
     let finds: Vec<_> = search.finds.values().collect();
-    playtest.cases = finds.par_iter().filter_map(|found| case_of(&tester, &line, found)).collect();
+    let cases: Vec<Option<Case>> = finds.par_iter().map(|found| case_of(&tester, &line, found)).collect();
+    for (found, case) in finds.iter().zip(cases) {
+        match case {
+            Some(case) => playtest.cases.push(case),
+            None => playtest.add_unconfirmed(unconfirmed(world, found.find)),
+        }
+    }
 
     let Knowledge { touched, maps, ticks, met_broken } = search.known;
     for (id, map) in world.maps.iter() {
-        if maps.contains(&id) { &mut playtest.maps } else { &mut playtest.maps_not_reached }.push(map.id.clone());
+        if maps.contains(&id) {
+            playtest.maps.push(map.id.clone());
+        } else {
+            playtest.maps_not_reached.push(map.id.clone());
+        }
     }
     let coverage = Coverage::of(project, &touched);
     let tallies = || coverage.tallies().into_iter().map(|(_, _, tally)| tally);
@@ -99,6 +109,17 @@ fn case_of<'w>(tester: &NativeTester<'w>, start: &Line<'w>, found: &Found<Native
     shows(found.find, &mut line).then_some(Case { finding, entries })
 }
 
+fn unconfirmed(world: &World, find: Find) -> Unconfirmed {
+    let (code, what) = match find {
+        Find::Runaway(_) => (Some(Code::PlayRunaway), "a loop without end".to_owned()),
+        Find::Breach(_) => (Some(Code::ProveInvariant), "an `always` condition that is false".to_owned()),
+        Find::Stuck(Stuck::Frozen, map) => (Some(Code::PlayFrozen), format!("a freeze on `{}`", world.maps[map].id)),
+        Find::Stuck(Stuck::Trapped, map) => (Some(Code::PlayTrapped), format!("a trap on `{}`", world.maps[map].id)),
+        Find::Ending => (None, "an ending".to_owned()),
+    };
+    Unconfirmed::new(code, &what, NOT_REPLAYED)
+}
+
 fn runaway(span: Span) -> Finding {
     let help = "give the loop a condition that ends it, or a choice";
     Finding::with_help(Code::PlayRunaway, span, "play can loop through here without end", help)
@@ -116,7 +137,8 @@ fn frozen(game: &Game) -> Option<Finding> {
 }
 
 fn trapped(line: &Line) -> Finding {
-    let (world, scene) = (line.game.world(), &line.game.state.scene);
+    let world = line.game.world();
+    let scene = &line.game.state.scene;
     let span = match line.entrance {
         Some(Part::Entity(entity)) => world.entities[entity].span,
         Some(Part::Choice(node, ..)) => world.nodes[node].span,
@@ -132,7 +154,8 @@ fn trapped(line: &Line) -> Finding {
 
 /// The warps that lead from a map that was reached to one that was not.
 fn borders(project: &Project, reached: &BTreeSet<MapId>) -> Vec<Border> {
-    let (world, sources) = (project.world(), project.files.sources());
+    let world = project.world();
+    let sources = project.files.sources();
     let mut borders = Vec::new();
     for (id, entity) in world.entities.iter().filter(|(_, entity)| reached.contains(&entity.map)) {
         let Some(beyond) = destination(world, entity).filter(|map| !reached.contains(map)) else { continue };

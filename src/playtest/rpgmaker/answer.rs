@@ -4,6 +4,7 @@ use super::appeal::{Appeal, Judge, Lure};
 use super::choose::Chooser;
 use super::course::Course;
 use crate::engine::rpgmaker::{Input, Machine, Question, Status};
+use crate::playtest::chance::noisy_tries;
 use crate::playtest::tester::key;
 use crate::world::rpgmaker::*;
 
@@ -69,7 +70,8 @@ impl Chooser<'_, '_, '_> {
         let course = self.course;
         let event = self.line.game.state.tally.last_begun.and_then(Owner::event);
         let machine = self.line.game.machine();
-        let (mut offers, site) = (answers(course, &machine), question_site(course.data, &machine));
+        let mut offers = answers(course, &machine);
+        let site = question_site(course.data, &machine);
         // A battle that cannot be lost only ends the game.
         offers.retain(|&offer| offer != Input::Battle(BattleOutcome::Lose) || machine.can_lose_battle());
         if let Some(planned) = self.plan.answers.pop_front().filter(|planned| offers.contains(planned)) {
@@ -82,7 +84,7 @@ impl Chooser<'_, '_, '_> {
         for ((&offer, &lure), &tries) in offers.iter().zip(&lures).zip(&tries) {
             // Winning and leaving keep the party's strength and gold.
             let is_safe = matches!(offer, Input::Battle(BattleOutcome::Win) | Input::Leave);
-            let load = u64::from(1 + tries) * (16 + self.turn.dice.below(64)) * if is_safe { 1 } else { 6 };
+            let load = noisy_tries(self.turn.dice, tries) * if is_safe { 1 } else { 6 };
             let is_thrifty = offer == Input::Leave && self.turn.is_thorough;
             let rank = (lure.map(|lure| lure.appeal), is_thrifty, tries == 0, u64::MAX - load);
             if best.is_none_or(|(own, _, _)| rank > own) {
@@ -99,7 +101,9 @@ impl Chooser<'_, '_, '_> {
         for lead in others.filter_map(lead_of).take(MOST_LEADS) {
             self.turn.keep_lead(lead, self.line.milestones.count(), self.line);
         }
-        lure.into_iter().for_each(|lure| self.go_for(lure));
+        if let Some(lure) = lure {
+            self.go_for(lure);
+        }
         self.turn.tries.add(key((site, answer)));
         Some(answer)
     }

@@ -1,7 +1,7 @@
 //! How much a line of play wants to run a list, or to give an answer.
 
-use super::course::Course;
-use super::preview::{Outlook, Preview, Sight};
+use super::course::{CommandNumbers, Course};
+use super::preview::{Foreseen, Outlook, Preview};
 use super::tester::{Plan, RpgTester};
 use crate::engine::rpgmaker::Machine;
 use crate::playtest::tester::{Turn, key};
@@ -12,7 +12,7 @@ use crate::world::rpgmaker::{Cell, Owner, Site};
 const FIRST_TRIES: u32 = 6;
 const MILESTONES_A_STAGE: u32 = 24;
 
-/// The least first.
+/// Why a move is worth making, from the weakest reason to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Appeal {
     NewTile,
@@ -40,7 +40,7 @@ pub struct Judge<'a, 'e> {
     pub effort: u64,
 }
 
-/// Counted once any line has passed a milestone.
+/// The key whose count of tries says how many lines of play have passed this milestone.
 pub fn passed_key(milestone: u64) -> u64 {
     key(("passed", milestone))
 }
@@ -59,11 +59,11 @@ impl Judge<'_, '_> {
     pub fn of_list(&mut self, owner: Owner) -> (Option<Lure>, Outlook) {
         let mut outlook = Outlook::default();
         let mut weighing = Weighing::new(self, owner);
-        let mut see = |sight| {
-            if let Sight::Command(_, command) = sight {
+        let mut see = |foreseen| {
+            if let Foreseen::Command(_, command) = foreseen {
                 outlook.add(&command.op, owner.map());
             }
-            weighing.see(sight);
+            weighing.see(foreseen);
         };
         let read = Preview::new(self.course.data, self.machine, owner.event(), &mut see).of_list(owner);
         let best = weighing.best;
@@ -73,12 +73,12 @@ impl Judge<'_, '_> {
 
     pub fn of_answer(&self, question: Site, event: Option<(u32, u32)>, answer: i32) -> Option<Lure> {
         let mut weighing = Weighing::new(self, question.owner);
-        Preview::new(self.course.data, self.machine, event, &mut |sight| weighing.see(sight))
+        Preview::new(self.course.data, self.machine, event, &mut |foreseen| weighing.see(foreseen))
             .of_answer(question, answer);
         weighing.best
     }
 
-    /// `source` is what would write it.
+    /// The lure of giving a cell this value. `source` is the list that would do it.
     pub fn of_write(&self, cell: Cell, value: f64, source: Owner) -> Option<Lure> {
         let milestone = self.course.readings.milestone(cell, value).filter(|&own| !self.milestones.has(own))?;
         let lure = Lure { appeal: Appeal::Milestone, key: key((milestone, source)) };
@@ -89,6 +89,7 @@ impl Judge<'_, '_> {
         is_wanted.then_some(lure)
     }
 
+    /// Whether the lure with this key is worth another try.
     pub fn is_hopeful(&self, lure: u64) -> bool {
         let tries = &self.turn.tries;
         !self.plan.has_tried(lure)
@@ -96,43 +97,40 @@ impl Judge<'_, '_> {
     }
 }
 
-/// Finds the best lure among the sights of one preview.
+/// Finds the best lure in what one preview foresees.
 struct Weighing<'j, 'a, 'e> {
     judge: &'j Judge<'a, 'e>,
     source: Owner,
     best: Option<Lure>,
-    /// The list that is being read, with the number of its first command.
-    list: Option<(Owner, usize)>,
+    numbers: CommandNumbers,
     is_in_new_commands: bool,
 }
 
 impl<'j, 'a, 'e> Weighing<'j, 'a, 'e> {
     fn new(judge: &'j Judge<'a, 'e>, source: Owner) -> Weighing<'j, 'a, 'e> {
-        Weighing { judge, source, best: None, list: None, is_in_new_commands: false }
+        Weighing { judge, source, best: None, numbers: CommandNumbers::default(), is_in_new_commands: false }
     }
 
     fn wants(&self, appeal: Appeal) -> bool {
         self.best.is_none_or(|best| best.appeal < appeal)
     }
 
-    fn see(&mut self, sight: Sight) {
+    fn see(&mut self, foreseen: Foreseen) {
         let judge = self.judge;
-        match sight {
-            Sight::Write(cell, value) if self.wants(Appeal::Milestone) => {
+        match foreseen {
+            Foreseen::Write(cell, value) if self.wants(Appeal::Milestone) => {
                 self.best = judge.of_write(cell, value, self.source);
             }
-            Sight::Write(..) => {}
-            Sight::Command(site, _) if judge.plan.errand == Some(site) => {
+            Foreseen::Write(..) => {}
+            Foreseen::Command(site, _) if judge.plan.errand == Some(site) => {
                 self.best = Some(Lure { appeal: Appeal::Errand, key: key(("errand", site)) });
             }
-            Sight::Command(site, _) => {
-                let list = self.list.filter(|&(owner, _)| owner == site.owner);
-                let (_, first) =
-                    *self.list.insert(list.unwrap_or_else(|| (site.owner, judge.course.first_command(site.owner))));
-                if judge.course.uncounted.contains(first + site.index) {
+            Foreseen::Command(site, _) => {
+                let number = self.numbers.of(judge.course, site);
+                if judge.course.uncounted.contains(number) {
                     return;
                 }
-                let is_new = !judge.turn.notes.commands.contains(first + site.index);
+                let is_new = !judge.turn.notes.commands.contains(number);
                 // A run of new commands is known by its first.
                 if is_new && !self.is_in_new_commands && self.wants(Appeal::NewCommands) && judge.is_hopeful(key(site))
                 {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::course::Course;
-use super::tester::Knowledge;
-use super::wording::Excuse;
+use super::knowledge::Knowledge;
+use super::opaque::Excuse;
 use crate::diagnostic::{Sources, Span};
 use crate::playtest::outcome::Border;
 use crate::world::rpgmaker::*;
@@ -47,13 +47,14 @@ impl Borders<'_> {
     }
 
     fn has_run(&self, site: Site) -> bool {
-        self.known.commands.contains(self.course.first_command(site.owner) + site.index)
+        self.known.commands.contains(self.course.command_number(site))
     }
 
     fn border_at(&self, site: Site) -> Option<Border> {
         let data = self.course.data;
         let commands = data.commands(site.owner);
-        let is_counted = |index: usize| !self.course.uncounted.contains(self.course.first_command(site.owner) + index);
+        let is_counted =
+            |index: usize| !self.course.uncounted.contains(self.course.command_number(site.owner.at(index)));
         let unrun = (site.index..commands.len()).filter(|&index| is_counted(index));
         let unrun: Vec<usize> = unrun.take_while(|&index| !self.has_run(site.owner.at(index))).collect();
         if !unrun.iter().any(|&index| commands[index].is_content()) {
@@ -91,7 +92,7 @@ impl Borders<'_> {
     }
 
     fn was_met(&self, requirement: Requirement) -> bool {
-        self.known.highest.get(&requirement.cell).copied().unwrap_or(0.0) >= requirement.least
+        requirement.is_met_by(self.known.highest.get(&requirement.cell).copied().unwrap_or(0.0))
     }
 
     /// `None` for a common event that waits to be called, as the border is then at its caller.
@@ -124,13 +125,13 @@ impl Borders<'_> {
         let (map, id) = owner.event()?;
         let goal = data.event(map, id)?.tile;
         let zones: Vec<_> = self.known.geography.zones.values().filter(|zone| zone.map == map).collect();
-        let is_solid = |page: &Page| page.priority == Priority::SameAsCharacters && !page.through && !page.wanders();
         let mut blockers = Vec::new();
         for (index, event) in data.map(map)?.events.iter().enumerate() {
             let was_met = zones.iter().any(|zone| zone.events.contains(index));
-            let mut open_pages = event.pages.iter().skip(1).filter(|page| !is_solid(page));
+            let mut open_pages = event.pages.iter().skip(1).filter(|page| !page.is_fixed_obstacle());
             let unmet = open_pages.find_map(|page| page.conditions.iter().find(|&&each| !self.was_met(each)));
-            if let Some(&unmet) = unmet.filter(|_| was_met && event.pages.first().is_some_and(is_solid)) {
+            if let Some(&unmet) = unmet.filter(|_| was_met && event.pages.first().is_some_and(Page::is_fixed_obstacle))
+            {
                 blockers.push((event.tile.x.abs_diff(goal.x) + event.tile.y.abs_diff(goal.y), event, unmet));
             }
         }
@@ -144,7 +145,8 @@ impl Borders<'_> {
     }
 
     fn why_never(&self, requirement: Requirement) -> String {
-        let (data, causes) = (self.course.data, &self.course.survey.causes);
+        let data = self.course.data;
+        let causes = &self.course.survey.causes;
         let name = data.describe_cell(requirement.cell);
         let fact = match requirement.cell {
             Cell::Switch(_) | Cell::SelfSwitch { .. } => format!("{name} was never on"),

@@ -5,12 +5,13 @@ use fixedbitset::FixedBitSet;
 use super::appeal::{Appeal, Judge, Lure, count_try};
 use super::course::Course;
 use super::driver::Move;
-use super::errand::Planner;
+use super::errand::ErrandSearch;
 use super::geography::Zone;
 use super::reach::Reach;
-use super::tester::{Line, Plan, RpgTester};
+use super::tester::{Line, Plan, RpgTester, Taking};
 use super::travel::{Journey, exit_key, is_within_reach};
 use crate::engine::rpgmaker::{Input, Who};
+use crate::playtest::chance::noisy_tries;
 use crate::playtest::tester::{Turn, Yield, key};
 use crate::script::Tile;
 use crate::world::rpgmaker::*;
@@ -22,7 +23,9 @@ const AIMS_DRAWN: u32 = 12;
 const MOST_ERRANDS: u32 = 40;
 const MILESTONES_A_PUZZLE: u32 = 4;
 const MOORINGS_DRAWN: usize = 3;
+/// Reading so many commands ahead counts as one unit of work.
 const COMMANDS_A_UNIT: u64 = 4;
+const WORK_OF_AN_ERRAND: u64 = 20;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -30,17 +33,17 @@ struct Candidate {
     lure: Option<Lure>,
     /// The key under which this very move is counted.
     key: u64,
-    /// What would carry the player off is done last.
+    /// It may carry the player off, and so is done last.
     displaces: bool,
     distance: u32,
 }
 
 /// What the player could do from here.
-pub struct Options {
+pub struct Prospects {
     candidates: Vec<Candidate>,
     /// Some event or item may lead off the map.
     pub may_leave: bool,
-    /// Some event does that whatever the cells hold.
+    /// Some event leads off the map whatever the cells hold.
     pub has_free_exit: bool,
 }
 
@@ -54,7 +57,8 @@ pub struct Chooser<'a, 't, 'e> {
 impl<'e> Chooser<'_, '_, 'e> {
     pub fn with_judge<T>(&mut self, work: impl FnOnce(&mut Judge<'_, 'e>) -> T) -> T {
         let machine = self.line.game.machine();
-        let (course, milestones) = (self.course, &self.line.milestones);
+        let course = self.course;
+        let milestones = &self.line.milestones;
         let mut judge = Judge { course, machine: &machine, milestones, plan: self.plan, turn: self.turn, effort: 0 };
         let result = work(&mut judge);
         self.turn.work += judge.effort / COMMANDS_A_UNIT;
@@ -91,18 +95,18 @@ impl<'e> Chooser<'_, '_, 'e> {
             return None;
         }
         self.plan.answers = exit.answers.iter().copied().collect();
-        self.plan.expected = Some((exit_key(&exit), reach.zone));
+        self.plan.taking = Some(Taking { exit_key: exit_key(&exit), from_zone: reach.zone });
         Some(exit.by)
     }
 
-    pub fn options(&mut self, reach: &Reach) -> Options {
-        let mut options = self.with_judge(|judge| events_and_items(judge, reach));
+    pub fn prospects(&mut self, reach: &Reach) -> Prospects {
+        let mut prospects = self.with_judge(|judge| events_and_items(judge, reach));
         let map = self.line.game.state.scene.map;
         if let Some(tile) = self.unwalked_tile(reach) {
             let lure = Lure { appeal: Appeal::NewTile, key: key((map, tile)) };
             let is_hopeful = !self.turn.is_thorough && self.turn.tries.count(lure.key) < 2;
             let chosen = Move::Walk(MapTile { map, tile });
-            options.candidates.push(Candidate {
+            prospects.candidates.push(Candidate {
                 chosen,
                 lure: is_hopeful.then_some(lure),
                 key: key((reach.zone, "walk")),
@@ -118,7 +122,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             let lure = Lure { appeal: Appeal::NewSide, key: key((reach.zone, tile.x / 4, tile.y / 4)) };
             let lure = (self.turn.tries.count(lure.key) == 0).then_some(lure);
             let chosen = Move::Moor(MapTile { map, tile }, facing);
-            options.candidates.push(Candidate {
+            prospects.candidates.push(Candidate {
                 chosen,
                 lure,
                 key: key((reach.zone, "moor")),
@@ -126,12 +130,13 @@ impl<'e> Chooser<'_, '_, 'e> {
                 distance: 0,
             });
         }
-        options
+        prospects
     }
 
     /// Where a parallel event watches the player, any tile may set something off. Most often that is at the map's edge.
     fn unwalked_tile(&mut self, reach: &Reach) -> Option<Tile> {
-        let (id, map) = (self.line.game.state.scene.map, self.line.game.map());
+        let id = self.line.game.state.scene.map;
+        let map = self.line.game.map();
         let first = self.course.tile_number(id, Tile::new(0, 0)).filter(|_| self.course.is_watched(id))?;
         let is_unwalked =
             |tile: &Tile| map.tile_number(*tile).is_some_and(|number| !self.turn.notes.walked.contains(first + number));
@@ -146,8 +151,8 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 
     /// Also says what the move is worth if it finds nothing new.
-    pub fn choose(&mut self, reach: &Reach, mut options: Options) -> (Move, Yield) {
-        if let Some(chosen) = self.follow_lure(&options, Appeal::Milestone) {
+    pub fn choose(&mut self, reach: &Reach, mut prospects: Prospects) -> (Move, Yield) {
+        if let Some(chosen) = self.follow_lure(&prospects, Appeal::Milestone) {
             return chosen;
         }
         if self.plan.moves_at_random == 0 {
@@ -156,28 +161,28 @@ impl<'e> Chooser<'_, '_, 'e> {
                 return chosen;
             }
         }
-        if let Some(chosen) = self.follow_lure(&options, Appeal::NewTile) {
+        if let Some(chosen) = self.follow_lure(&prospects, Appeal::NewTile) {
             return chosen;
         }
         if self.plan.moves_at_random == 0 {
             if self.find_errand() {
-                options = self.options(reach);
+                prospects = self.prospects(reach);
             }
-            let chosen = self.follow_lure(&options, Appeal::Errand).or_else(|| self.set_out(reach, Appeal::NewTile));
+            let chosen = self.follow_lure(&prospects, Appeal::Errand).or_else(|| self.set_out(reach, Appeal::NewTile));
             if let Some(chosen) = chosen {
                 return chosen;
             }
-            (self.plan.aim, self.plan.errand) = (None, None);
+            self.plan.drop_aim();
             self.plan.moves_at_random = MOVES_AT_RANDOM;
         }
         self.plan.moves_at_random -= 1;
-        (self.least_tried(reach, &options), Yield::Nothing)
+        (self.least_tried(reach, &prospects), Yield::Nothing)
     }
 
-    fn follow_lure(&mut self, options: &Options, least: Appeal) -> Option<(Move, Yield)> {
+    fn follow_lure(&mut self, prospects: &Prospects, least: Appeal) -> Option<(Move, Yield)> {
         const STEPS_OF_NOISE: u64 = 24;
         let mut best = None;
-        for candidate in &options.candidates {
+        for candidate in &prospects.candidates {
             let Some(lure) = candidate.lure.filter(|lure| lure.appeal >= least) else { continue };
             let nearness = u64::MAX - u64::from(candidate.distance) - self.turn.dice.below(STEPS_OF_NOISE);
             // A thorough line finishes with a place before it leaves, as there may be no way back.
@@ -188,7 +193,7 @@ impl<'e> Chooser<'_, '_, 'e> {
             }
         }
         let (_, lure, candidate) = best?;
-        self.keep_leads(candidate, options);
+        self.keep_leads(candidate, prospects);
         self.go_for(lure);
         self.turn.tries.add(candidate.key);
         let chosen = candidate.chosen;
@@ -201,11 +206,11 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 
     /// There may be no way back, and an event may run only once. So the game is kept for what else is new here.
-    fn keep_leads(&mut self, taken: Candidate, options: &Options) {
+    fn keep_leads(&mut self, taken: Candidate, prospects: &Prospects) {
         let page = self.page_of(taken.chosen).filter(|&page| self.course.has_sides(page));
         let mut side = None;
         let mut commands = None;
-        for other in options.candidates.iter().filter(|other| other.key != taken.key) {
+        for other in prospects.candidates.iter().filter(|other| other.key != taken.key) {
             if page.is_some() && self.page_of(other.chosen) == page {
                 side = side.or((self.turn.tries.count(other.key) == 0).then_some(other.key));
             } else if let Some(lure) = other.lure.filter(|lure| taken.displaces && lure.appeal == Appeal::NewCommands) {
@@ -231,26 +236,25 @@ impl<'e> Chooser<'_, '_, 'e> {
     /// Keeps to its aim for as long as there is a next errand toward it.
     fn find_errand(&mut self) -> bool {
         for _ in 0..AIMS_DRAWN {
-            let is_open =
-                |aim: &Site| !self.turn.notes.commands.contains(self.course.first_command(aim.owner) + aim.index);
+            let is_open = |aim: &Site| !self.turn.notes.commands.contains(self.course.command_number(*aim));
             if self.plan.aim.filter(is_open).is_none() || self.plan.errands_run > MOST_ERRANDS {
                 self.plan.aim = self.draw_aim();
                 self.plan.errands_run = 0;
             }
             let Some(aim) = self.plan.aim else { continue };
-            self.turn.work += 20;
-            self.plan.errand = Planner::errand_for(self.course, &self.line.game.facts, self.turn.dice, aim);
+            self.turn.work += WORK_OF_AN_ERRAND;
+            self.plan.errand = ErrandSearch::errand_for(self.course, &self.line.game.facts, self.turn.dice, aim);
             // With nothing in its way, the aim is a lure like any other.
             if self.plan.errand.is_some_and(|errand| errand != aim) {
                 self.plan.errands_run += 1;
                 return true;
             }
-            (self.plan.aim, self.plan.errand) = (None, None);
+            self.plan.drop_aim();
         }
         false
     }
 
-    /// A command that has not run, in a list that play could get to. Of two, the one that was aimed at less.
+    /// A command that has not run, in a list that play could get to. Draws two, and takes the one aimed at less.
     fn draw_aim(&mut self) -> Option<Site> {
         let known = self.turn.known;
         let drawn = [*self.turn.any_of(&known.frontier)?, *self.turn.any_of(&known.frontier)?];
@@ -259,34 +263,38 @@ impl<'e> Chooser<'_, '_, 'e> {
         Some(aim)
     }
 
-    fn least_tried(&mut self, reach: &Reach, options: &Options) -> Move {
+    fn least_tried(&mut self, reach: &Reach, prospects: &Prospects) -> Move {
         let map = self.line.game.state.scene.map;
-        let mut moves: Vec<(Move, u64)> = options.candidates.iter().map(|each| (each.chosen, each.key)).collect();
+        let mut moves: Vec<(Move, u64)> = prospects.candidates.iter().map(|each| (each.chosen, each.key)).collect();
         let stroll = self.turn.any_of(&reach.tiles[1..]).map(|&tile| Move::Walk(MapTile { map, tile }));
         moves.extend(stroll.map(|stroll| (stroll, key((reach.zone, "walk")))));
         let press = self.turn.any_of(&self.course.buttons).map(|&button| Input::Press(button));
         moves.extend(press.into_iter().chain([Input::Wait]).map(|input| (Move::Send(input), key((reach.zone, input)))));
-        let mut best = (u64::MAX, Move::Send(Input::Wait), 0);
+        let mut least_load = u64::MAX;
+        let mut best_move = Move::Send(Input::Wait);
+        let mut best_key = 0;
         for (chosen, counted) in moves {
-            let load = u64::from(1 + self.turn.tries.count(counted)) * (16 + self.turn.dice.below(64));
-            if load < best.0 {
-                best = (load, chosen, counted);
+            let load = noisy_tries(self.turn.dice, self.turn.tries.count(counted));
+            if load < least_load {
+                least_load = load;
+                best_move = chosen;
+                best_key = counted;
             }
         }
-        self.turn.tries.add(best.2);
-        best.1
+        self.turn.tries.add(best_key);
+        best_move
     }
 }
 
-fn events_and_items(judge: &mut Judge, reach: &Reach) -> Options {
+fn events_and_items(judge: &mut Judge, reach: &Reach) -> Prospects {
     let machine = judge.machine;
-    let mut options = Options { candidates: Vec::new(), may_leave: false, has_free_exit: false };
+    let mut prospects = Prospects { candidates: Vec::new(), may_leave: false, has_free_exit: false };
     for each in machine.events_in_play().filter(|each| each.page.trigger.is_by_player() && each.page.can_start()) {
         let approaches = reach.approaches(machine, each.body.tile, each.body.priority);
         let Some((page, _)) = machine.page_of(each.index).filter(|_| !approaches.is_empty()) else { continue };
         let (lure, outlook) = judge.of_list(page);
-        options.may_leave |= outlook.leaves;
-        options.has_free_exit |= outlook.leaves && is_free_exit(each.page);
+        prospects.may_leave |= outlook.leaves;
+        prospects.has_free_exit |= outlook.leaves && is_free_exit(each.page);
         // A block that has been pushed has new sides on each tile, and again once more of a puzzle is solved.
         let is_pushed = each.body.tile != each.event.tile && !each.page.wanders();
         let pushed = is_pushed.then_some((each.body.tile, judge.milestones.count() / MILESTONES_A_PUZZLE));
@@ -298,15 +306,21 @@ fn events_and_items(judge: &mut Judge, reach: &Reach) -> Options {
             let lure = lure.or((has_sides && tries == 0).then_some(side));
             // Of the sides of one event, the one that has been tried least counts as nearest.
             let distance = reach.distance(approach.from).unwrap_or(0) + tries.min(4) * 32;
-            options.candidates.push(Candidate { chosen, lure, key: side.key, displaces: outlook.displaces, distance });
+            prospects.candidates.push(Candidate {
+                chosen,
+                lure,
+                key: side.key,
+                displaces: outlook.displaces,
+                distance,
+            });
         }
     }
     for id in machine.usable_items() {
         for &called in judge.course.data.items.get(id).iter().flat_map(|item| &item.common_events) {
             let (lure, outlook) = judge.of_list(Owner::CommonEvent(called));
-            options.may_leave |= outlook.leaves;
+            prospects.may_leave |= outlook.leaves;
             let chosen = Move::Send(Input::Use(id));
-            options.candidates.push(Candidate {
+            prospects.candidates.push(Candidate {
                 chosen,
                 lure,
                 key: key((reach.zone, chosen)),
@@ -315,7 +329,7 @@ fn events_and_items(judge: &mut Judge, reach: &Reach) -> Options {
             });
         }
     }
-    options
+    prospects
 }
 
 fn is_free_exit(page: &Page) -> bool {

@@ -14,7 +14,8 @@ use crate::engine::rpgmaker::{Game, Status};
 use crate::play::rpgmaker::{breaks, holds, parts};
 use crate::project::Project;
 use crate::rules::rpgmaker::Survey;
-use crate::script::{Expr, Tile};
+use crate::script::Tile;
+use crate::world::rpgmaker::character_stat::{MAP_X, MAP_Y, SCREEN_X, SCREEN_Y};
 use crate::world::rpgmaker::*;
 
 pub struct Course<'a> {
@@ -33,9 +34,9 @@ pub struct Course<'a> {
     pub uncounted: FixedBitSet,
     /// The Common Event commands that call each common event.
     pub callers: FxHashMap<u32, Vec<Site>>,
-    /// Those that some condition asks about.
+    /// The keys that some condition asks about.
     pub buttons: Vec<Button>,
-    /// The number of each such condition, with its key.
+    /// Each condition that asks about a key: the number of its command, and that key.
     pub polls: Vec<(usize, Button)>,
     /// The maps where a parallel event watches where the player stands.
     watched_maps: FxHashSet<u32>,
@@ -48,8 +49,7 @@ impl<'a> Course<'a> {
     pub fn new(project: &Project, survey: &'a Survey<'a>) -> Course<'a> {
         let data = survey.data;
         let goal = project.world().settings.goal.as_ref().and_then(|goal| Formula::bind(goal, data).ok());
-        let bind = |condition: &Expr| Some((Formula::bind(condition, data).ok()?, condition.span));
-        let always: Vec<_> = project.world().settings.always.iter().filter_map(bind).collect();
+        let always = Formula::bind_all(&project.world().settings.always, data);
         let mut course = Course {
             data,
             survey,
@@ -114,7 +114,11 @@ impl<'a> Course<'a> {
         first..first + self.data.commands(owner).len()
     }
 
-    pub fn first_command(&self, owner: Owner) -> usize {
+    pub fn command_number(&self, site: Site) -> usize {
+        self.first_command(site.owner) + site.index
+    }
+
+    fn first_command(&self, owner: Owner) -> usize {
         self.first_commands.get(&owner).copied().unwrap_or(0)
     }
 
@@ -155,11 +159,33 @@ impl<'a> Course<'a> {
     }
 }
 
+/// Gives [`Course::command_number`] with one look-up for a whole run of commands from the same list.
+#[derive(Default)]
+pub struct CommandNumbers {
+    /// The last list that was asked about, with the number of its first command.
+    last_list: Option<(Owner, usize)>,
+}
+
+impl CommandNumbers {
+    pub fn of(&mut self, course: &Course, site: Site) -> usize {
+        if let Some((owner, first)) = self.last_list
+            && owner == site.owner
+        {
+            return first + site.index;
+        }
+        let first = course.first_command(site.owner);
+        self.last_list = Some((site.owner, first));
+        first + site.index
+    }
+}
+
 pub fn reads_place_of_player(op: &Op) -> bool {
     matches!(
         op,
-        Op::Variables { operand: Operand::Character { who: Subject::Player, stat: 0 | 1 | 3 | 4 }, .. }
-            | Op::LocationInfo { at: Position::Of(Subject::Player), .. }
+        Op::Variables {
+            operand: Operand::Character { who: Subject::Player, stat: MAP_X | MAP_Y | SCREEN_X | SCREEN_Y },
+            ..
+        } | Op::LocationInfo { at: Position::Of(Subject::Player), .. }
     )
 }
 

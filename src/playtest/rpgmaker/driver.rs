@@ -124,13 +124,14 @@ impl<'a, 'e> Driver<'a, 'e> {
             Observed { facts: &mut self.game.facts, observer: self.observer, has_begun: &mut self.has_begun };
         let mut machine = Machine::new(self.game.engine, &mut self.game.state, &mut medium);
         machine.input(input);
-        let (commands, events) =
-            (machine.commands_run() - machine.commands_skipped(), machine.map().events.len() as u64);
+        let commands = machine.commands_run() - machine.commands_skipped();
+        let events = machine.map().events.len() as u64;
         let frames = self.game.state.tally.frame - frame_before;
         self.work += 1 + frames * (EVENTS_A_UNIT + events) / EVENTS_A_UNIT + commands / COMMANDS_A_UNIT;
     }
 
-    /// Says whether it could be begun. `reach`, if given, is [`reach_of`] this game with wanderers stepping aside.
+    /// Makes a move, and says whether it could be begun. A caller that already has [`reach_of`] this game, with
+    /// [`Wanderers::StepAside`], may pass it as `reach` to save the work.
     pub fn make(&mut self, chosen: Move, reach: Option<Reach<'e>>) -> bool {
         let map = match chosen {
             Move::Send(input) => return self.try_to_send(input),
@@ -157,9 +158,8 @@ impl<'a, 'e> Driver<'a, 'e> {
     }
 
     fn reach(&mut self, wanderers: Wanderers) -> Reach<'e> {
-        const TILES_A_UNIT: u64 = 8;
         let reach = reach_of(self.course, self.game, wanderers);
-        self.work += reach.tiles.len() as u64 / TILES_A_UNIT;
+        self.work += reach.work();
         reach
     }
 
@@ -255,8 +255,8 @@ impl<'a, 'e> Driver<'a, 'e> {
     /// The player stands where the approach begins.
     pub fn set_off(&mut self, index: usize, approach: Approach) {
         let scene = &self.game.state.scene;
-        let (map, is_met_from_beside) =
-            (scene.map, scene.character(Who::Event(index)).priority == Priority::SameAsCharacters);
+        let map = scene.map;
+        let is_met_from_beside = scene.character(Who::Event(index)).priority == Priority::SameAsCharacters;
         if let Some(side) = approach.side.filter(|&side| !is_met_from_beside || side != scene.facing()) {
             self.send(Input::Press(Button::Arrow(side)));
             if self.has_begun || *self.game.status() != Status::Ready || self.game.state.scene.map != map {

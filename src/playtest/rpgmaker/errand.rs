@@ -3,19 +3,12 @@
 use super::course::Course;
 use crate::engine::Dice;
 use crate::engine::rpgmaker::{Facts, Medium};
+use crate::playtest::chance::any_index;
 use crate::world::rpgmaker::*;
 
 const LONGEST_CHAIN: u32 = 8;
 /// So many commands are weighed for one errand at most.
 const MOST_VISITS: u32 = 120;
-
-/// The page of an event that is in force with these cells.
-pub fn page_in_force(data: &Data, map: u32, index: usize, get: impl Fn(Cell) -> f64) -> Option<(Owner, &Page)> {
-    let event = data.map(map)?.events.get(index)?;
-    let holds = |page: &Page| page.conditions.iter().all(|each| get(each.cell) >= each.least);
-    let number = event.pages.iter().rposition(holds)?;
-    Some((Owner::Page { map, event: event.id, page: number as u16 }, &event.pages[number]))
-}
 
 /// The tests of the branches that a command lies in, outermost first. Those that hang on more than one cell are left out.
 fn branch_tests(data: &Data, site: Site) -> Vec<Test> {
@@ -31,17 +24,17 @@ fn branch_tests(data: &Data, site: Site) -> Vec<Test> {
     tests
 }
 
-pub struct Planner<'a> {
+pub struct ErrandSearch<'a> {
     course: &'a Course<'a>,
     facts: &'a Facts,
     dice: &'a mut Dice,
     visits: u32,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> ErrandSearch<'a> {
     /// A command that could run now and that brings `aim` nearer, which may be `aim` itself.
     pub fn errand_for(course: &'a Course<'a>, facts: &'a Facts, dice: &'a mut Dice, aim: Site) -> Option<Site> {
-        Planner { course, facts, dice, visits: 0 }.regress(aim, 0)
+        ErrandSearch { course, facts, dice, visits: 0 }.regress(aim, 0)
     }
 
     fn regress(&mut self, site: Site, depth: u32) -> Option<Site> {
@@ -67,7 +60,7 @@ impl<'a> Planner<'a> {
 
     /// The errand for one of these commands, tried from a random one on.
     fn pick(&mut self, sites: &[Site], depth: u32) -> Option<Site> {
-        let first = self.dice.below(sites.len().max(1) as u64) as usize;
+        let first = any_index(self.dice, sites.len());
         sites[first..].iter().chain(&sites[..first]).find_map(|&site| self.regress(site, depth + 1))
     }
 
@@ -79,9 +72,9 @@ impl<'a> Planner<'a> {
             return Some(unmet);
         }
         // A later page hides this one until any of its conditions fails.
-        let is_in_force = |page: &&Page| page.conditions.iter().all(|&each| holds(&each.into()));
+        let is_in_force = |page: &&Page| page.conditions_hold(|cell| self.facts.get(cell));
         let hider = data.later_pages(site.owner).iter().rfind(is_in_force)?;
-        let index = self.dice.below(hider.conditions.len().max(1) as u64) as usize;
+        let index = any_index(self.dice, hider.conditions.len());
         let impossible = Test { cell: Cell::Switch(0), comparison: Comparison::Less, value: 0.0 };
         Some(hider.conditions.get(index).map_or(impossible, |&each| Test::from(each).negated()))
     }

@@ -22,7 +22,7 @@ const MOST_OUTCOMES: usize = 300;
 const MINUTES_OF_A_SCENE: usize = 30;
 /// The player waits for a parallel event for as long as all its waits and steps take, and so many frames more.
 const FRAMES_TO_SPARE: u64 = 1200;
-/// A step at the lowest speed takes as long.
+/// What a step takes at the lowest speed.
 const FRAMES_A_STEP: u64 = 128;
 const LONGEST_WAIT: u64 = 60 * 3600;
 /// A loop with no wait in it makes each frame very slow.
@@ -158,7 +158,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             (self.course.is_ending(game), self.course.breached(game)).hash(&mut hasher);
         } else if *game.status() == Status::Ready && !self.is_watched(game) {
             let reach = self.unflooded(game).flood(&game.machine());
-            self.work += reach.tiles.len() as u64 / 8;
+            self.work += reach.work();
             (reach.zone, reach.tiles.len()).hash(&mut hasher);
         } else {
             (game.state.scene.place().tile, game.state.scene.facing()).hash(&mut hasher);
@@ -169,10 +169,7 @@ impl<'a, 'e> Expander<'a, 'e> {
     fn hash_all_but_place(&self, game: &mut Game, hasher: &mut DefaultHasher) {
         let is_mid_list = *game.status() != Status::Ready;
         for (cell, value) in game.facts.iter().filter(|(cell, _)| self.slice.cells.contains(cell)) {
-            let telling = self.course.readings.telling_value(cell, value, is_mid_list);
-            if telling != 0.0 {
-                (cell, telling.to_bits()).hash(hasher);
-            }
+            self.course.readings.hash_cell(cell, value, is_mid_list, hasher);
         }
         let machine = game.machine();
         machine.scene.hash_footing(hasher);
@@ -247,7 +244,8 @@ impl<'a, 'e> Expander<'a, 'e> {
         let reach = self.reach(game, &mut leaps);
         let running = self.running_by_themselves(game);
         let events = self.events(game, &reach);
-        let (data, machine) = (self.course.data, game.machine());
+        let data = self.course.data;
+        let machine = game.machine();
         leaps.splice(0..0, events);
         for id in machine.usable_items() {
             let mut called =
@@ -299,8 +297,10 @@ impl<'a, 'e> Expander<'a, 'e> {
         if !self.is_watched(game) {
             return reach.flood(&game.machine());
         }
-        let (start, map) = (game.state.scene.place(), game.map());
-        let (original, unchanged) = (game.clone(), self.hash_without_place(game));
+        let start = game.state.scene.place();
+        let map = game.map();
+        let original = game.clone();
+        let unchanged = self.hash_without_place(game);
         let mut scout = original.clone();
         reach.flood_with(&game.machine(), start.tile, |from, direction| {
             scout.machine().put_player(from, direction);
@@ -373,7 +373,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             if outcomes.len() > MOST_OUTCOMES || combinations.is_none_or(|count| count > MOST_OUTCOMES) {
                 return Err(Doubt::Chance(last_chance));
             }
-            // The draws count up as the digits of a number do.
+            // On to the next combination: the last draw that has outcomes left takes its next, and later ones start again.
             while draws.pop_if(|(outcome, count)| *outcome + 1 >= *count).is_some() {}
             let Some((outcome, _)) = draws.last_mut() else { return Ok(outcomes) };
             *outcome += 1;

@@ -2,13 +2,15 @@
 
 use super::choose::Chooser;
 use super::driver::Move;
-use super::frozen;
+use super::frozen::{self, Holder};
 use super::reach::Reach;
 use super::trapped;
 use super::travel::is_within_reach;
+use crate::diagnostic::Code;
 use crate::engine::rpgmaker::{Crash, Status};
+use crate::playtest::outcome::Unconfirmed;
 use crate::playtest::tester::key;
-use crate::world::rpgmaker::Site;
+use crate::world::rpgmaker::{Data, Site};
 
 /// After so many questions in a row, they are suspected of having no end.
 const MANY_QUESTIONS: u32 = 24;
@@ -18,7 +20,12 @@ const MOST_SUSPICIONS: u32 = 6;
 
 #[derive(Clone)]
 pub enum Find {
-    Frozen,
+    /// With the status that the game stays in, and what holds the player.
+    Frozen {
+        map: u32,
+        status: Status,
+        holder: Holder,
+    },
     /// On this map.
     Trapped(u32),
     /// A player on this map can leave only on some condition, which one who came more directly may not meet.
@@ -28,6 +35,26 @@ pub enum Find {
     Breach(usize),
     /// With the Return to Title Screen that ended the game, unless it is the manifest's goal.
     Ending(Option<Site>),
+}
+
+impl Find {
+    pub fn unconfirmed(&self, data: &Data, reason: &str) -> Unconfirmed {
+        match self {
+            Find::Frozen { map, .. } => {
+                Unconfirmed::new(Some(Code::PlayFrozen), &format!("a freeze on {}", data.describe_map(*map)), reason)
+            }
+            Find::Trapped(map) | Find::MayTrap(map) => {
+                Unconfirmed::new(Some(Code::PlayTrapped), &format!("a trap on {}", data.describe_map(*map)), reason)
+            }
+            Find::Crash(crash) => {
+                Unconfirmed::new(Some(Code::PlayCrash), &format!("a crash ({})", crash.reason), reason)
+            }
+            Find::Breach(_) => {
+                Unconfirmed::new(Some(Code::ProveInvariant), "an `always` condition that is false", reason)
+            }
+            Find::Ending(_) => Unconfirmed::new(None, "an ending", reason),
+        }
+    }
 }
 
 impl Chooser<'_, '_, '_> {
@@ -65,30 +92,35 @@ impl Chooser<'_, '_, '_> {
             return false;
         }
         self.turn.tries.add(known_to_freeze);
-        self.turn.report(key(holder), Find::Frozen);
+        self.turn
+            .report(key(holder), Find::Frozen { map: game.state.scene.map, status: game.status().clone(), holder });
         true
     }
 
     /// No event in reach is sure to lead off the map. A zone is suspect anew whenever its events are on other pages.
     pub fn look_for_trap(&mut self, reach: &Reach, may_leave: bool) {
         let game = &mut self.line.game;
-        let (map, entrance) = (game.state.scene.map, game.state.tally.last_transfer);
+        let map = game.state.scene.map;
+        let entrance = game.state.tally.last_transfer;
         if may_leave {
             return self.turn.report(key(("may trap", entrance)), Find::MayTrap(map));
         }
+        if !self.turn.wants(key(("trap", entrance))) {
+            return;
+        }
         let machine = game.machine();
-        let mut exits = self.turn.known.geography.exits_on(map);
-        let leads_off = |to: u64| self.turn.known.geography.zones.get(&to).is_some_and(|zone| zone.map != map);
-        let has_open_edge = exits.any(|exit| {
+        let geography = &self.turn.known.geography;
+        let leads_off = |to: u64| geography.zones.get(&to).is_some_and(|zone| zone.map != map);
+        let has_open_edge = geography.exits_on(map).any(|exit| {
             matches!(exit.by, Move::Walk(_)) && leads_off(exit.to) && is_within_reach(exit, &machine, reach)
         });
+        if has_open_edge {
+            return;
+        }
         let pages: Vec<_> = (0..machine.map().events.len()).map(|index| Some(machine.page_of(index)?.0)).collect();
         let cause = key(("trap", reach.zone));
-        if has_open_edge
-            || !self.turn.wants(key(("trap", entrance)))
-            || self.turn.tries.add(key((cause, pages))) > 0
-            || self.turn.tries.add(cause) >= MOST_SUSPICIONS * 4
-        {
+        let was_suspected = self.turn.tries.add(key((cause, pages))) > 0;
+        if was_suspected || self.turn.tries.add(cause) >= MOST_SUSPICIONS * 4 {
             return;
         }
         if trapped::examine(self.course, game, &mut self.turn.work).is_some() {

@@ -11,7 +11,7 @@ use crate::world::Direction;
 use crate::world::rpgmaker::{Map, Priority, side_flag};
 
 const MOST_FLOOR_BYTES: usize = 32 << 20;
-/// Beside the four bits of a tile's open sides.
+/// Bits for what is on a tile. The four lower bits are its open sides.
 const SOLID: u8 = 0x10;
 const AVOIDED: u8 = 0x20;
 const UNREACHED: u32 = u32::MAX;
@@ -64,12 +64,12 @@ pub struct Reach<'d> {
     last_steps: Vec<Direction>,
     /// Nearest first. The first is where the walk begins, which may be off the map.
     pub tiles: Vec<Tile>,
-    /// The same from every tile of one part of a map.
+    /// The id of this part of the map. It is the same whichever of its tiles the walk begins on.
     pub zone: u64,
 }
 
 impl<'d> Reach<'d> {
-    /// Has not yet reached anything. A walk will keep off the touch events that `avoids` names.
+    /// Marks the obstacles; [`Reach::flood`] then finds the tiles. A walk will keep off the touch events that `avoids` names.
     pub fn prepare(
         floors: &Floors,
         map: &'d Map,
@@ -95,7 +95,8 @@ impl<'d> Reach<'d> {
             }
         }
         let size = cells.len();
-        let (distances, last_steps) = (vec![UNREACHED; size], vec![Direction::Down; size]);
+        let distances = vec![UNREACHED; size];
+        let last_steps = vec![Direction::Down; size];
         Reach { map, cells, distances, last_steps, tiles: Vec::new(), zone: 0 }
     }
 
@@ -112,7 +113,9 @@ impl<'d> Reach<'d> {
         mut allows: impl FnMut(Tile, Direction) -> bool,
     ) -> Reach<'d> {
         let mut lowest = self.map.tile_number(start);
-        lowest.into_iter().for_each(|number| self.distances[number] = 0);
+        if let Some(number) = lowest {
+            self.distances[number] = 0;
+        }
         self.tiles.push(start);
         let mut next = 0;
         while let Some(&from) = self.tiles.get(next) {
@@ -136,6 +139,12 @@ impl<'d> Reach<'d> {
         }
         self.zone = key((machine.scene.map, lowest, machine.vehicle_in_use()));
         self
+    }
+
+    /// What the flood cost, in units of about one frame of play.
+    pub fn work(&self) -> u64 {
+        const TILES_A_UNIT: u64 = 8;
+        self.tiles.len() as u64 / TILES_A_UNIT
     }
 
     /// In steps.

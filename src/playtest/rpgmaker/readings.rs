@@ -1,5 +1,7 @@
 //! How the game's events read each cell, and so which of its values differ in any way that matters.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::playtest::tester::key;
@@ -14,16 +16,16 @@ struct Reading {
     thresholds: Vec<f64>,
     /// Something computes with it, or compares it with another cell.
     is_computed_with: bool,
-    /// Something reads it that has not just set it.
+    /// Some list reads it without setting it first, so its value carries over from one list to the next.
     is_carried: bool,
 }
 
 #[derive(Default)]
 pub struct Readings {
     cells: FxHashMap<Cell, Reading>,
-    /// Those that an event adds to, other than a parallel one.
+    /// The cells that an event adds to, other than a parallel event.
     counters: FxHashSet<Cell>,
-    /// Those whose next value may be lower, and hang on this one.
+    /// The cells that something may lower by an amount, so that their exact value matters.
     falling: FxHashSet<Cell>,
 }
 
@@ -42,9 +44,13 @@ impl Readings {
             if item.item_type != 1 || !item.common_events.is_empty() {
                 readings.note(Cell::Goods(Goods::item(id)), Some(1.0), true);
             }
-            readings.falling.extend(item.is_consumed.then_some(Cell::Goods(Goods::item(id))));
+            if item.is_consumed {
+                readings.falling.insert(Cell::Goods(Goods::item(id)));
+            }
         }
-        conditions.flat_map(Formula::cells).for_each(|cell| readings.note(cell, None, true));
+        for cell in conditions.flat_map(Formula::cells) {
+            readings.note(cell, None, true);
+        }
         for reading in readings.cells.values_mut() {
             reading.thresholds.sort_by(f64::total_cmp);
             reading.thresholds.dedup();
@@ -79,9 +85,8 @@ impl Readings {
                 match change {
                     _ if replaces => fresh.push((cell, command.indent)),
                     Change::To(_) => {}
-                    Change::Up => {
-                        self.counters.extend((data.trigger(owner) != Some(Trigger::Parallel)).then_some(cell));
-                    }
+                    Change::Up if data.trigger(owner) == Some(Trigger::Parallel) => {}
+                    Change::Up => _ = self.counters.insert(cell),
                     Change::Down | Change::Any => _ = self.falling.insert(cell),
                 }
                 if matches!(command.op, Op::Variables { .. }) && !replaces && fresh.iter().all(|&(own, _)| own != cell)
@@ -114,7 +119,16 @@ impl Readings {
         Some(key((cell, passed, thresholds.contains(&value))))
     }
 
-    /// The value by which two games differ. It is 0 for a cell that nothing will read before setting it again.
+    /// Hashes as much of a cell's value as can make a difference to play.
+    pub fn hash_cell(&self, cell: Cell, value: f64, is_mid_list: bool, hasher: &mut impl Hasher) {
+        let telling = self.telling_value(cell, value, is_mid_list);
+        if telling != 0.0 {
+            (cell, telling.to_bits()).hash(hasher);
+        }
+    }
+
+    /// As much of a value as tells two games apart: all counts above the highest threshold are alike.
+    /// It is 0 for a cell that nothing will read before setting it again.
     pub fn telling_value(&self, cell: Cell, value: f64, is_mid_list: bool) -> f64 {
         let Some(reading) = self.cells.get(&cell) else {
             return if let Cell::Variable(_) = cell { 0.0 } else { value };

@@ -5,9 +5,11 @@ use rayon::prelude::*;
 use super::borders::Borders;
 use super::case::case_of;
 use super::course::Course;
+use super::dismissal::Dismissal;
 use super::find::Find;
-use super::tester::{Knowledge, Line, RpgTester};
-use super::wording::Excuse;
+use super::knowledge::Knowledge;
+use super::opaque::Excuse;
+use super::tester::{Line, RpgTester};
 use crate::diagnostic::counted;
 use crate::engine::rpgmaker::{Game, Input, Status};
 use crate::play::coverage::{Part, Touched};
@@ -32,7 +34,8 @@ pub fn playtest(project: &Project, data: &Data, options: &Options) -> Result<Pla
     if let Some(script) = options.script {
         let (outcome, session) = play_through(script, || Session::start(&survey.engine, settings, &script.setup));
         let session = session.filter(|_| outcome.passed).ok_or(outcome.finding.map(Box::new))?;
-        (start, playtest.touched) = (session.game, session.touched);
+        start = session.game;
+        playtest.touched = session.touched;
     }
     Ok(search_from(project, &course, &new_game, start, options, playtest))
 }
@@ -70,7 +73,7 @@ fn search_from<'e>(
     known.highest.extend(start.facts.iter());
     for part in playtest.touched.iter() {
         if let Part::Command(site) = part {
-            known.commands.insert(course.first_command(site.owner) + site.index);
+            known.commands.insert(course.command_number(site));
         }
     }
     let tester = RpgTester { course, first_maps: first_maps(new_game) };
@@ -88,11 +91,14 @@ fn search_from<'e>(
     let finds = worth_judging(&search.finds);
     let judged: Vec<_> = finds.par_iter().with_max_len(1).map(|found| case_of(&tester, &start, found)).collect();
     let mut excuses: Vec<Excuse> = Vec::new();
-    for judgement in judged {
+    for (found, judgement) in finds.iter().zip(judged) {
         match judgement {
             Ok(case) if playtest.cases.iter().any(|known| has_same_cause(known, &case)) => {}
             Ok(case) => playtest.cases.push(case),
-            Err(excuse) => excuses.extend(excuse.filter(|own| excuses.iter().all(|known| known.owner != own.owner))),
+            Err(Dismissal::Excused(excuse)) if excuses.iter().any(|known| known.owner == excuse.owner) => {}
+            Err(Dismissal::Excused(excuse)) => excuses.push(excuse),
+            Err(Dismissal::Unconfirmed(reason)) => playtest.add_unconfirmed(found.find.unconfirmed(data, reason)),
+            Err(Dismissal::NothingToReport) => {}
         }
     }
     playtest.met_broken = finds.iter().any(|found| matches!(&found.find, Find::Crash(crash) if crash.is_broken_file));
@@ -101,8 +107,11 @@ fn search_from<'e>(
     known.survey_frontier(course);
     playtest.touched.add(touched(course, &known));
     for &map in data.maps.keys() {
-        if known.maps.contains(&map) { &mut playtest.maps } else { &mut playtest.maps_not_reached }
-            .push(data.map_id(map));
+        if known.maps.contains(&map) {
+            playtest.maps.push(data.map_id(map));
+        } else {
+            playtest.maps_not_reached.push(data.map_id(map));
+        }
     }
     Playtest {
         actions: search.actions,
@@ -125,13 +134,16 @@ fn touched(course: &Course, known: &Knowledge) -> Touched {
         for (index, number) in course.command_numbers(owner).enumerate() {
             if known.commands.contains(number) && !course.uncounted.contains(number) {
                 touched.insert(Part::Command(owner.at(index)));
-                touched.insert(Part::List(owner));
-                owner.event().into_iter().for_each(|(map, event)| touched.insert(Part::Event(map, event)));
+                touched.insert_list(owner);
             }
         }
     }
-    known.maps.iter().for_each(|&map| touched.insert(Part::Map(map)));
-    known.answers.iter().for_each(|&(site, index)| touched.insert(Part::Answer(site, index)));
+    for &map in &known.maps {
+        touched.insert(Part::Map(map));
+    }
+    for &(site, index) in &known.answers {
+        touched.insert(Part::Answer(site, index));
+    }
     touched
 }
 
@@ -144,7 +156,9 @@ fn worth_judging<'f, 'e>(finds: &'f Finds<RpgTester<'e>>) -> Vec<&'f Found<RpgTe
     let mut moves = 0;
     for suspect in suspects {
         moves += suspect.moves.len();
-        judged.extend((moves <= MOVES_FOR_SUSPECTS).then_some(suspect));
+        if moves <= MOVES_FOR_SUSPECTS {
+            judged.push(suspect);
+        }
     }
     judged
 }

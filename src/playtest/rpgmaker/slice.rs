@@ -115,8 +115,7 @@ impl Slice {
             matters |= self.add_list(course, owner) || self.lists.contains(&owner);
         }
         let obstruction = |page: &Page| {
-            let is_solid = page.priority == Priority::SameAsCharacters && !page.through && !page.wanders();
-            (is_solid, page.is_ground().then_some(page.tile_image))
+            (page.is_fixed_obstacle(), page.is_ground().then_some(page.tile_image))
         };
         let is_always_there = event.pages.iter().any(|page| page.conditions.is_empty());
         let absent = (!is_always_there).then_some((false, None));
@@ -225,7 +224,7 @@ impl Pass<'_> {
         match op {
             Op::If(Condition::Facing { who: Subject::ThisEvent | Subject::Event(_), .. })
             | Op::Variables {
-                operand: Operand::Character { who: Subject::ThisEvent | Subject::Event(_), stat: 2 },
+                operand: Operand::Character { who: Subject::ThisEvent | Subject::Event(_), stat: character_stat::DIRECTION },
                 ..
             } => {
                 slice.reads_facings = true;

@@ -1,22 +1,23 @@
 //! One move of the search in an RPG Maker game: look for a fault, choose, play, and take stock.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::appeal::passed_key;
 use super::choose::Chooser;
 use super::course::Course;
-use super::driver::{Driver, Move, Observer, reach_of};
+use super::driver::{Driver, Move, reach_of};
 use super::find::Find;
-use super::geography::{Exit, Geography, Zone};
+use super::geography::{Exit, Zone};
+use super::knowledge::{Knowledge, Recorder};
 use super::reach::{Reach, Wanderers};
-use crate::engine::rpgmaker::{Game, Input, Notice, Status, Who};
+use crate::engine::rpgmaker::{Game, Input, Status, Who};
 use crate::playtest::tester::{Tester, Turn, Yield, key};
 use crate::playtest::tries::Milestones;
 use crate::script::Tile;
-use crate::world::rpgmaker::{Button, Cell, Owner, Site};
+use crate::world::rpgmaker::{Button, Owner, Site};
 
 /// A line of play that is held for so many inputs in a row is given up.
 const LONGEST_HOLD: u32 = 600;
@@ -35,25 +36,39 @@ pub struct Line<'e> {
 
 #[derive(Default)]
 pub struct Plan {
-    /// The exits that are still to take, and the answers for the one that is being taken.
+    /// The exits that are still to take.
     pub route: VecDeque<Exit>,
+    /// The answers that are still to give for the exit that is being taken.
     pub answers: VecDeque<Input>,
-    /// The key of that exit, and the zone that it should lead out of.
-    pub expected: Option<(u64, u64)>,
-    /// A command that has not run, and the next one to run on the way to it.
+    pub taking: Option<Taking>,
+    /// A command that has not run, and that this line tries to get to.
     pub aim: Option<Site>,
+    /// The next command to run on the way to the aim.
     pub errand: Option<Site>,
     pub errands_run: u32,
     pub moves_at_random: u32,
     /// The keys of what this line has gone for.
     tried: FxHashSet<u64>,
-    /// For how many inputs the player has not had control, and for how many of the last the scene has come no further.
+    /// For how many inputs the player has not had control.
     pub held_for: u32,
+    /// For how many inputs in a row the scene has run no command that it had not run before.
     pub stalled_for: u32,
     /// The commands that have run since the player last had control, by their numbers.
     scene: FixedBitSet,
-    /// The zone where the player last had control, with the move that was made there.
-    departure: Option<(u64, Zone, Exit)>,
+    departure: Option<Departure>,
+}
+
+/// An exit of the route, while it is being taken. It has failed if the player is then still in the same zone.
+pub struct Taking {
+    pub exit_key: u64,
+    pub from_zone: u64,
+}
+
+/// Where the player last had control, and the move that was made there. That is an exit if it leads to another zone.
+struct Departure {
+    zone_id: u64,
+    zone: Zone,
+    exit: Exit,
 }
 
 impl Plan {
@@ -61,119 +76,13 @@ impl Plan {
         self.tried.contains(&key)
     }
 
+    pub fn drop_aim(&mut self) {
+        self.aim = None;
+        self.errand = None;
+    }
+
     pub fn note_try(&mut self, key: u64) {
         self.tried.insert(key);
-    }
-}
-
-#[derive(Default)]
-pub struct Knowledge {
-    /// By their numbers in the course.
-    pub commands: FixedBitSet,
-    pub walked: FixedBitSet,
-    pub answers: FxHashSet<(Site, usize)>,
-    pub maps: BTreeSet<u32>,
-    /// The highest value that each cell has had.
-    pub highest: FxHashMap<Cell, f64>,
-    pub geography: Geography,
-    /// The first command of each run that has not run, on the maps that were reached and in common events.
-    pub frontier: Vec<Site>,
-    /// How many commands had run, and how many maps were reached, when the frontier was worked out.
-    frontier_basis: (usize, usize),
-    turns_since_frontier: u32,
-    pub frames: u64,
-}
-
-impl Knowledge {
-    pub fn new(course: &Course) -> Knowledge {
-        let walked = FixedBitSet::with_capacity(course.tile_count);
-        Knowledge { commands: course.uncounted.clone(), walked, ..Knowledge::default() }
-    }
-
-    pub fn note_place(&mut self, course: &Course, game: &Game) {
-        let place = game.state.scene.place();
-        self.maps.insert(place.map);
-        if course.is_watched(place.map) {
-            self.walked.extend(course.tile_number(place.map, place.tile));
-        }
-    }
-
-    pub fn survey_frontier(&mut self, course: &Course) {
-        self.frontier.clear();
-        for (owner, _) in
-            course.data.lists().filter(|(owner, _)| owner.map().is_none_or(|map| self.maps.contains(&map)))
-        {
-            let mut is_in_run = false;
-            for (index, number) in course.command_numbers(owner).enumerate() {
-                if !course.uncounted.contains(number) {
-                    let is_new = !self.commands.contains(number);
-                    self.frontier.extend((is_new && !is_in_run).then_some(owner.at(index)));
-                    is_in_run = is_new;
-                }
-            }
-        }
-    }
-}
-
-/// Notes what play covers.
-struct Recorder<'a, 'e> {
-    course: &'a Course<'e>,
-    notes: &'a mut Knowledge,
-    /// The last list that ran, with the number of its first command.
-    list: Option<(Owner, usize)>,
-    has_run_new_commands: bool,
-    /// See [`Plan::scene`].
-    scene: &'a mut FixedBitSet,
-    has_scene_advanced: bool,
-    milestones: Vec<u64>,
-}
-
-impl<'a, 'e> Recorder<'a, 'e> {
-    fn new(course: &'a Course<'e>, notes: &'a mut Knowledge, scene: &'a mut FixedBitSet) -> Recorder<'a, 'e> {
-        scene.grow(course.uncounted.len());
-        let milestones = Vec::new();
-        Recorder {
-            course,
-            notes,
-            list: None,
-            has_run_new_commands: false,
-            scene,
-            has_scene_advanced: false,
-            milestones,
-        }
-    }
-}
-
-impl Observer for Recorder<'_, '_> {
-    fn before_input(&mut self, game: &mut Game, _: Input) {
-        self.notes.note_place(self.course, game);
-    }
-
-    fn notice(&mut self, notice: Notice) {
-        match notice {
-            Notice::Command { site, in_parallel, .. } => {
-                let list = self.list.filter(|&(owner, _)| owner == site.owner);
-                let (_, first) =
-                    *self.list.insert(list.unwrap_or_else(|| (site.owner, self.course.first_command(site.owner))));
-                self.has_run_new_commands |= !self.notes.commands.put(first + site.index);
-                self.has_scene_advanced |= !self.scene.put(first + site.index) && !in_parallel;
-            }
-            Notice::Chose(site, index) => _ = self.notes.answers.insert((site, index)),
-            Notice::Transferred(to) => _ = self.notes.maps.insert(to.map),
-            _ => {}
-        }
-    }
-
-    fn changed(&mut self, cell: Cell, value: f64) {
-        const MOST_MILESTONES_A_MOVE: usize = 512;
-        let highest = self.notes.highest.entry(cell).or_default();
-        *highest = highest.max(value);
-        if let Some(milestone) = self.course.readings.milestone(cell, value)
-            && self.milestones.len() < MOST_MILESTONES_A_MOVE
-            && !self.milestones.contains(&milestone)
-        {
-            self.milestones.push(milestone);
-        }
     }
 }
 
@@ -195,10 +104,13 @@ impl<'e> Chooser<'_, '_, 'e> {
         }
         milestones.push(key(self.line.game.state.scene.map));
         // A block that is pushed to a new tile may be a step of a puzzle.
-        let pushed = self
-            .pushed_event(chosen)
-            .filter(|&(page, tile)| pushed_before.is_some_and(|own| own.0 == page && own.1 != tile));
-        pushed.into_iter().for_each(|pushed| self.turn.keep(key(pushed), self.line.milestones.count(), self.line));
+        if let Some((page, tile)) = self.pushed_event(chosen)
+            && let Some((page_before, tile_before)) = pushed_before
+            && page == page_before
+            && tile != tile_before
+        {
+            self.turn.keep(key((page, tile)), self.line.milestones.count(), self.line);
+        }
         let mut first_ever = None;
         let mut yielded = if has_run_new_commands { Yield::Discovery } else { Yield::Nothing };
         for milestone in milestones {
@@ -227,12 +139,16 @@ impl<'e> Chooser<'_, '_, 'e> {
 
     /// Notes the exit that led to this zone, if one did.
     fn arrive(&mut self, reach: &Reach) {
-        if let Some((from, mut zone, exit)) = self.plan.departure.take().filter(|&(from, ..)| from != reach.zone) {
+        if let Some(Departure { zone_id, mut zone, exit }) = self.plan.departure.take()
+            && zone_id != reach.zone
+        {
             zone.add_exit(Exit { to: reach.zone, ..exit });
-            self.turn.notes.geography.add_zone(from, zone);
+            self.turn.notes.geography.add_zone(zone_id, zone);
         }
-        if let Some((exit, _)) = self.plan.expected.take().filter(|&(_, from)| from == reach.zone) {
-            self.plan.note_try(exit);
+        if let Some(taking) = self.plan.taking.take()
+            && taking.from_zone == reach.zone
+        {
+            self.plan.note_try(taking.exit_key);
             self.plan.route.clear();
         }
         self.plan.answers.clear();
@@ -242,9 +158,8 @@ impl<'e> Chooser<'_, '_, 'e> {
     }
 
     fn act_freely(&mut self, first_maps: &[u32]) -> Yield {
-        const TILES_A_UNIT: u64 = 8;
         let reach = reach_of(self.course, &mut self.line.game, Wanderers::StepAside);
-        self.turn.work += reach.tiles.len() as u64 / TILES_A_UNIT;
+        self.turn.work += reach.work();
         self.arrive(&reach);
         let zone = self.zone(&reach);
         self.turn.notes.geography.add_zone(reach.zone, zone.clone());
@@ -252,16 +167,16 @@ impl<'e> Chooser<'_, '_, 'e> {
         let (chosen, worth) = match self.travel_on(&reach) {
             Some(chosen) => (chosen, Yield::Travel),
             None => {
-                let options = self.options(&reach);
-                if !options.has_free_exit && !first_maps.contains(&zone.map) {
-                    self.look_for_trap(&reach, options.may_leave);
+                let prospects = self.prospects(&reach);
+                if !prospects.has_free_exit && !first_maps.contains(&zone.map) {
+                    self.look_for_trap(&reach, prospects.may_leave);
                 }
                 self.turn.keep(reach.zone, self.line.milestones.count(), self.line);
-                self.choose(&reach, options)
+                self.choose(&reach, prospects)
             }
         };
         let exit = Exit { by: chosen, page: self.page_of(chosen), answers: Vec::new(), to: 0 };
-        self.plan.departure = Some((reach.zone, zone, exit));
+        self.plan.departure = Some(Departure { zone_id: reach.zone, zone, exit });
         let yielded = self.play(chosen, Some(reach)).max(worth);
         if is_new_zone { Yield::Discovery } else { yielded }
     }
@@ -284,8 +199,10 @@ impl<'e> Chooser<'_, '_, 'e> {
                 None => return Yield::End,
             },
         };
-        if let Some((.., exit)) = self.plan.departure.as_mut().filter(|_| self.line.game.status().asks()) {
-            exit.answers.push(input);
+        if self.line.game.status().asks()
+            && let Some(departure) = &mut self.plan.departure
+        {
+            departure.exit.answers.push(input);
         }
         self.play(Move::Send(input), None).max(Yield::Travel)
     }
@@ -328,28 +245,10 @@ impl<'e> Tester for RpgTester<'e> {
     }
 
     fn notes_for(&self, known: &Knowledge) -> Knowledge {
-        Knowledge { commands: known.commands.clone(), walked: known.walked.clone(), ..Knowledge::default() }
+        known.blank_notes()
     }
 
     fn learn(&self, known: &mut Knowledge, notes: Knowledge) {
-        const TURNS_BETWEEN_FRONTIERS: u32 = 32;
-        known.commands.union_with(&notes.commands);
-        known.walked.union_with(&notes.walked);
-        known.answers.extend(notes.answers);
-        known.maps.extend(notes.maps);
-        for (cell, value) in notes.highest {
-            let highest = known.highest.entry(cell).or_default();
-            *highest = highest.max(value);
-        }
-        known.geography.add(notes.geography);
-        known.frames += notes.frames;
-        known.turns_since_frontier += 1;
-        let basis = (known.commands.count_ones(..), known.maps.len());
-        if basis != known.frontier_basis
-            && (known.turns_since_frontier > TURNS_BETWEEN_FRONTIERS || known.frontier.is_empty())
-        {
-            known.survey_frontier(self.course);
-            (known.frontier_basis, known.turns_since_frontier) = (basis, 0);
-        }
+        known.add(self.course, notes);
     }
 }

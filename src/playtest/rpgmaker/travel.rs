@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::appeal::{Appeal, Judge, Lure};
 use super::driver::Move;
-use super::errand::page_in_force;
 use super::geography::{Exit, Zone};
 use super::reach::Reach;
 use crate::engine::rpgmaker::{Machine, Who};
@@ -43,7 +42,8 @@ pub struct Journey<'j, 'a, 'e> {
 impl<'j, 'a, 'e> Journey<'j, 'a, 'e> {
     /// Goes for the nearest lure with at least this appeal.
     pub fn plan(judge: &'j mut Judge<'a, 'e>, reach: &Reach, least: Appeal) -> Option<(Lure, VecDeque<Exit>)> {
-        let (machine, geography) = (judge.machine, &judge.turn.known.geography);
+        let machine = judge.machine;
+        let geography = &judge.turn.known.geography;
         let mut journey = Journey { judge, lures: FxHashMap::default(), entered_maps: FxHashSet::default() };
         let first_exits = geography.exits_on(machine.scene.map).filter(|exit| is_within_reach(exit, machine, reach));
         // Each exit that is taken, with the place in this list of the one before it.
@@ -75,9 +75,12 @@ impl<'j, 'a, 'e> Journey<'j, 'a, 'e> {
         *self.lures.entry(owner).or_insert_with(|| self.judge.of_list(owner).0)
     }
 
+    /// The page that the event at this index would be on with the cells as they are, if that page can start.
     fn page(&self, map: u32, index: usize) -> Option<(Owner, Trigger)> {
-        let (owner, page) = page_in_force(self.judge.course.data, map, index, |cell| self.judge.machine.get(cell))?;
-        page.can_start().then_some((owner, page.trigger))
+        let event = self.judge.course.data.map(map)?.events.get(index)?;
+        let number = event.page_in_force(|cell| self.judge.machine.get(cell))?;
+        let page = &event.pages[usize::from(number)];
+        page.can_start().then_some((Owner::Page { map, event: event.id, page: number }, page.trigger))
     }
 
     fn is_open(&self, exit: &Exit) -> bool {

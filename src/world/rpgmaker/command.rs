@@ -225,6 +225,15 @@ pub enum Operator {
     Remainder,
 }
 
+/// The editor's numbers for what Control Variables can read of a character.
+pub mod character_stat {
+    pub const MAP_X: u32 = 0;
+    pub const MAP_Y: u32 = 1;
+    pub const DIRECTION: u32 = 2;
+    pub const SCREEN_X: u32 = 3;
+    pub const SCREEN_Y: u32 = 4;
+}
+
 #[derive(Debug)]
 pub enum Operand {
     Plain(Source),
@@ -240,7 +249,7 @@ pub enum Operand {
         index: u32,
         stat: u32,
     },
-    /// Tile x and y, direction, and screen x and y, numbered from 0.
+    /// One of [`character_stat`].
     Character {
         who: Subject,
         stat: u32,
@@ -341,6 +350,9 @@ pub enum ActorTest {
     Wears(Goods),
     State(u32),
 }
+
+/// The id of the state of being dead. It is the same in every game.
+pub const DEATH: u32 = 1;
 
 #[derive(Debug)]
 pub enum ActorChange {
@@ -464,6 +476,11 @@ impl Command {
     /// Whether it is more than a comment or the end of a list or branch.
     pub fn is_content(&self) -> bool {
         !matches!(self.code, 0 | 108 | 408 | 404 | 412 | 604)
+    }
+
+    /// In MV's form or in MZ's.
+    pub fn is_plugin_command(&self) -> bool {
+        matches!(self.code, 356 | 357)
     }
 
     /// The scripts and plugin commands in it.
