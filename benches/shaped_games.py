@@ -229,7 +229,10 @@ class Factions(Game):
         return "has('crown')"
 
     def found_house(self, name: str, n: int, square: Room, streets: list[Room]) -> None:
-        """Three jobs of +4 less the rival's three of -2, a theft of -2 and a dispute of -1 leave at least 3 a district."""
+        """Three jobs of +4 less the rival's three of -2, a theft of -2 and a dispute of -1 leave at least 3 a district.
+
+        The temple has no dispute, and gains 1 when the watch is robbed, so there it is 5.
+        """
         for index in range(3):
             quest = f"{name}_job{n}_{index}"
             parcel = self.item(f"parcel_{quest}")
@@ -242,7 +245,7 @@ class Factions(Game):
         self.chance.choice(streets).put("Npc", id=f"{name}_clerk{n}", steal=[f"rep {name} -2"])
         if self.is_flawed("insult", n) and name == "watch":
             self.person(streets[0], "captain", [choice("You fool.", None, f"rep {name} -1")])
-        needed = 3 * (n + 1) + (self.chapters + 2 if self.is_flawed("gate", n) and name == "temple" else 0)
+        needed = 3 * (n + 1) + (2 * self.chapters + 2 if self.is_flawed("gate", n) and name == "temple" else 0)
         hall = self.room(f"{name}_hall{n}")
         square.put("Door", square.link(hall), opens_when=f"rep('{name}') >= {needed}")
         hall.put("Pickup", item=self.item(f"{name}_seal{n}"))

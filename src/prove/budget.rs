@@ -7,6 +7,7 @@ const BYTES_A_SEARCH: usize = 800 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
+    time: Duration,
     deadline: Option<Instant>,
     bytes: usize,
     /// In operations on a diagram.
@@ -21,7 +22,7 @@ pub enum Exhausted {
 
 impl Budget {
     pub fn new(time: Duration) -> Budget {
-        Budget { deadline: Instant::now().checked_add(time), bytes: BYTES_A_SEARCH, work: u64::MAX }
+        Budget { time, deadline: Instant::now().checked_add(time), bytes: BYTES_A_SEARCH, work: u64::MAX }
     }
 
     #[cfg(test)]
@@ -36,6 +37,11 @@ impl Budget {
 
     pub fn allows(&self, work: u64, bytes: usize) -> bool {
         work <= self.work && self.check(bytes).is_ok()
+    }
+
+    /// For a method that must leave time for another, and still do the same on every run.
+    pub fn effort_at(&self, effort_a_second: u64) -> u64 {
+        (self.time.as_secs_f64() * effort_a_second as f64) as u64
     }
 
     pub fn deadline(&self) -> Option<Instant> {

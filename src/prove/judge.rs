@@ -8,7 +8,7 @@ use super::network::is_alive;
 use super::search::{Search, Stop};
 use super::target::{Ruling, Rulings, Target};
 use super::turn::{Plan, Position};
-use super::witness;
+use super::witness::{self, Trail};
 use crate::engine::{Cell, QuestStatus};
 use crate::script::QuestId;
 
@@ -60,7 +60,7 @@ impl<'a> Search<'a, '_> {
             let rescue = shortest.or_else(|| self.follow(sure, before)).unwrap_or_default();
             (trap.turns.len() - 1, Misstep { target, before, fatal, rescue: &rescue }.explain(self))
         });
-        witness::stuck(&self.sketch, trap, target, misstep)
+        Some(Trail::of(&self.sketch, trap)?.stuck(&self.sketch, trap.turns.len(), target, misstep))
     }
 
     fn is_ruled_out(&self, target: &[Set]) -> Result<bool, Stop> {

@@ -137,7 +137,7 @@ impl<'a, 'w> Listing<'a, 'w> {
                 .and_then(|ahead| Some(ahead.turns_to(ahead.nearest(|position| target.is_reached(engine, position))?)));
             (index, Misstep { target, before, fatal, rescue: &rescue.unwrap_or_default() }.explain(self))
         });
-        witness::stuck(sketch, &stuck, target, misstep)
+        Some(witness::Trail::of(sketch, &stuck)?.stuck(sketch, stuck.turns.len(), target, misstep))
     }
 }
 

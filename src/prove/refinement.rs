@@ -36,8 +36,6 @@ pub struct Answers {
 
 /// A slice with more cells is not worth listing, or a first try on diagrams.
 const MOST_CELLS_IF_SMALL: usize = 48;
-/// The interval method plans whole plays, and each plan weighs every entity. With more, the diagrams are far quicker.
-const MOST_ENTITIES_FOR_INTERVALS: usize = 1500;
 
 /// The tests check each method by itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +57,7 @@ pub struct Refinement<'a, 'w> {
 impl From<Unknowable> for Undecided {
     fn from(Unknowable { span, what }: Unknowable) -> Undecided {
         let help = "only booleans, listed values and whole dice can be enumerated: list what the game can give in the manifest's `host.values` or `host.functions`".into();
-        Undecided { span: Some(span), reason: format!("it hangs on {what}"), help }
+        Undecided { span: Some(span), reason: format!("it depends on {what}"), help }
     }
 }
 
@@ -81,7 +79,7 @@ impl Refinement<'_, '_> {
         let undecided = self.settle(&open, &mut rulings, &mut answers).err();
         for (&target, ruling) in &rulings.of {
             if matches!(ruling, Ruling::Unreachable) && !matches!(target, Target::Invariant(_)) {
-                let explain = |system: &System, start: &Start| first_obstacle(system, start, target, self.budget);
+                let explain = |system: &System, start: &Start| first_obstacle(system, start, target);
                 answers.obstacles.extend(self.with_system(&[target], explain).flatten().map(|found| (target, found)));
             }
         }
@@ -110,8 +108,7 @@ impl Refinement<'_, '_> {
             _ = self.search_diagrams(targets, &self.budget.small(), rulings, answers);
         }
         let open = rulings.open_among(targets);
-        let is_crowded = self.links.engine.world.entities.len() > MOST_ENTITIES_FOR_INTERVALS;
-        if self.methods != Methods::Diagrams && !is_crowded && !open.is_empty() {
+        if self.methods != Methods::Diagrams && !open.is_empty() {
             self.report_progress(&open, "looking for dead ends");
             self.with_system(&open, |system, start| {
                 Judge::new(system, start, self.budget).judge(&open, self.goal, rulings);

@@ -29,6 +29,8 @@ pub enum Safeguard {
     Quotas,
     /// History: a variable that can come back may have been outside its bounds before.
     Returns,
+    /// History: what holds on entering a part of the game is widened by all that the part can change.
+    Progress,
     /// Counting: one transition is not counted as a sure gain twice.
     Landmarks,
     /// Counting: gains past the end of a count's range are lost.

@@ -4,6 +4,7 @@
 //! and replayed as `simulate` would, so a fault in a search cannot give a playthrough that fails.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
@@ -51,21 +52,50 @@ pub fn completing(sketch: &Sketch, plan: &Plan, quests: &[QuestId]) -> Option<Ve
     witness.replays().then_some(texts)
 }
 
-/// The plan ends where the target is out of reach. `misstep` is the index of its step of no return, and the explanation.
-pub fn stuck(sketch: &Sketch, plan: &Plan, target: Target, misstep: Option<(usize, Explanation)>) -> Option<Ruling> {
-    let mut witness = Witness::new(sketch, plan)?;
-    if let Some((fatal, told)) = &misstep {
-        witness.play(&plan.turns[..*fatal])?;
-        witness.approach(&plan.turns[*fatal])?;
-        witness.entries.push(Entry::Comment(format!("The step of no return: {}; {}.", told.step, told.loss)));
-        witness.take(&plan.turns[*fatal])?;
-        witness.play(&plan.turns[fatal + 1..])?;
+/// A plan, written out and replayed. That vouches for each start of it too.
+pub struct Trail {
+    setup: Setup,
+    entries: Vec<Entry>,
+    /// For each turn, its own entries, without the walk there.
+    turns: Vec<Range<usize>>,
+    /// Where the player is at the start, and after each turn.
+    spots: Vec<Spot>,
+}
+
+impl Trail {
+    pub fn of(sketch: &Sketch, plan: &Plan) -> Option<Trail> {
+        let mut witness = Witness::new(sketch, plan)?;
+        let mut turns = Vec::new();
+        let mut spots = vec![witness.spot()];
+        for turn in &plan.turns {
+            witness.approach(turn)?;
+            let first = witness.entries.len();
+            witness.take(turn)?;
+            turns.push(first..witness.entries.len());
+            spots.push(witness.spot());
+        }
+        witness.replays().then_some(Trail { setup: witness.setup, entries: witness.entries, turns, spots })
     }
-    let world = sketch.engine().world;
-    let (map, tile) = witness.spot();
-    witness.expect(format!("at({})", quoted(&world.address_of(Place::Tile(map, tile)))));
-    let text = witness.text(&format!("Ends with the player alive, where {}.", target.consequence(world)));
-    witness.replays().then_some(Ruling::Softlock(text, misstep.map(|(_, explanation)| explanation)))
+
+    /// After so many `turns` the target is out of reach. `misstep` is the index of the step of no return, and the explanation.
+    pub fn stuck(
+        &self,
+        sketch: &Sketch,
+        turns: usize,
+        target: Target,
+        misstep: Option<(usize, Explanation)>,
+    ) -> Ruling {
+        let world = sketch.engine().world;
+        let mut entries = self.entries[..self.turns[..turns].last().map_or(0, |last| last.end)].to_vec();
+        if let Some((fatal, told)) = &misstep {
+            let comment = format!("The step of no return: {}; {}.", told.step, told.loss);
+            entries.insert(self.turns[*fatal].start, Entry::Comment(comment));
+        }
+        let (map, tile) = self.spots[turns];
+        entries.push(Entry::Expect(format!("at({})", quoted(&world.address_of(Place::Tile(map, tile))))));
+        let heading = format!("Ends with the player alive, where {}.", target.consequence(world));
+        Ruling::Softlock(write::playthrough(&heading, &self.setup, &entries), misstep.map(|(_, told)| told))
+    }
 }
 
 /// The plan ends with the step that breaks the slice's invariant.

@@ -1,9 +1,14 @@
 //! Finds what holds whenever play arrives at a menu or in the middle of an action, and adds it to the guards there.
 //!
 //! A choice that was tested as it was offered has no guard of its own. Without this, "once only" would be lost on it.
+//!
+//! It also finds how far the story has surely come in each part of the game that the player cannot go back from.
 
-use super::interval::{Cube, Interval, Term, Update, interval_in};
+use rustc_hash::FxHashMap;
+
+use super::interval::{Cube, Interval, Term, Update, VariableIndex, interval_in};
 use super::system::{System, Transition};
+use crate::prove::safeguard::Safeguard;
 
 /// After a point's cube has grown so often, a variable that grows again is dropped from it. That ends loops that count.
 const MOST_GROWTHS: u32 = 3;
@@ -49,6 +54,48 @@ fn cubes_on_arrival(system: &System) -> Vec<Option<Cube>> {
                 pending.push_back(transition.to);
             }
         }
+    }
+    cubes
+}
+
+/// For each part of the game, what holds wherever the player is in it.
+pub fn progress_in_parts(system: &System) -> Vec<Option<Cube>> {
+    let parts = &system.parts;
+    let mut cubes: Vec<Option<Cube>> = vec![None; system.points.len()];
+    cubes[parts[system.start.point]] = Some(Cube::new());
+    let transitions = system.possible.ones().map(|id| &system.transitions[id]);
+    let (mut crossings, inner): (Vec<&Transition>, Vec<&Transition>) =
+        transitions.partition(|each| parts[each.from] != parts[each.to]);
+    // For a part and a variable, the values that the transitions within that part can give it.
+    let mut given: FxHashMap<(usize, VariableIndex), Interval> = FxHashMap::default();
+    for transition in inner.into_iter().filter(|_| Safeguard::Progress.holds()) {
+        for term in &transition.terms {
+            let hull = system.hull[term.variable];
+            let value = match term.update {
+                Update::Keep => continue,
+                Update::Set(value) => value,
+                Update::Add(change) if change > 0 => hull.high,
+                Update::Add(_) => hull.low,
+            };
+            let values = given.entry((parts[transition.from], term.variable)).or_insert(Interval::EMPTY);
+            *values = values.hull(Interval::only(value));
+        }
+    }
+    crossings.sort_by_key(|crossing| parts[crossing.from]);
+    for crossing in crossings {
+        let Some(arriving) = cubes[parts[crossing.from]].as_ref().and_then(|cube| after(crossing, cube)) else {
+            continue;
+        };
+        let lasting = |(variable, interval): (VariableIndex, Interval)| {
+            let later = given.get(&(parts[crossing.to], variable)).map_or(interval, |&values| interval.hull(values));
+            (!later.covers(system.hull[variable])).then_some((variable, later))
+        };
+        let progress: Cube = arriving.into_iter().filter_map(lasting).collect();
+        let known = &mut cubes[parts[crossing.to]];
+        *known = Some(match known {
+            Some(known) => join(known, &progress, false),
+            None => progress,
+        });
     }
     cubes
 }

@@ -110,6 +110,7 @@ impl DeadEnd {
     /// Finds the inner transitions that could not be undone, which are exits. Says whether there were any.
     fn drop_exits(&mut self, scope: &Scope) -> Result<bool, Contradiction> {
         let system = scope.system;
+        system.spend(2 * self.inner.count_ones(..) + self.swings.len() / 2);
         let mut spans = vec![[Interval::EMPTY; 2]; self.swings.len()];
         for term in self.inner.ones().flat_map(|id| &system.transitions[id].terms) {
             if term.update != Update::Keep {
@@ -130,8 +131,8 @@ impl DeadEnd {
                 !scope.excluded[transition.to] && transition.terms.iter().all(|term| !self.staying(term).is_empty());
             inner.set(id, stays);
         }
-        let mut points = self.connected(system, &inner, true);
-        points.intersect_with(&self.connected(system, &inner, false));
+        let mut points = system.points_after(self.history.point, &inner);
+        points.intersect_with(&system.points_before(self.history.point, &inner));
         if !self.sure.is_subset(&points) {
             return Err(Contradiction);
         }
@@ -141,25 +142,6 @@ impl DeadEnd {
             }
         }
         Ok(std::mem::replace(&mut self.inner, inner) != self.inner)
-    }
-
-    /// The points that these transitions lead to from the anchor, or from which they lead to it.
-    fn connected(&self, system: &System, transitions: &FixedBitSet, is_forward: bool) -> FixedBitSet {
-        let mut points = FixedBitSet::with_capacity(system.points.len());
-        let mut pending = vec![self.history.point];
-        while let Some(point) = pending.pop() {
-            if points.put(point) {
-                continue;
-            }
-            if is_forward {
-                let ids = system.outgoing[point].clone().filter(|&id| transitions[id]);
-                pending.extend(ids.map(|id| system.transitions[id].to).filter(|&to| !points[to]));
-            } else {
-                let ids = system.incoming[point].iter().filter(|&&id| transitions[id]);
-                pending.extend(ids.map(|&id| system.transitions[id].from).filter(|&from| !points[from]));
-            }
-        }
-        points
     }
 
     /// Narrows the bounds so that no exit is open at a sure point, and finds more sure points. Says whether the bounds changed.

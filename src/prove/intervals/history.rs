@@ -34,7 +34,7 @@ pub struct History {
 
 impl History {
     pub fn of_any_state_at(system: &System, point: PointId) -> History {
-        History { point, bounds: system.hull.clone(), taken: system.possible.clone() }
+        History { point, bounds: system.bounds_at(point), taken: system.possible.clone() }
     }
 
     /// Says whether that was news.
@@ -46,6 +46,7 @@ impl History {
 
     /// Draws each kind of conclusion once, and says whether any was news.
     pub fn tighten(&mut self, system: &System) -> Result<bool, Contradiction> {
+        system.spend(3 * self.taken.count_ones(..));
         let mut is_news = self.replay(system)?;
         let mut sums: Vec<[i64; 2]> = vec![[0; 2]; self.bounds.len()];
         let mut counted = FxHashSet::default();
@@ -105,7 +106,10 @@ impl History {
         if !relaxed.reached[self.point] {
             return Err(Contradiction);
         }
-        self.taken = relaxed.taken;
+        // A play that took any other transition could not have come to this point afterwards.
+        let leading_here = system.points_before(self.point, &relaxed.taken);
+        self.taken.clear();
+        self.taken.extend(relaxed.taken.ones().filter(|&id| leading_here[system.transitions[id].to]));
         let mut is_news = self.taken.count_ones(..) != known;
         for (variable, hull) in relaxed.hull.into_iter().enumerate() {
             is_news |= self.narrow(variable, hull)?;

@@ -1,5 +1,8 @@
 //! Reaches verdicts on a [`System`], each with a witness that the engine has replayed.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
 use super::history::History;
@@ -15,7 +18,7 @@ use crate::prove::model::{ControlPoint, Sketch, WON};
 use crate::prove::starts::Start;
 use crate::prove::target::{Ruling, Rulings, Target, quests_among};
 use crate::prove::turn::{Plan, Position, Turn};
-use crate::prove::witness;
+use crate::prove::witness::{self, Trail};
 use crate::script::QuestId;
 
 /// The relaxed plans that are tried for a witness, and for a question that only an explanation hangs on.
@@ -25,12 +28,20 @@ const PLANS_FOR_EXPLANATION: usize = 300;
 pub struct Judge<'a> {
     system: &'a System<'a, 'a>,
     start: &'a Start,
+    budget: &'a Budget,
     planner: Planner<'a>,
+}
+
+/// A play as the engine takes it. Many targets may be lost along one, and to write it out is slow.
+struct PlayedOut<'a> {
+    transitions: Vec<TransitionId>,
+    plan: Plan<'a>,
+    trail: Trail,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(system: &'a System<'a, 'a>, start: &'a Start, budget: &'a Budget) -> Judge<'a> {
-        Judge { system, start, planner: Planner::new(system, budget) }
+        Judge { system, start, budget, planner: Planner::new(system) }
     }
 
     /// Enters the verdicts that it can reach. `goal` is the goal's text.
@@ -73,23 +84,44 @@ impl<'a> Judge<'a> {
         if possible.is_empty() {
             return;
         }
-        let suspects = suspects(system, &possible, self.planner.budget);
+        let suspects = suspects(system, &possible);
         for target in possible.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
             match target {
                 Target::Quest(quest) => rulings.prove(&[quest]),
                 _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
             }
         }
+        self.confirm(suspects, rulings);
+    }
+
+    /// Enters a softlock for each suspect that a real play bears out.
+    fn confirm(&mut self, suspects: BTreeMap<Target, History>, rulings: &mut Rulings) {
+        let system = self.system;
         let mut bad_plays: Vec<Play> = Vec::new();
+        let mut softlocks: Vec<(Target, Play)> = Vec::new();
         for (target, suspect) in suspects {
             let wanted = system.reaching(target);
             let loses = |play: &&Play| {
                 !play.transitions.iter().any(|&id| wanted[id]) && is_hopeless(system, &play.state, &wanted)
             };
-            let known = bad_plays.iter().find(loses).cloned();
-            let Some(play) = known.or_else(|| spoil(&mut self.planner, &suspect, &wanted)) else { continue };
-            rulings.of.extend(self.softlock(target, &play).map(|ruling| (target, ruling)));
-            bad_plays.push(play);
+            if let Some(known) = bad_plays.iter().find(loses) {
+                softlocks.push((target, first_hopeless_part(system, known, &wanted)));
+                continue;
+            }
+            let Some(play) = spoil(&mut self.planner, &suspect, &wanted) else { continue };
+            let shortened = self.shortened(&play, &wanted);
+            bad_plays.extend([shortened.clone(), play]);
+            softlocks.push((target, shortened));
+        }
+        softlocks.sort_by_key(|(_, play)| Reverse(play.transitions.len()));
+        let mut played: Vec<PlayedOut> = Vec::new();
+        for (target, stuck) in softlocks {
+            let begins_so = |played: &PlayedOut| played.transitions.starts_with(&stuck.transitions);
+            if !played.iter().any(begins_so) {
+                played.extend(self.play_out(&stuck));
+            }
+            let ruling = played.iter().find(|own| begins_so(own)).and_then(|own| self.softlock(target, &stuck, own));
+            rulings.of.extend(ruling.map(|ruling| (target, ruling)));
         }
     }
 
@@ -104,14 +136,18 @@ impl<'a> Judge<'a> {
         let system = self.system;
         let mut open: Vec<QuestId> = quests.to_vec();
         open.retain(|quest| !rulings.completions.contains_key(quest));
-        while !open.is_empty() {
+        while !open.is_empty() && !system.is_spent() {
             let mut play = Play::from(&system.start);
             let mut done = Vec::new();
             loop {
                 let wanted = system.completing(&open);
                 let objective = Objective { wanted: &wanted, allowed: &system.possible, may_end: true };
                 let plans = if done.is_empty() { PLANS_FOR_WITNESS } else { PLANS_FOR_EXPLANATION };
-                let Some(longer) = self.planner.reach(&play, &objective, plans) else { break };
+                // A quest that is left behind would need a play of its own.
+                let near = self.planner.near(play.state.point, &system.possible);
+                let nearby =
+                    self.planner.reach(&play, &Objective { allowed: &near, ..objective }, PLANS_FOR_EXPLANATION);
+                let Some(longer) = nearby.or_else(|| self.planner.reach(&play, &objective, plans)) else { break };
                 play = longer;
                 let is_done = |quest: &mut QuestId| {
                     system
@@ -155,45 +191,56 @@ impl<'a> Judge<'a> {
         };
         let is_done_at_start =
             matches!(target, Target::Quest(_)) && target.is_reached(system.sketch.engine(), &self.start.position);
-        system.is_complete
-            && !is_done_at_start
-            && wanted.ones().all(|id| self.planner.budget.check(0).is_ok() && is_never_taken(id))
+        system.is_complete && !is_done_at_start && wanted.ones().all(|id| !system.is_spent() && is_never_taken(id))
     }
 
-    /// `play` ends where the target is out of reach.
-    fn softlock(&mut self, target: Target, play: &Play) -> Option<Ruling> {
+    /// `play` ends where no `wanted` transition can be taken any more, and so does the result.
+    fn shortened(&mut self, play: &Play, wanted: &FixedBitSet) -> Play {
         let system = self.system;
-        let wanted = system.reaching(target);
         let start = Play::from(&system.start);
-        let mut stuck = first_hopeless_part(system, play, &wanted);
+        let mut stuck = first_hopeless_part(system, play, wanted);
         // Most of a bad play has nothing to do with the softlock. Its last action alone may be enough.
         if let Some(&last) = stuck.transitions.iter().rfind(|&&id| system.transitions[id].attempt.is_some()) {
-            let only_last = system.possible_where(|transition| std::ptr::eq(transition, &system.transitions[last]));
+            let only_last = system.only(last);
             let mut allowed = system.possible.clone();
-            allowed.difference_with(&wanted);
+            allowed.difference_with(wanted);
             let objective = Objective { wanted: &only_last, allowed: &allowed, may_end: false };
             let direct = self.planner.reach(&start, &objective, PLANS_FOR_EXPLANATION);
-            if let Some(direct) = direct.filter(|direct| is_hopeless(system, &direct.state, &wanted)) {
-                stuck = first_hopeless_part(system, &direct, &wanted);
+            if let Some(direct) = direct.filter(|direct| is_hopeless(system, &direct.state, wanted)) {
+                stuck = first_hopeless_part(system, &direct, wanted);
             }
         }
+        stuck
+    }
+
+    fn play_out(&self, play: &Play) -> Option<PlayedOut<'a>> {
+        let plan = self.plan_of(play)?;
+        let trail = Trail::of(self.system.sketch, &plan)?;
+        Some(PlayedOut { transitions: play.transitions.clone(), plan, trail })
+    }
+
+    /// `played` begins with `stuck`, which ends where the target is out of reach.
+    fn softlock(&mut self, target: Target, stuck: &Play, played: &PlayedOut) -> Option<Ruling> {
+        let system = self.system;
+        let plan = &played.plan;
+        let turns = stuck.transitions.iter().filter(|&&id| !system.is_within(system.transitions[id].to)).count();
         // The relaxation may notice late, so the step of no return is the one after the last state that a play is found from.
-        let plan = self.plan_of(&stuck)?;
-        let mut rescue = self.reach(&system.start, target, PLANS_FOR_WITNESS)?;
+        let mut rescue = None;
         let mut hopeful = 0;
-        let mut lost = plan.turns.len();
+        let mut lost = turns;
         let mut tried = lost.checked_sub(1)?;
         while lost - hopeful > 1 {
             match self.reach(&system.state_of(plan.after(tried))?, target, PLANS_FOR_EXPLANATION) {
-                Some(found) => (hopeful, rescue) = (tried, found),
+                Some(found) => (hopeful, rescue) = (tried, Some(found)),
                 None => lost = tried,
             }
             tried = hopeful.midpoint(lost);
         }
         let before = plan.after(hopeful);
-        let rescue = self.turns_of(before, &rescue).unwrap_or_default();
+        let rescue = rescue.or_else(|| self.reach(&system.start, target, PLANS_FOR_WITNESS));
+        let rescue = rescue.and_then(|rescue| self.turns_of(before, &rescue)).unwrap_or_default();
         let explanation = Misstep { target, before, fatal: &plan.turns[hopeful], rescue: &rescue }.explain(self);
-        witness::stuck(system.sketch, &plan, target, Some((hopeful, explanation)))
+        Some(played.trail.stuck(system.sketch, turns, target, Some((hopeful, explanation))))
     }
 
     fn plan_of(&self, play: &Play) -> Option<Plan<'a>> {
@@ -211,8 +258,7 @@ impl<'a> Judge<'a> {
             replay.push(system, id);
             if !system.is_within(replay.state.point) {
                 let position = turns.last().map_or(origin, |turn| &turn.after);
-                self.planner
-                    .budget
+                self.budget
                     .check(turns.len() * (position.facts.marks.len() + 16 * position.facts.variables.len()))
                     .ok()?;
                 let agrees = |turn: &Turn| system.state_of(&turn.after).as_ref() == Some(&replay.state);

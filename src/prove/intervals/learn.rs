@@ -13,7 +13,7 @@ use crate::prove::model::{Attempt, Control, ControlPoint, Held, PointId, Sketch}
 use crate::script::{Callee, Expr, Query};
 
 /// Once a run has forked this widely, its next step that forks begins a new point.
-const BROADEST: usize = 48;
+const BROADEST: usize = 16;
 /// A loop that reads nothing must be cut too.
 const MOST_STEPS: usize = 256;
 /// Effects or detours that nest without end would make points without end.
@@ -49,7 +49,10 @@ impl<'a, 'w> Learner<'a, 'w> {
             let (control, attempts) = match self.points.get_index(from).cloned() {
                 None => break,
                 Some(ControlPoint::Rest(scene)) => {
-                    (Control::at(scene.clone()), self.sketch.attempts(&scene).into_iter().map(Some).collect())
+                    // Plays take transitions in about this order, and so have short walks between them.
+                    let mut attempts = self.sketch.attempts(&scene);
+                    attempts.sort_by_key(|attempt| attempt.from.0);
+                    (Control::at(scene.clone()), attempts.into_iter().map(Some).collect())
                 }
                 Some(ControlPoint::Within(control)) => (control, vec![None]),
                 Some(_) => continue,

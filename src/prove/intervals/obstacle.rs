@@ -15,7 +15,6 @@ use crate::diagnostic::Span;
 use crate::engine::{Action, Cell, Event, Game};
 use crate::play::obstacle::in_the_way;
 use crate::play::route::Destination;
-use crate::prove::budget::Budget;
 use crate::prove::model::{ControlPoint, Held, PointId};
 use crate::prove::starts::Start;
 use crate::prove::subject::{Subject, amount_of};
@@ -33,7 +32,7 @@ pub struct Obstacle {
 }
 
 /// `target` is the goal or a quest, and no play reaches it.
-pub fn first_obstacle(system: &System, start: &Start, target: Target, budget: &Budget) -> Option<Obstacle> {
+pub fn first_obstacle(system: &System, start: &Start, target: Target) -> Option<Obstacle> {
     let is_wanted = |transition: &Transition| match target {
         Target::Quest(quest) => system
             .variables
@@ -46,7 +45,7 @@ pub fn first_obstacle(system: &System, start: &Start, target: Target, budget: &B
     let survivable = system.possible_where(|transition| is_wanted(transition) && !transition.may_die);
     let objective = Objective { wanted: &survivable, allowed: &system.possible, may_end: true };
     let mut play = Play::from(&system.start);
-    Planner::new(system, budget).press_on(&mut play, &objective, MOST_PLANS);
+    Planner::new(system).press_on(&mut play, &objective, MOST_PLANS);
     let relaxed = Relaxation::new(system, &system.possible).explore([play.state.point], &play.state.bounds());
     if let Some(&id) = wanted.iter().find(|&&id| relaxed.taken[id]) {
         let subject = subject_of(system, id)?;

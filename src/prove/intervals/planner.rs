@@ -7,7 +7,6 @@ use fixedbitset::FixedBitSet;
 use super::relaxed::{PlanStep, Relaxation};
 use super::system::{State, System, TransitionId};
 use crate::engine::Dice;
-use crate::prove::budget::Budget;
 use crate::prove::model::{ControlPoint, PointId};
 
 /// How often in a row one action is taken, as when the player works for a fare.
@@ -61,15 +60,12 @@ pub struct Objective<'a> {
 
 pub struct Planner<'a> {
     pub system: &'a System<'a, 'a>,
-    pub budget: &'a Budget,
     pub dice: Dice,
-    /// For each point, the part of the game that it is in. There is no way back to a part with a lower number.
-    parts: Vec<usize>,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(system: &'a System<'a, 'a>, budget: &'a Budget) -> Planner<'a> {
-        Planner { system, budget, dice: Dice::new(1), parts: system.components(system.possible.ones()) }
+    pub fn new(system: &'a System<'a, 'a>) -> Planner<'a> {
+        Planner { system, dice: Dice::new(1) }
     }
 
     /// Plays on until a wanted transition has been taken, with at most so many relaxed plans.
@@ -78,7 +74,9 @@ impl<'a> Planner<'a> {
         let mut play = Play::from(&origin.state);
         let mut setbacks = 0;
         for round in 0..plans {
-            self.budget.check(0).ok()?;
+            if system.is_out_of_time() {
+                return None;
+            }
             let mut relaxation = Relaxation::new(system, objective.allowed).until(objective.wanted);
             relaxation.dice = (round > 0).then_some(&mut self.dice);
             let plan = relaxation.explore([play.state.point], &play.state.bounds()).plan(system);
@@ -97,7 +95,7 @@ impl<'a> Planner<'a> {
             // All that is needed in one part of the game is done before leaving it.
             plan.sort_by_key(|step| {
                 let transition = &system.transitions[step.transition];
-                (self.parts[transition.from], self.parts[transition.to] != self.parts[transition.from])
+                (system.parts[transition.from], system.parts[transition.to] != system.parts[transition.from])
             });
             let before = play.transitions.len();
             let is_found = (setbacks > 0 && self.dice.below(2) == 0 && self.wander(&mut play, objective))
@@ -108,6 +106,14 @@ impl<'a> Planner<'a> {
             }
         }
         None
+    }
+
+    /// Those of the transitions that do not lead on from the part of the game that this point is in.
+    pub fn near(&self, point: PointId, transitions: &FixedBitSet) -> FixedBitSet {
+        let parts = &self.system.parts;
+        let mut near = FixedBitSet::with_capacity(transitions.len());
+        near.extend(transitions.ones().filter(|&id| parts[self.system.transitions[id].to] == parts[point]));
+        near
     }
 
     /// Follows relaxed plans for as long as there are any, and never backs up.
@@ -220,7 +226,8 @@ impl<'a> Planner<'a> {
         let mut ways = vec![None; system.points.len()];
         let mut queue = std::collections::VecDeque::from([state.point]);
         while let Some(point) = queue.pop_front().filter(|&point| Some(point) != goal) {
-            for id in system.outgoing[point].clone() {
+            system.spend(system.walks[point].len() / 2);
+            for &id in &system.walks[point] {
                 let transition = &system.transitions[id];
                 let is_new = ways[transition.to].is_none() && transition.to != state.point;
                 if is_new && allowed[id] && transition.passes(&state.values) && !transition.changes(&state.values) {

@@ -3,7 +3,7 @@
 //! Each point in turn is assumed to be in a dead end. Propagation then plays the game out on intervals. Where that
 //! stalls, a relaxed plan to the target shows what is in doubt, and each case is refuted by itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
 
@@ -13,14 +13,11 @@ use super::interval::{Interval, Term, Update, VariableIndex};
 use super::regression::surely_gets_to;
 use super::relaxed::{PlanStep, Relaxation};
 use super::system::{System, Transition, TransitionId};
-use crate::prove::budget::Budget;
 use crate::prove::model::{PointId, WON};
 use crate::prove::target::Target;
 
 /// The cases that may be looked at for one target at one point.
 const MOST_CASES: usize = 10_000;
-/// A count that more transitions change is money, not a key.
-const MOST_SOURCES: usize = 64;
 
 /// What a dead end is to be shown to have.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,29 +42,29 @@ struct Refuter<'a> {
     scope: Scope<'a>,
     /// The transitions that a plan may use.
     survivable: FixedBitSet,
-    /// For each point, the part of the game that it is in. Play can go both ways only within one.
-    parts: Vec<usize>,
-    budget: &'a Budget,
     cases_left: usize,
 }
 
 /// For each target that is not proved safe, what is known of a dead end that may be without it.
 /// `targets` are the goal or some quests.
-pub fn suspects(system: &System, targets: &[Target], budget: &Budget) -> BTreeMap<Target, History> {
+pub fn suspects(system: &System, targets: &[Target]) -> BTreeMap<Target, History> {
     let scope = Scope::new(system, targets == [Target::Goal]);
     let survivable = system.possible_where(|transition| !transition.may_die);
-    let parts = system.components(system.possible.ones());
-    let mut refuter = Refuter { scope, survivable, parts, budget, cases_left: 0 };
+    let mut refuter = Refuter { scope, survivable, cases_left: 0 };
     let mut suspects = BTreeMap::new();
     for anchor in (0..system.points.len()).filter(|&point| system.is_rest(point)) {
         if !refuter.leads_to_excluded(anchor) {
             let mut dead_end = DeadEnd::at(system, anchor);
-            for &target in targets {
+            let is_possible = system.is_spent() || dead_end.propagate(&refuter.scope).is_ok();
+            for &target in targets.iter().filter(|_| is_possible) {
                 if suspects.contains_key(&target) {
                     continue;
                 }
                 let ending = if let Target::Quest(quest) = target { system.variables.ending_of(quest) } else { None };
                 let aim = ending.map_or(Aim::Contradiction, |(variable, over)| Aim::Values(variable, over));
+                if ending.is_some_and(|ending| refuter.has_ended_before(&dead_end, ending)) {
+                    continue;
+                }
                 refuter.cases_left = MOST_CASES;
                 match refuter.solve(dead_end.clone(), aim) {
                     Outcome::Refuted => break,
@@ -91,12 +88,24 @@ impl Refuter<'_> {
         system.outgoing[point].clone().any(|id| system.transitions[id].siblings.clone().all(leads_there))
     }
 
+    /// Whether propagation alone shows that a quest is over, as one of an earlier chapter is. Plans would only mislead there.
+    fn has_ended_before(&self, dead_end: &DeadEnd, (variable, over): (VariableIndex, Interval)) -> bool {
+        let system = self.scope.system;
+        let is_in_first_part = system.parts[dead_end.history.point] == system.parts[system.start.point];
+        if is_in_first_part || !system.is_one_way[variable] || system.is_spent() {
+            return false;
+        }
+        let mut unfinished = dead_end.clone();
+        let open = Interval::at_most(over.low - 1);
+        unfinished.history.narrow(variable, open).and_then(|_| unfinished.propagate(&self.scope)).is_err()
+    }
+
     fn solve(&mut self, mut dead_end: DeadEnd, aim: Aim) -> Outcome {
         let system = self.scope.system;
         let mut tried_points = Vec::new();
         let mut balanced = Vec::new();
         loop {
-            if self.cases_left == 0 || self.budget.check(0).is_err() {
+            if self.cases_left == 0 || system.is_spent() {
                 return Outcome::Open(dead_end.history);
             }
             self.cases_left -= 1;
@@ -110,7 +119,7 @@ impl Refuter<'_> {
                 return Outcome::Met(dead_end);
             }
             let plan = self.plan(&dead_end, aim);
-            if plan.iter().any(|step| self.is_futile(&dead_end, step)) {
+            if self.is_futile(&dead_end, &plan) {
                 return Outcome::Open(dead_end.history);
             }
             if let Some(variable) = self.short_count(&dead_end, &plan, &balanced) {
@@ -206,20 +215,28 @@ impl Refuter<'_> {
         relaxed.plan(system).unwrap_or_default()
     }
 
-    /// Whether a step gathers something that the player can waste without limit, and cannot earn again near the anchor.
+    /// Whether the plan gathers money that the player can waste without limit near the anchor, and cannot earn again.
     /// No case of how much was gathered could then be refuted, and there may be very many.
-    fn is_futile(&self, dead_end: &DeadEnd, step: &PlanStep) -> bool {
+    fn is_futile(&self, dead_end: &DeadEnd, plan: &[PlanStep]) -> bool {
         let system = self.scope.system;
-        let Some((variable, _)) = step.purpose else { return false };
-        let repeats = |sign: i64| {
-            system.writers[variable].iter().any(|&id| {
-                let transition = &system.transitions[id];
-                let is_near = self.parts[transition.from] == self.parts[dead_end.history.point];
-                system.possible[id] && is_near && transition.quota.is_none() && transition.gain(variable) * sign > 0
+        let gathers = |step: &PlanStep| {
+            let (variable, _) = step.purpose?;
+            let is_gain = system.transitions[step.transition].gain(variable) > 0;
+            (is_gain && system.is_plentiful(variable)).then_some(variable)
+        };
+        let gathered: BTreeSet<VariableIndex> = plan.iter().filter_map(gathers).collect();
+        let repeatable = |variable: VariableIndex, sign: i64| {
+            system.possible_where(|transition| {
+                let is_near = system.parts[transition.from] == system.parts[dead_end.history.point];
+                is_near && transition.quota.is_none() && transition.gain(variable) * sign > 0
             })
         };
-        let is_plentiful = system.writers[variable].len() > MOST_SOURCES;
-        is_plentiful && system.transitions[step.transition].gain(variable) > 0 && repeats(-1) && !repeats(1)
+        gathered.into_iter().filter(|&variable| repeatable(variable, 1).is_clear()).any(|variable| {
+            let wastes = repeatable(variable, -1);
+            let unconditional = system.possible_where(|transition| split_for(dead_end, transition).is_none());
+            let relaxation = Relaxation::new(system, &unconditional).until(&wastes);
+            !wastes.is_clear() && relaxation.explore(dead_end.sure.ones(), dead_end.bounds()).found.is_some()
+        })
     }
 
     /// A count that the plan needs more of than the bounds allow, or any that is held down if there is no plan.

@@ -163,6 +163,12 @@ impl<'a> Regression<'a> {
     }
 }
 
+impl Drop for Regression<'_> {
+    fn drop(&mut self) {
+        self.system.spend(self.effort / 4 + self.system.transitions.len() / 4);
+    }
+}
+
 fn covers(cube: &Cube, other: &Cube) -> bool {
     cube.iter().all(|&(variable, interval)| interval_in(other, variable).is_some_and(|theirs| interval.covers(theirs)))
 }

@@ -67,7 +67,7 @@ impl<'a> Relaxation<'a> {
             reached_by: vec![None; system.points.len()],
             growths: Vec::new(),
         };
-        let mut reach = Reach::new(start);
+        let mut extents = Extents::new(start);
         let mut queue = VecDeque::new();
         // For each variable, the transitions whose guard it has kept shut so far.
         let mut waiting: FxHashMap<VariableIndex, Vec<TransitionId>> = FxHashMap::default();
@@ -90,7 +90,7 @@ impl<'a> Relaxation<'a> {
             for term in transition.terms.iter().filter(|term| term.update != Update::Keep) {
                 let limit = self.limits.map_or(term.range, |limits| limits[term.variable]);
                 let before = relaxed.hull[term.variable];
-                let after = before.hull(reach.extend(term, transition.quota).intersection(limit));
+                let after = before.hull(extents.extend(term, transition.quota).intersection(limit));
                 if after != before {
                     relaxed.hull[term.variable] = after;
                     relaxed.growths.push((term.variable, before, id));
@@ -102,6 +102,7 @@ impl<'a> Relaxation<'a> {
                 self.enqueue(transition.to, &mut queue);
             }
         }
+        system.spend(relaxed.order.len() + start.len() / 4);
         relaxed
     }
 
@@ -117,7 +118,7 @@ impl<'a> Relaxation<'a> {
 }
 
 /// How far each variable can get: to a base, and from there by all the gains and losses that have a quota.
-struct Reach {
+struct Extents {
     bases: Vec<Interval>,
     /// For each variable, the sum of those losses and of those gains.
     sums: Vec<Interval>,
@@ -125,9 +126,9 @@ struct Reach {
     counted: FxHashMap<(Quota, VariableIndex), Interval>,
 }
 
-impl Reach {
-    fn new(start: &[Interval]) -> Reach {
-        Reach { bases: start.to_vec(), sums: vec![Interval::only(0); start.len()], counted: FxHashMap::default() }
+impl Extents {
+    fn new(start: &[Interval]) -> Extents {
+        Extents { bases: start.to_vec(), sums: vec![Interval::only(0); start.len()], counted: FxHashMap::default() }
     }
 
     /// Allows for one more term, and gives how far its variable can now get.
@@ -177,6 +178,10 @@ impl Relaxed {
                 let needed = growths.partition_point(|(before, _)| !before.overlaps(term.guard));
                 let Some(&(first, _)) = growths[..needed].first() else { continue };
                 let sign = if term.guard.low > first.high { 1 } else { -1 };
+                if let Some(income) = self.income_for(system, id, term, growths, needed) {
+                    pending.push((income, Some((term.variable, term.guard))));
+                    continue;
+                }
                 // Gains add up, so all of them count, back to the last time that the variable was set.
                 for &(_, supporter) in growths[..needed].iter().rev() {
                     let gain = system.transitions[supporter].gain(term.variable);
@@ -191,5 +196,31 @@ impl Relaxed {
         }
         let step = |&transition: &TransitionId| Some(PlanStep { transition, purpose: *purposes.get(&transition)? });
         Some(self.order.iter().filter_map(step).collect())
+    }
+
+    /// A gain that can be repeated at no cost, if that is less trouble than the first `needed` of a count's `growths`.
+    fn income_for(
+        &self,
+        system: &System,
+        user: TransitionId,
+        term: &Term,
+        growths: &[(Interval, TransitionId)],
+        needed: usize,
+    ) -> Option<TransitionId> {
+        /// So many repeats on one spot are as much trouble as one walk to something that lies about.
+        const REPEATS_A_WALK: i64 = 20;
+        let shortfall = term.guard.low - growths[0].0.high;
+        if needed <= 2 || shortfall <= 0 {
+            return None;
+        }
+        let is_income = |&id: &TransitionId| {
+            let transition = &system.transitions[id];
+            transition.quota.is_none()
+                && transition.gain(term.variable).saturating_mul(REPEATS_A_WALK * needed as i64) >= shortfall
+                && transition.terms.iter().all(|own| own.variable == term.variable || own.update == Update::Keep)
+        };
+        let income = growths.iter().map(|&(_, id)| id).find(is_income)?;
+        // One that came later may itself rest on the user.
+        self.order.iter().copied().find(|&id| id == income || id == user).filter(|&first| first != user)
     }
 }

@@ -12,8 +12,11 @@ use super::relaxed::Relaxation;
 use super::system::{State, System, Transition, TransitionId};
 
 /// The relaxed plans that are tried to get to one more thing to do, and to the suspect's point.
-const PLANS_A_STEP: usize = 40;
+const PLANS_A_STEP: usize = 12;
 const PLANS_TO_ANCHOR: usize = 400;
+/// The ways of wasting money that are each tried alone, and the plans to get to one.
+const MOST_WASTES: usize = 24;
+const PLANS_A_WASTE: usize = 60;
 /// How often everything that can be repeated is gone through.
 const MOST_ROUNDS: usize = 12;
 
@@ -31,18 +34,49 @@ pub fn spoil(planner: &mut Planner, suspect: &History, wanted: &FixedBitSet) -> 
     as_suspected.difference_with(wanted);
     let mut anything = system.possible.clone();
     anything.difference_with(wanted);
+    if let Some(play) = squander(planner, &anything, wanted) {
+        return Some(play);
+    }
     let arrivals = system.possible_where(|transition| transition.to == suspect.point);
     let to_anchor = Objective { wanted: &arrivals, allowed: &as_suspected, may_end: false };
     let at_anchor = planner.reach(&start, &to_anchor, PLANS_TO_ANCHOR).unwrap_or_else(|| start.clone());
-    for (origin, allowed) in
-        [(&at_anchor, &as_suspected), (&start, &as_suspected), (&start, &anything), (&at_anchor, &anything)]
-    {
+    // Money that is first spent on what is needed cannot be missed there afterwards.
+    let mut miserly = as_suspected.clone();
+    miserly.difference_with(&system.possible_where(|transition| is_single_purchase(system, transition)));
+    let with_miser = (miserly != as_suspected).then_some((&at_anchor, &miserly));
+    let others = [(&at_anchor, &as_suspected), (&start, &as_suspected), (&start, &anything), (&at_anchor, &anything)];
+    for (origin, allowed) in with_miser.into_iter().chain(others) {
         let mut spoiler = Spoiler { planner, play: origin.clone(), allowed, wanted };
-        if spoiler.gets_stuck() {
+        if !system.is_spent() && spoiler.gets_stuck() {
             return Some(spoiler.play);
         }
     }
     None
+}
+
+/// Goes straight to each way of losing money without limit, and loses all. To do everything else first might make up for it.
+fn squander(planner: &mut Planner, allowed: &FixedBitSet, wanted: &FixedBitSet) -> Option<Play> {
+    let system = planner.system;
+    let wastes = system.possible_where(|transition| transition.quota.is_none() && pays(system, transition));
+    for waste in wastes.intersection(allowed).take(MOST_WASTES).take_while(|_| !system.is_spent()) {
+        let only_waste = system.only(waste);
+        let objective = Objective { wanted: &only_waste, allowed, may_end: false };
+        let Some(play) = planner.reach(&Play::from(&system.start), &objective, PLANS_A_WASTE) else { continue };
+        let mut spoiler = Spoiler { planner, play, allowed, wanted };
+        spoiler.overdo(waste);
+        if spoiler.is_stuck() {
+            return Some(spoiler.play);
+        }
+    }
+    None
+}
+
+fn pays(system: &System, transition: &Transition) -> bool {
+    transition.terms.iter().any(|term| system.is_plentiful(term.variable) && transition.gain(term.variable) < 0)
+}
+
+fn is_single_purchase(system: &System, transition: &Transition) -> bool {
+    transition.quota.is_some_and(|quota| quota.times == 1) && pays(system, transition)
 }
 
 struct Spoiler<'a, 'p> {
@@ -60,7 +94,7 @@ impl Spoiler<'_, '_> {
     fn gets_stuck(&mut self) -> bool {
         let system = self.planner.system;
         let updates = |transition: &Transition| transition.terms.iter().any(|term| term.update != Update::Keep);
-        let mut untried = system.possible_where(updates);
+        let mut untried = system.possible_where(|transition| updates(transition) && !transition.may_die);
         untried.intersect_with(self.allowed);
         let mut repeatable: Vec<TransitionId> =
             untried.ones().filter(|&id| system.transitions[id].quota.is_none_or(|quota| quota.times > 1)).collect();
@@ -75,7 +109,7 @@ impl Spoiler<'_, '_> {
             if repeatable.iter().any(|&id| self.overdo(id) && self.is_stuck()) {
                 return true;
             }
-            if self.play.state == before || self.planner.budget.check(0).is_err() {
+            if self.play.state == before || system.is_spent() {
                 break;
             }
         }
@@ -84,17 +118,28 @@ impl Spoiler<'_, '_> {
 
     /// Takes each untried transition that can be got to, the nearest first. Says whether the player is then stuck.
     fn try_everything(&mut self, untried: &mut FixedBitSet) -> bool {
-        loop {
-            let objective = Objective { wanted: untried, allowed: self.allowed, may_end: false };
-            let Some(more) = self.planner.reach(&Play::from(&self.play.state), &objective, PLANS_A_STEP) else {
-                return self.is_stuck();
+        let system = self.planner.system;
+        let mut candidates = untried.clone();
+        while !system.is_spent() {
+            // What is left behind cannot be tried any more, so all that is near comes first.
+            let state = &self.play.state;
+            let near = self.planner.near(state.point, &candidates);
+            let first_of = |wanted: &FixedBitSet| {
+                Relaxation::new(system, self.allowed).until(wanted).explore([state.point], &state.bounds()).found
             };
+            let Some(next) = first_of(&near).or_else(|| first_of(&candidates)) else { break };
+            candidates.remove(next);
+            let wanted = system.only(next);
+            let objective = Objective { wanted: &wanted, allowed: self.allowed, may_end: false };
+            let Some(more) = self.planner.reach(&Play::from(state), &objective, PLANS_A_STEP) else { continue };
             for &id in &more.transitions {
                 untried.remove(id);
+                candidates.remove(id);
             }
             self.play.transitions.extend(more.transitions);
             self.play.state = more.state;
         }
+        self.is_stuck()
     }
 
     /// Takes a transition if it is within walking distance, and again for as long as that loses something.

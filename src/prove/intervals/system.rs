@@ -19,6 +19,9 @@ use crate::prove::turn::Position;
 
 pub type TransitionId = usize;
 
+/// The transitions that may be looked at for each second of the budget. A slow machine takes half of it over them.
+const EFFORT_A_SECOND: u64 = 8_000_000;
+
 pub struct Transition {
     pub from: PointId,
     pub to: PointId,
@@ -107,6 +110,8 @@ pub struct System<'a, 'w> {
     /// For each point, the transitions from it, and those to it.
     pub outgoing: Vec<Range<TransitionId>>,
     pub incoming: Vec<Vec<TransitionId>>,
+    /// For each point, the possible transitions that lead to another, and may change no value.
+    pub walks: Vec<Vec<TransitionId>>,
     /// For each variable, the transitions that have a term for it, and those that may change it.
     pub mentions: Vec<Vec<TransitionId>>,
     pub writers: Vec<Vec<TransitionId>>,
@@ -116,15 +121,21 @@ pub struct System<'a, 'w> {
     pub hull: Vec<Interval>,
     /// For each variable, whether play only ever moves it in one direction.
     pub is_one_way: Vec<bool>,
+    /// For each point, the part of the game that it is in. There is no way back to a part with a lower number.
+    pub parts: Vec<usize>,
+    /// For each part, what surely holds there.
+    progress: Vec<Option<Cube>>,
     /// States that never occur between two actions.
     pub unsettled: Vec<Cube>,
     /// Whether it follows everything that play can do. If not, it can show a softlock but prove nothing.
     pub is_complete: bool,
+    budget: &'a Budget,
+    effort_left: std::cell::Cell<u64>,
 }
 
 impl<'a, 'w> System<'a, 'w> {
     /// `None` if the start holds a value that cannot be followed.
-    pub fn learn(sketch: &'a Sketch<'a, 'w>, start: &Position, budget: &Budget) -> Result<Option<Self>, Exhausted> {
+    pub fn learn(sketch: &'a Sketch<'a, 'w>, start: &Position, budget: &'a Budget) -> Result<Option<Self>, Exhausted> {
         let variables = Variables::new(sketch, &start.facts);
         let Some(values) = variables.encode(&start.facts) else { return Ok(None) };
         let mut learner = Learner::new(sketch, &variables, sketch.point_of(start));
@@ -143,6 +154,11 @@ impl<'a, 'w> System<'a, 'w> {
             hull: Vec::new(),
             is_one_way: Vec::new(),
             is_complete: false,
+            walks: Vec::new(),
+            parts: Vec::new(),
+            progress: Vec::new(),
+            budget,
+            effort_left: budget.effort_at(EFFORT_A_SECOND).into(),
             variables,
             points,
             transitions,
@@ -156,13 +172,45 @@ impl<'a, 'w> System<'a, 'w> {
         system.find_quotas();
         system.find_possible();
         system.find_risks();
+        system.find_walks();
+        system.parts = system.components(system.possible.ones());
+        system.progress = super::arrival::progress_in_parts(&system);
         system.is_complete = system.follows_everything();
         Ok(Some(system))
+    }
+
+    /// Notes that so many transitions have been looked at.
+    pub fn spend(&self, effort: usize) {
+        self.effort_left.set(self.effort_left.get().saturating_sub(effort as u64));
+    }
+
+    /// Whether it is time to leave what is still open to the diagrams.
+    pub fn is_spent(&self) -> bool {
+        self.effort_left.get() == 0 || self.is_out_of_time()
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.budget.check(0).is_err()
     }
 
     pub fn state_of(&self, position: &Position) -> Option<State> {
         let point = self.points.get_index_of(&self.sketch.point_of(position))?;
         Some(State { point, values: self.variables.encode(&position.facts)? })
+    }
+
+    /// Whether so many transitions change a count that it is money, and not a key.
+    pub fn is_plentiful(&self, variable: VariableIndex) -> bool {
+        const MOST_SOURCES: usize = 64;
+        self.writers[variable].len() > MOST_SOURCES
+    }
+
+    /// For each variable, the values that it may hold at this point.
+    pub fn bounds_at(&self, point: PointId) -> Vec<Interval> {
+        let mut bounds = self.hull.clone();
+        for &(variable, interval) in self.progress[self.parts[point]].iter().flatten() {
+            bounds[variable] = bounds[variable].intersection(interval);
+        }
+        bounds
     }
 
     pub fn is_rest(&self, point: PointId) -> bool {
@@ -197,11 +245,45 @@ impl<'a, 'w> System<'a, 'w> {
         self.is_complete.then(|| self.zones_among(ends.chain([self.start.point])))
     }
 
+    pub fn only(&self, id: TransitionId) -> FixedBitSet {
+        let mut set = FixedBitSet::with_capacity(self.transitions.len());
+        set.insert(id);
+        set
+    }
+
     /// The possible transitions that pass a test.
     pub fn possible_where(&self, test: impl Fn(&Transition) -> bool) -> FixedBitSet {
         let mut found = FixedBitSet::with_capacity(self.transitions.len());
         found.extend(self.possible.ones().filter(|&id| test(&self.transitions[id])));
         found
+    }
+
+    /// The points that these transitions lead to from `origin`, and that one.
+    pub fn points_after(&self, origin: PointId, transitions: &FixedBitSet) -> FixedBitSet {
+        self.flood(origin, |point| {
+            self.outgoing[point].clone().filter(|&id| transitions[id]).map(|id| self.transitions[id].to)
+        })
+    }
+
+    /// The points from which these transitions lead to `end`, and that one.
+    pub fn points_before(&self, end: PointId, transitions: &FixedBitSet) -> FixedBitSet {
+        self.flood(end, |point| {
+            self.incoming[point].iter().filter(|&&id| transitions[id]).map(|&id| self.transitions[id].from)
+        })
+    }
+
+    fn flood<I: Iterator<Item = PointId>>(&self, first: PointId, neighbours: impl Fn(PointId) -> I) -> FixedBitSet {
+        let mut points = FixedBitSet::with_capacity(self.points.len());
+        points.insert(first);
+        let mut pending = vec![first];
+        while let Some(point) = pending.pop() {
+            for neighbour in neighbours(point) {
+                if !points.put(neighbour) {
+                    pending.push(neighbour);
+                }
+            }
+        }
+        points
     }
 
     /// For each point, the number of its strongly connected component along these transitions. None leads to a lower one.
@@ -244,6 +326,16 @@ impl<'a, 'w> System<'a, 'w> {
     fn find_possible(&mut self) {
         let relaxed = Relaxation::new(self, &self.possible).explore([self.start.point], &self.start.bounds());
         (self.possible, self.hull) = (relaxed.taken, relaxed.hull);
+    }
+
+    fn find_walks(&mut self) {
+        let may_be_walk = |&id: &TransitionId| {
+            let transition = &self.transitions[id];
+            self.possible[id]
+                && transition.from != transition.to
+                && transition.terms.iter().all(|term| term.unchanged().overlaps(self.hull[term.variable]))
+        };
+        self.walks = self.outgoing.iter().map(|ids| ids.clone().filter(may_be_walk).collect()).collect();
     }
 
     fn find_quotas(&mut self) {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::graph::{Graph, Target};
 use super::yielding::yielding_pages;
-use super::{Prover, opaque};
+use super::{Decision, Prover, opaque};
 use crate::playtest::rpgmaker::{Course, Slice};
 use crate::world::rpgmaker::Op;
 
@@ -19,8 +19,9 @@ pub struct CoarseProof {
     pub assumptions: Vec<String>,
 }
 
-/// Takes the game, its start and its target from the exact search.
-pub fn prove(exact: &Prover) -> Option<CoarseProof> {
+/// Takes the game, its start and its target from the exact search. An error holds the verdict `unknown` if only code that
+/// is not played stands in the way, which no search would get past.
+pub fn prove(exact: &Prover) -> Result<CoarseProof, Option<Decision>> {
     let course = exact.course;
     let mut maps = linked_maps(course, exact.graph.start.state.scene.map);
     loop {
@@ -42,20 +43,22 @@ fn on_slice<'a, 'e>(other: &Prover<'a, 'e>, slice: &'a Slice) -> Prover<'a, 'e> 
     Prover { slice, graph, target: other.target.clone(), doubt: None, ..*other }
 }
 
-fn judge(coarse: &Prover) -> Option<CoarseProof> {
+fn judge(coarse: &Prover) -> Result<CoarseProof, Option<Decision>> {
     let graph = &coarse.graph;
     let hopeful = graph.hopeful(&coarse.target);
     let is_proved = coarse.has_every_state()
         && hopeful.contains(0)
         && graph.first_stuck(&hopeful).is_none()
         && graph.breaches.is_empty()
-        && coarse.hanging_on_time("the goal").is_none()
-        && opaque::doubt(coarse.course, coarse.slice, &graph.commands).is_none();
+        && coarse.hanging_on_time("the goal").is_none();
     if !is_proved {
-        return None;
+        return Err(None);
     }
-    let playthrough = if coarse.target == Target::Ending { Some(real_win(coarse)?) } else { None };
-    Some(CoarseProof { playthrough, assumptions: opaque::assumptions(coarse.course, &coarse.target, graph) })
+    if let Some((owner, reason)) = opaque::doubt(coarse.course, coarse.slice, &graph.commands) {
+        return Err(Some(coarse.unknown("the goal", owner, reason, opaque::HELP)));
+    }
+    let playthrough = if coarse.target == Target::Ending { Some(real_win(coarse).ok_or(None)?) } else { None };
+    Ok(CoarseProof { playthrough, assumptions: opaque::assumptions(coarse.course, &coarse.target, graph) })
 }
 
 /// With its conditions asked as in real play, the same search only takes ways that a player can.

@@ -81,11 +81,12 @@ pub fn prove(
     let mut prover = Prover::new(project, &course, &slice, start, budget, progress);
     prover.search(WORK_BEFORE_COARSE);
     let is_settled = prover.has_every_state() && opaque::doubt(&course, &slice, &prover.graph.commands).is_none();
-    if !is_settled && let Some(proof) = coarse::prove(&prover) {
+    let coarse = if is_settled { Err(None) } else { coarse::prove(&prover) };
+    if let Ok(proof) = coarse {
         let always = course.always.iter().map(|_| Decision::proved(None)).collect();
         return Proof::of_rpgmaker(project, Decision::proved(proof.playthrough), always, proof.assumptions, faults);
     }
-    let goal = prover.decide_goal();
+    let goal = prover.decide_goal(coarse.err().flatten());
     let always = (0..course.always.len()).map(|index| prover.decide_invariant(index)).collect();
     let assumptions = opaque::assumptions(&course, &prover.target, &prover.graph);
     Proof::of_rpgmaker(project, goal, always, assumptions, faults)
@@ -133,12 +134,13 @@ impl<'a, 'e> Prover<'a, 'e> {
         )
     }
 
-    fn decide_goal(&mut self) -> Decision {
+    /// `obstacle` is the verdict `unknown`, if it is clear already that a longer search would not get past that.
+    fn decide_goal(&mut self, obstacle: Option<Decision>) -> Decision {
         self.search(WORK_BEFORE_PLAYTEST);
         if let Some(decision) = self.decide_by_graph().filter(|decision| decision.verdict != Verdict::Unknown) {
             return decision;
         }
-        if let Some(decision) = self.decide_by_playtest() {
+        if let Some(decision) = self.decide_by_playtest().or(obstacle) {
             return decision;
         }
         self.search(u64::MAX);
@@ -265,12 +267,13 @@ impl<'a, 'e> Prover<'a, 'e> {
         let timer = self.graph.commands.iter().filter(starts_timer).min().map(|site| site.owner);
         let owner = timer.or(self.graph.timed.first().copied())?;
         let help = "`playtest` plays such a game, and a playthrough shows that it can be won";
-        Some(self.unknown(subject, Some(owner), "what this event does hangs on timing".to_owned(), help))
+        Some(self.unknown(subject, Some(owner), "what this event does depends on timing".to_owned(), help))
     }
 
     fn not_replayed(&mut self, subject: &str, node: u32) -> Decision {
         let owner = self.graph.game_at(node).and_then(|game| game.state.tally.last_begun);
-        let reason = "the way that decides it hangs on chance or on timing, and real play did not repeat it".to_owned();
+        let reason =
+            "the way that decides it depends on chance or on timing, and real play did not repeat it".to_owned();
         self.unknown(subject, owner, reason, "`playtest` plays such a game with real chance and timing")
     }
 
@@ -283,7 +286,7 @@ impl<'a, 'e> Prover<'a, 'e> {
                 (owner(site), "the game computes with any number that is entered".to_owned())
             }
             Some(Doubt::ItemByPlace(owner)) => {
-                (Some(owner), "an item calls this, and it hangs on the player's tile".to_owned())
+                (Some(owner), "an item calls this, and it depends on the player's tile".to_owned())
             }
             Some(Doubt::Tally(site)) => (Some(site.owner), "it counts steps, battles or the time played".to_owned()),
             None => {

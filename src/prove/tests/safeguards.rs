@@ -102,6 +102,15 @@ fn the_intervals_go_wrong_without_a_safeguard() {
 }
 
 #[test]
+fn what_held_on_arrival_may_change_afterwards() {
+    let entities = things(&["once set $a = true", "if not $a: set $won = true"]);
+    let island = format!(r#"(collision: ["...", "...", "..."], entities: [{entities}])"#);
+    let project = room("$won", &things(&["set $a = false; warp n:0,0"]), &[("n.map.ron", &island)]);
+    assert_eq!(expected(&project).unwrap(), [Softlock]);
+    needs(Progress, Methods::Intervals, &project, &[Softlock]);
+}
+
+#[test]
 fn winning_is_no_way_out_of_a_lost_quest() {
     let effects = ["start q", "once set $a = true", "if not $a: complete q", "set $won = true"];
     let project = room("$won", &things(&effects), &[("q.quest.ron", r#"(stages: [(id: "s")])"#)]);
