@@ -13,8 +13,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let rule = Code::from_name(&args.code).and_then(Rule::of).ok_or_else(|| {
-        let help =
-            did_you_mean(&args.code, Code::ALL.iter().map(|code| code.name()), "`questwright rules` lists them all");
+        let names = Code::ALL.iter().map(|code| code.name());
+        let ends_alike = |name: &&str| name.rsplit("::").next() == Some(&args.code);
+        let help = match names.clone().find(ends_alike) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => did_you_mean(&args.code, names, "`questwright rules` lists them all"),
+        };
         Error::Usage(format!("there is no code `{}`; {help}", args.code))
     })?;
     let code = rule.code;

@@ -27,8 +27,11 @@ const WITH_A_NEW_GAME: &[(&str, &str)] = &[
 const WITH_A_MANIFEST: &[(&str, &str)] =
     &[("check", "look for faults"), ("report -o report", "see them on the maps, in a browser")];
 
-const WITH_RPG_MAKER: &[(&str, &str)] =
-    &[("check", "look for faults"), ("simulate --interactive", "play it in the terminal")];
+const WITH_RPG_MAKER: &[(&str, &str)] = &[
+    ("check", "look for faults"),
+    ("playtest", "let it play itself"),
+    ("simulate --interactive", "play it in the terminal"),
+];
 
 pub fn run(args: Args) -> Outcome {
     let started = init::start(&args.dir)?;

@@ -80,7 +80,7 @@ rule! {
 }
 
 rule! {
-    /// RPG Maker would stop with an error during a playthrough.
+    /// RPG Maker would stop with an error in play.
     ///
     /// An event led to a map that does not exist, or common events called one another more than 100 deep,
     /// or an actor has no class. The report names the command. Mend that, and play again.
@@ -117,6 +117,7 @@ rule! {
     /// After some way of playing, the player never gets control back, whatever is pressed.
     ///
     /// Most often an event waits for a move route that runs into something, or an autorun page never turns itself off.
+    /// Clear the route's way or tick its "Skip If Cannot Move", or end the page by turning on the switch of a later page.
     /// `playtest -o DIR` writes the way there as a playthrough.
     ///
     /// ### Example

@@ -120,7 +120,7 @@ fn the_hosts_values_are_enumerated_or_the_verdict_is_unknown() {
 
     let hourly = gate("$hour > 20");
     assert_eq!(hourly.run("prove").status, 3);
-    assert!(hourly.messages("prove")[0].contains("it hangs on `$hour`"));
+    assert!(hourly.messages("prove")[0].contains("it depends on `$hour`"));
 }
 
 #[test]

@@ -144,6 +144,10 @@ fn errors_and_warnings(errors: usize, warnings: usize) -> String {
 fn summary(report: &Report) -> String {
     let has_gaps = report.covered.as_ref().is_some_and(|covered| !covered.gaps.is_empty());
     let faults = match (report.count(Severity::Error), report.count(Severity::Warning)) {
+        (0, 0) if report.files == 0 => {
+            "there is nothing here from Tiled, LDtk, Yarn Spinner, Aseprite, RPG Maker MV or MZ, or questwright"
+                .to_owned()
+        }
         (0, 0) if has_gaps => "nothing wrong in the part that was read".to_owned(),
         (0, 0) if report.hidden > 0 => "no new faults".to_owned(),
         (0, 0) => "no faults".to_owned(),

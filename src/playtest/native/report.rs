@@ -33,7 +33,9 @@ pub fn playtest(project: &Project, options: &Options) -> Result<Playtest, NoStar
             return Ok(playtest);
         }
         Err(halt) => {
-            return Err(Failure::Halted(halt).into_finding(world.settings.manifest.unwrap_or_default()).map(Box::new));
+            return Err(Failure::Halted(halt)
+                .into_start_finding(world.settings.manifest.unwrap_or_default())
+                .map(Box::new));
         }
     };
     let first_map = new_game.state.scene.map;

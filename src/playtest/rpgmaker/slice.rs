@@ -114,9 +114,7 @@ impl Slice {
             }
             matters |= self.add_list(course, owner) || self.lists.contains(&owner);
         }
-        let obstruction = |page: &Page| {
-            (page.is_fixed_obstacle(), page.is_ground().then_some(page.tile_image))
-        };
+        let obstruction = |page: &Page| (page.is_fixed_obstacle(), page.is_ground().then_some(page.tile_image));
         let is_always_there = event.pages.iter().any(|page| page.conditions.is_empty());
         let absent = (!is_always_there).then_some((false, None));
         let mut obstructions = event.pages.iter().map(obstruction).chain(absent);
@@ -224,7 +222,8 @@ impl Pass<'_> {
         match op {
             Op::If(Condition::Facing { who: Subject::ThisEvent | Subject::Event(_), .. })
             | Op::Variables {
-                operand: Operand::Character { who: Subject::ThisEvent | Subject::Event(_), stat: character_stat::DIRECTION },
+                operand:
+                    Operand::Character { who: Subject::ThisEvent | Subject::Event(_), stat: character_stat::DIRECTION },
                 ..
             } => {
                 slice.reads_facings = true;

@@ -22,7 +22,7 @@ use crate::script::{ConversationId, Effect, EntityId, Expr, Place, QuestId};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unknowable {
     pub span: Span,
-    /// Reads on from "it hangs on".
+    /// Reads on from "it depends on".
     pub what: String,
 }
 

@@ -10,7 +10,7 @@ rule! {
     /// Frames are never split. Each must fit within `max_size` at every one of the `scales`, together with its
     /// `extrude` on both sides. With `power_of_two`, the limit is the largest power of two within `max_size`.
     ///
-    /// A loose image that is packed only because every image is gets a warning instead, and is left out.
+    /// A loose image that the manifest's `images` does not name is left out, with a warning.
     ///
     /// If the image is a sheet of frames, give its `cell`. Otherwise raise `max_size` under `atlas` in the
     /// manifest, or keep the image out of the atlas.
