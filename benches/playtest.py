@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-NOT_COMPARED = ("detail", "running")
+from rpgmaker import NOT_COMPARED
 
 
 def json_lines(command: list[Any], text: str = "") -> list[dict[str, Any]]:
