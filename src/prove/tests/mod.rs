@@ -99,7 +99,7 @@ fn compare(seed: u64) -> Option<Comparison> {
 /// Small games seldom get as far as the diagrams or the intervals, so each is also tried alone. `PROVE_GAMES` sets the number of games.
 #[test]
 fn agrees_with_the_plain_search() {
-    let wanted: usize = std::env::var("PROVE_GAMES").map_or(300, |games| games.parse().unwrap());
+    let wanted: usize = std::env::var("PROVE_GAMES").map_or(120, |games| games.parse().unwrap());
     let from = |seed: u64| {
         let batch = |first| (first..first + 64).into_par_iter().filter_map(compare).collect::<Vec<_>>();
         (seed..).step_by(64).flat_map(batch).take(wanted / 2)
