@@ -48,7 +48,16 @@ impl Games {
             (!is_named, !is_editors_folder(&root.join(folder)), folder.matches('/').count())
         });
         let chosen = (!folders.is_empty()).then(|| folders.remove(0));
-        Games { chosen, others: folders }
+        let games = Games { chosen, others: folders };
+        found.retain(|name| !FileKind::RonPlaythrough.fits(name) || !games.is_in_unread_game(name));
+        games
+    }
+
+    /// Whether the innermost game around a file is one that is not read. The project folder itself does not count.
+    fn is_in_unread_game(&self, name: &str) -> bool {
+        let around = self.chosen.iter().chain(&self.others).filter(|folder| name.starts_with(*folder));
+        let innermost = around.max_by_key(|folder| folder.len());
+        innermost.is_some_and(|folder| !folder.is_empty() && self.others.contains(folder))
     }
 }
 

@@ -118,7 +118,8 @@ impl Progress {
             counted(self.lines, "line"),
             counted(self.words, "word")
         ));
-        if self.untagged > 0 {
+        // Only a dry run leaves lines without the ids that its changes give them.
+        if self.untagged > 0 && !self.changes.iter().any(|change| change.tagged > 0) {
             let untagged = counted(self.untagged, "line");
             lines.push(format!(
                 "`questwright strings --tag` gives an id to the {untagged} with none, which no table can hold yet."

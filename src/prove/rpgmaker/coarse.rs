@@ -13,15 +13,19 @@ use crate::world::rpgmaker::Op;
 
 const MOST_WORK: u64 = 4_000_000;
 
-/// The goal and each `always` condition are proved.
-pub struct CoarseProof {
-    pub playthrough: Option<String>,
-    pub assumptions: Vec<String>,
+pub enum Outcome {
+    /// The goal and each `always` condition are proved.
+    Proved {
+        playthrough: Option<String>,
+        assumptions: Vec<String>,
+    },
+    /// Only code that is not played stands in the way, which no search would get past. The verdict is `unknown`.
+    Obstructed(Box<Decision>),
+    Open,
 }
 
-/// Takes the game, its start and its target from the exact search. An error holds the verdict `unknown` if only code that
-/// is not played stands in the way, which no search would get past.
-pub fn prove(exact: &Prover) -> Result<CoarseProof, Option<Decision>> {
+/// Takes the game, its start and its target from the exact search.
+pub fn prove(exact: &Prover) -> Outcome {
     let course = exact.course;
     let mut maps = linked_maps(course, exact.graph.start.state.scene.map);
     loop {
@@ -43,7 +47,7 @@ fn on_slice<'a, 'e>(other: &Prover<'a, 'e>, slice: &'a Slice) -> Prover<'a, 'e> 
     Prover { slice, graph, target: other.target.clone(), doubt: None, ..*other }
 }
 
-fn judge(coarse: &Prover) -> Result<CoarseProof, Option<Decision>> {
+fn judge(coarse: &Prover) -> Outcome {
     let graph = &coarse.graph;
     let hopeful = graph.hopeful(&coarse.target);
     let is_proved = coarse.has_every_state()
@@ -52,13 +56,19 @@ fn judge(coarse: &Prover) -> Result<CoarseProof, Option<Decision>> {
         && graph.breaches.is_empty()
         && coarse.hanging_on_time("the goal").is_none();
     if !is_proved {
-        return Err(None);
+        return Outcome::Open;
     }
     if let Some((owner, reason)) = opaque::doubt(coarse.course, coarse.slice, &graph.commands) {
-        return Err(Some(coarse.unknown("the goal", owner, reason, opaque::HELP)));
+        return Outcome::Obstructed(Box::new(coarse.unknown("the goal", owner, reason, opaque::HELP)));
     }
-    let playthrough = if coarse.target == Target::Ending { Some(real_win(coarse).ok_or(None)?) } else { None };
-    Ok(CoarseProof { playthrough, assumptions: opaque::assumptions(coarse.course, &coarse.target, graph) })
+    let assumptions = opaque::assumptions(coarse.course, &coarse.target, graph);
+    if coarse.target != Target::Ending {
+        return Outcome::Proved { playthrough: None, assumptions };
+    }
+    match real_win(coarse) {
+        None => Outcome::Open,
+        playthrough => Outcome::Proved { playthrough, assumptions },
+    }
 }
 
 /// With its conditions asked as in real play, the same search only takes ways that a player can.

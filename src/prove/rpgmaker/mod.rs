@@ -81,12 +81,15 @@ pub fn prove(
     let mut prover = Prover::new(project, &course, &slice, start, budget, progress);
     prover.search(WORK_BEFORE_COARSE);
     let is_settled = prover.has_every_state() && opaque::doubt(&course, &slice, &prover.graph.commands).is_none();
-    let coarse = if is_settled { Err(None) } else { coarse::prove(&prover) };
-    if let Ok(proof) = coarse {
-        let always = course.always.iter().map(|_| Decision::proved(None)).collect();
-        return Proof::of_rpgmaker(project, Decision::proved(proof.playthrough), always, proof.assumptions, faults);
-    }
-    let goal = prover.decide_goal(coarse.err().flatten());
+    let obstacle = match if is_settled { coarse::Outcome::Open } else { coarse::prove(&prover) } {
+        coarse::Outcome::Proved { playthrough, assumptions } => {
+            let always = course.always.iter().map(|_| Decision::proved(None)).collect();
+            return Proof::of_rpgmaker(project, Decision::proved(playthrough), always, assumptions, faults);
+        }
+        coarse::Outcome::Obstructed(decision) => Some(*decision),
+        coarse::Outcome::Open => None,
+    };
+    let goal = prover.decide_goal(obstacle);
     let always = (0..course.always.len()).map(|index| prover.decide_invariant(index)).collect();
     let assumptions = opaque::assumptions(&course, &prover.target, &prover.graph);
     Proof::of_rpgmaker(project, goal, always, assumptions, faults)

@@ -157,7 +157,7 @@ fn is_proved_coarsely(project: &Project, dropped: Option<Safeguard>) -> bool {
     DROPPED.set(dropped);
     let proof = coarse::prove(&Prover::new(project, &course, &slice, start, Budget::unlimited(), &|_| {}));
     DROPPED.set(None);
-    proof.is_ok()
+    matches!(proof, coarse::Outcome::Proved { .. })
 }
 
 fn plain_verdict(project: &Project) -> Verdict {

@@ -38,6 +38,20 @@ fn the_editors_folder_wins_over_a_deployed_copy_unless_that_is_named() {
 }
 
 #[test]
+fn the_playthroughs_of_a_copy_that_is_not_read_are_not_played() {
+    let game = Game::new(&[
+        ("source/Game.rpgproject", "RPGMV 1.6.2"),
+        ("source/new.play.ron", "(steps: [])"),
+        ("old/old.play.ron", "(steps: [Expect(\"switch(1)\")])"),
+    ]);
+    Editor::new().save_in(&game, "source/");
+    Editor::new().save_in(&game, "old/");
+    let run = game.run("simulate");
+    assert!(run.stdout.contains("new.play.ron") && !run.stdout.contains("old.play.ron"), "{}", run.stdout);
+    assert_eq!((run.status, game.run("simulate old").status), (0, 1));
+}
+
+#[test]
 fn a_broken_file_is_named_and_the_rest_is_still_checked() {
     let editor = faulty()
         .event(3, 1, &[page(TOUCH, &[transfer(2, 1, 1)])])

@@ -9,6 +9,13 @@ use super::{BYE, FARE, FERRY, HEADER, game, script};
 use crate::support::{Game, NOTHING};
 
 #[test]
+fn a_dry_run_of_tagging_does_not_advise_tagging() {
+    let game = game(&format!("{FERRY}\nNo id yet."), HEADER);
+    assert!(game.run("strings").stdout.contains("`questwright strings --tag` gives an id"));
+    assert!(!game.run("strings --tag --dry-run").stdout.contains("`questwright strings --tag` gives an id"));
+}
+
+#[test]
 fn an_update_adds_rows_in_place_and_loses_no_translation() {
     let gone = "de;line:gone;\"Alt\";;;;;;mine\r\n";
     let stale = "de;line:bye;Leb wohl.;Assets/Ferry.yarn;Ferry;5;0badf00d;ask Odo;\r\n";
