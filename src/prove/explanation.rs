@@ -51,6 +51,8 @@ struct Loss {
 
 /// The rank of an item that is spent.
 const SPENT: u8 = 0;
+/// So many turns of a rescue are tried as the one that the player misses.
+const MOST_TURNS_TRIED: usize = 400;
 
 impl Misstep<'_> {
     pub fn explain(&self, search: &mut dyn WhatIf) -> Explanation {
@@ -104,19 +106,38 @@ impl Misstep<'_> {
         if healed != self.fatal.after && search.can_reach_from(&healed, self.target) == Some(true) {
             return (format!("{} health is too little for the way on from there", self.fatal.after.facts.health), None);
         }
+        let Some(index) = self.turn_that_is_missed(search) else { return ("there is no way back".into(), None) };
+        let subject = self.subject_of(search.sketch(), &self.rescue[index]);
+        (format!("there is no way back to {}, which is needed first", subject.noun), Some(subject.span))
+    }
+
+    /// The first turn of the rescue whose gains alone would have saved the player, or else the first that it cannot do without.
+    fn turn_that_is_missed(&self, search: &mut dyn WhatIf) -> Option<usize> {
         let sketch = search.sketch();
         let fatal = self.subject_of(sketch, self.fatal);
+        let mut candidates: Vec<(usize, Position)> = Vec::new();
         for (index, turn) in self.rescue.iter().enumerate() {
-            let subject = self.subject_of(sketch, turn);
-            let changes_something = !sketch.agree(&self.rescue_before(index).facts, &turn.after.facts);
-            if changes_something && subject != fatal && self.is_essential(sketch, index) {
-                return (
-                    format!("there is no way back to {}, which is needed first", subject.noun),
-                    Some(subject.span),
-                );
+            let before = &self.rescue_before(index).facts;
+            let is_changed =
+                |&cell: &Cell| cell != Cell::Health && Held::of(before, cell) != Held::of(&turn.after.facts, cell);
+            let changed: Vec<Cell> = sketch.cells.iter().copied().filter(is_changed).collect();
+            if changed.is_empty() || self.subject_of(sketch, turn) == fatal {
+                continue;
+            }
+            let mut helped = self.fatal.after.clone();
+            for cell in changed {
+                copy_cell(&mut helped.facts, &turn.after.facts, cell);
+            }
+            candidates.push((index, helped));
+            if candidates.len() == MOST_TURNS_TRIED {
+                break;
             }
         }
-        ("there is no way back".into(), None)
+        // The last turn meets the target, so to be given what it brings would always do.
+        let mut before_last = candidates.iter().filter(|(index, _)| index + 1 < self.rescue.len());
+        let saving = before_last.find(|(_, helped)| search.can_reach_from(helped, self.target) == Some(true));
+        let essential = || candidates.iter().find(|(index, _)| self.is_essential(search.sketch(), *index));
+        saving.or_else(essential).map(|&(index, _)| index)
     }
 
     fn rescue_before(&self, index: usize) -> &Position {

@@ -76,7 +76,10 @@ impl Refinement<'_, '_> {
             }
         }
         let mut rulings = Rulings::default();
-        let undecided = self.settle(&open, &mut rulings, &mut answers).err();
+        let mut undecided = self.settle(&open, &mut rulings, &mut answers).err();
+        if let Some(Undecided { help, .. }) = undecided.as_mut().filter(|_| rulings.is_winnable) {
+            *help = format!("the game can be won, and no way to get stuck was found; for a proof, {help}");
+        }
         for (&target, ruling) in &rulings.of {
             if matches!(ruling, Ruling::Unreachable) && !matches!(target, Target::Invariant(_)) {
                 let explain = |system: &System, start: &Start| first_obstacle(system, start, target);

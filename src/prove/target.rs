@@ -78,6 +78,8 @@ pub struct Rulings {
     pub of: BTreeMap<Target, Ruling>,
     /// For each quest that is known to be possible, a playthrough that completes it.
     pub completions: BTreeMap<QuestId, String>,
+    /// Whether some play is known to win the game.
+    pub is_winnable: bool,
 }
 
 impl Rulings {

@@ -45,6 +45,14 @@ fn a_ledge_strands_the_player_without_the_key() {
 }
 
 #[test]
+fn what_is_left_behind_is_named_by_the_step_that_would_have_saved_the_player() {
+    let entities = r#"Thing(id: "forge", at: (0, 0), grab: ["if has('gold'): give key"]),
+        Pickup(at: (1, 0), item: "gold"), Door(at: (5, 0), key: "key")"#;
+    let message = &corridor("...>...", 2, entities, "").messages("prove")[0];
+    assert!(message.contains("there is no way back to the thing `forge`"), "{message}");
+}
+
+#[test]
 fn an_unwinnable_game_lists_what_is_never_reached() {
     let game = corridor(".....", 0, r#"Door(at: (1, 0), key: "key"), Pickup(id: "key", at: (3, 0), item: "key")"#, "");
     assert_eq!(verdict(&game), "unwinnable");

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
+use super::blunders::{self, Blunders};
 use super::history::History;
 use super::interval::{Cube, Interval};
 use super::planner::{Objective, Planner, Play};
 use super::refutation::suspects;
 use super::regression::is_unreachable;
-use super::spoiler::{is_hopeless, spoil};
+use super::spoiler::{has_lost, is_hopeless, spoil};
 use super::system::{State, System, TransitionId};
 use crate::prove::budget::Budget;
 use crate::prove::explanation::{Misstep, WhatIf};
@@ -24,6 +25,13 @@ use crate::script::QuestId;
 /// The relaxed plans that are tried for a witness, and for a question that only an explanation hangs on.
 const PLANS_FOR_WITNESS: usize = 3000;
 const PLANS_FOR_EXPLANATION: usize = 300;
+
+/// The shares of effort for each stage.
+const SHARES_TO_WIN: u64 = 4;
+const SHARES_TO_GLANCE: u64 = 1;
+const SHARES_TO_REFUTE: u64 = 8;
+const SHARES_TO_SPOIL: u64 = 4;
+const SHARES_BY_CHANCE: u64 = 1;
 
 pub struct Judge<'a> {
     system: &'a System<'a, 'a>,
@@ -51,6 +59,7 @@ impl<'a> Judge<'a> {
         if !system.is_rest(system.start.point) {
             return;
         }
+        system.grant_effort(SHARES_TO_WIN);
         let mut win = None;
         match targets {
             [Target::Quest(_), ..] => self.complete(&quests_among(targets), rulings),
@@ -58,6 +67,7 @@ impl<'a> Judge<'a> {
                 let plan = self.reach(&system.start, target, PLANS_FOR_WITNESS).and_then(|play| self.plan_of(&play));
                 if target == Target::Goal {
                     win = plan.and_then(|plan| witness::winning(system.sketch, &plan, goal));
+                    rulings.is_winnable |= win.is_some();
                 } else if let Some(breach) = plan.and_then(|plan| witness::breaching(system.sketch, &plan)) {
                     rulings.of.insert(target, breach);
                 }
@@ -81,38 +91,60 @@ impl<'a> Judge<'a> {
                 _ => {}
             }
         }
-        if possible.is_empty() {
-            return;
-        }
-        let suspects = suspects(system, &possible);
-        for target in possible.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
-            match target {
-                Target::Quest(quest) => rulings.prove(&[quest]),
-                _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
+        // To refute a flawed game can take long, and never works. So there is a glance for a flaw before the long try.
+        for shares in [SHARES_TO_GLANCE, SHARES_TO_REFUTE] {
+            let open = rulings.open_among(&possible);
+            if open.is_empty() {
+                return;
+            }
+            system.grant_effort(shares);
+            let mut suspects = suspects(system, &open);
+            let is_last_try = shares == SHARES_TO_REFUTE || !system.is_spent();
+            for target in open.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
+                match target {
+                    Target::Quest(quest) => rulings.prove(&[quest]),
+                    _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
+                }
+            }
+            let mut blunders = Blunders::default();
+            system.grant_effort(if is_last_try { SHARES_TO_SPOIL } else { SHARES_TO_GLANCE });
+            self.bear_out(&mut suspects, rulings, |planner, suspect, wanted| {
+                blunders.single(planner, wanted).or_else(|| spoil(planner, suspect, wanted))
+            });
+            if is_last_try {
+                system.grant_effort(SHARES_BY_CHANCE);
+                return self.bear_out(&mut suspects, rulings, |planner, _, wanted| blunders::several(planner, wanted));
             }
         }
-        self.confirm(suspects, rulings);
     }
 
-    /// Enters a softlock for each suspect that a real play bears out.
-    fn confirm(&mut self, suspects: BTreeMap<Target, History>, rulings: &mut Rulings) {
+    /// Enters a softlock for each suspect for which `lose` finds a real play, and takes it off the list.
+    fn bear_out(
+        &mut self,
+        suspects: &mut BTreeMap<Target, History>,
+        rulings: &mut Rulings,
+        mut lose: impl FnMut(&mut Planner, &History, &FixedBitSet) -> Option<Play>,
+    ) {
         let system = self.system;
         let mut bad_plays: Vec<Play> = Vec::new();
         let mut softlocks: Vec<(Target, Play)> = Vec::new();
-        for (target, suspect) in suspects {
+        for (&target, suspect) in suspects.iter() {
             let wanted = system.reaching(target);
-            let loses = |play: &&Play| {
-                !play.transitions.iter().any(|&id| wanted[id]) && is_hopeless(system, &play.state, &wanted)
-            };
-            if let Some(known) = bad_plays.iter().find(loses) {
+            if let Some(known) = bad_plays.iter().find(|play| has_lost(system, play, &wanted)) {
                 softlocks.push((target, first_hopeless_part(system, known, &wanted)));
                 continue;
             }
-            let Some(play) = spoil(&mut self.planner, &suspect, &wanted) else { continue };
+            let Some(play) = lose(&mut self.planner, suspect, &wanted) else { continue };
             let shortened = self.shortened(&play, &wanted);
             bad_plays.extend([shortened.clone(), play]);
             softlocks.push((target, shortened));
         }
+        self.confirm(softlocks, rulings);
+        suspects.retain(|target, _| !rulings.of.contains_key(target));
+    }
+
+    /// Has the engine replay each losing play, and enters its softlock.
+    fn confirm(&mut self, mut softlocks: Vec<(Target, Play)>, rulings: &mut Rulings) {
         softlocks.sort_by_key(|(_, play)| Reverse(play.transitions.len()));
         let mut played: Vec<PlayedOut> = Vec::new();
         for (target, stuck) in softlocks {

@@ -18,7 +18,8 @@ const BROADEST: usize = 16;
 const MOST_STEPS: usize = 256;
 /// Effects or detours that nest without end would make points without end.
 const DEEPEST: usize = 24;
-/// The most ways that one action may go between two cuts.
+/// The most ways that one action may go between two cuts, and the most that may be left once like ones are joined.
+const MOST_RUNS: usize = 70_000;
 const MOST_LEAVES: usize = 5000;
 const BYTES_A_TRANSITION: usize = 512;
 
@@ -127,7 +128,7 @@ impl<'a, 'w> Learner<'a, 'w> {
         while let Some(decisions) = pending.pop() {
             match run(self, &decisions) {
                 Err(ways) => pending.extend((0..ways).rev().map(|way| [&decisions[..], &[way]].concat())),
-                Ok(_) if found == MOST_LEAVES => return Err(Exhausted::Memory),
+                Ok(_) if found == MOST_RUNS || leaves.len() == MOST_LEAVES => return Err(Exhausted::Memory),
                 Ok(leaf) => {
                     found += 1;
                     merge(leaves, leaf);
@@ -197,12 +198,22 @@ fn union(a: &[Term], b: &[Term]) -> Option<Vec<Term>> {
     let Some(place) = differing.next() else { return Some(a.to_vec()) };
     let mine = a[place];
     let theirs = b[place];
-    if differing.next().is_some() || mine.variable != theirs.variable || mine.update != theirs.update {
+    if differing.next().is_some() || mine.variable != theirs.variable || !mine.guard.adjoins(theirs.guard) {
         return None;
     }
-    mine.guard.adjoins(theirs.guard).then(|| {
-        let mut terms = a.to_vec();
-        terms[place].guard = mine.guard.hull(theirs.guard);
-        terms
-    })
+    let update = common_update(mine, theirs)?;
+    let mut terms = a.to_vec();
+    terms[place] = Term { guard: mine.guard.hull(theirs.guard), update, ..mine };
+    Some(terms)
+}
+
+/// An update that does to each term's values what that term does. A refill adds more to less, and so sets its count.
+fn common_update(a: Term, b: Term) -> Option<Update> {
+    let results = a.image(a.guard).hull(b.image(b.guard));
+    match (a.update, b.update) {
+        _ if a.update == b.update => Some(a.update),
+        // This says more as it is: what is taken only if it is held can still be counted.
+        (Update::Keep, Update::Add(_)) | (Update::Add(_), Update::Keep) => None,
+        _ => (results.low == results.high).then_some(Update::Set(results.low)),
+    }
 }

@@ -5,12 +5,13 @@
 //! - `planner` finds plays that win, guided by `relaxed` reachability.
 //! - `refutation` proves that no play gets stuck. It assumes a `dead_end`, and derives a contradiction from what
 //!   cannot be left undone there, from its `history`, and by `regression` over what goes back and forth.
-//! - Where a dead end is left, `spoiler` tries to play into it.
+//! - Where a dead end is left, `blunders` and `spoiler` try to play into it.
 //! - `judge` turns all that into verdicts, and `obstacle` names what keeps a target out of reach.
 //!
 //! The method is sound but not complete. What it leaves open goes to the search on diagrams.
 
 mod arrival;
+mod blunders;
 mod dead_end;
 mod history;
 mod interval;

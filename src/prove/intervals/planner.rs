@@ -170,19 +170,24 @@ impl<'a> Planner<'a> {
 
     /// Does something that changes the state, picked by chance. Says whether a wanted transition was taken.
     fn wander(&mut self, play: &mut Play, objective: &Objective) -> bool {
+        let options = self.options(&play.state, objective.allowed);
+        if options.is_empty() {
+            return false;
+        }
+        let id = options[self.dice.below(options.len() as u64) as usize];
+        self.take(play, id, objective) == Some(true)
+    }
+
+    /// The transitions within walking distance that would change the state.
+    pub fn options(&self, state: &State, allowed: &FixedBitSet) -> Vec<TransitionId> {
         let system = self.system;
-        let ways = self.quiet_ways(&play.state, objective.allowed, None);
-        let near = (0..ways.len()).filter(|&point| ways[point].is_some() || point == play.state.point);
+        let ways = self.quiet_ways(state, allowed, None);
+        let near = (0..ways.len()).filter(|&point| ways[point].is_some() || point == state.point);
         let is_open = |&id: &TransitionId| {
             let transition = &system.transitions[id];
-            objective.allowed[id] && transition.passes(&play.state.values) && transition.changes(&play.state.values)
+            allowed[id] && transition.passes(&state.values) && transition.changes(&state.values)
         };
-        let options: Vec<TransitionId> =
-            near.flat_map(|point| system.outgoing[point].clone()).filter(is_open).collect();
-        !options.is_empty() && {
-            let id = options[self.dice.below(options.len() as u64) as usize];
-            self.take(play, id, objective) == Some(true)
-        }
+        near.flat_map(|point| system.outgoing[point].clone()).filter(is_open).collect()
     }
 
     /// Walks to a transition, takes it, and finishes its action. Says whether a wanted transition was taken.

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
-use super::interval::{Interval, Term, Update, VariableIndex};
+use super::interval::{Cube, Interval, Term, Update, VariableIndex};
 use super::regression::surely_gets_to;
 use super::relaxed::{PlanStep, Relaxation};
 use super::system::{System, Transition, TransitionId};
@@ -148,10 +148,13 @@ impl Refuter<'_> {
             }
             let mut split = doubtful.and_then(|step| split_for(&dead_end, step));
             if split.is_none() {
-                if let Some(outcome) = self.regress(&dead_end, aim) {
-                    return outcome;
-                }
-                split = steps.find_map(|step| split_for(&dead_end, step)).or(split_for_aim(&dead_end, aim));
+                let gap = match self.regress(&dead_end, aim) {
+                    Ok(outcome) => return outcome,
+                    Err(gap) => gap,
+                };
+                // The plan takes a count that swings to be at its best, which may itself depend on something.
+                let by_gap = gap.into_iter().find_map(|(variable, values)| split_at(&dead_end, variable, values));
+                split = steps.find_map(|step| split_for(&dead_end, step)).or(split_for_aim(&dead_end, aim)).or(by_gap);
             }
             return match split {
                 Some((variable, value)) => self.solve_cases(dead_end, aim, variable, value),
@@ -228,7 +231,8 @@ impl Refuter<'_> {
         let repeatable = |variable: VariableIndex, sign: i64| {
             system.possible_where(|transition| {
                 let is_near = system.parts[transition.from] == system.parts[dead_end.history.point];
-                is_near && transition.quota.is_none() && transition.gain(variable) * sign > 0
+                let moves = |term: &Term| !term.moved(system.hull[variable], sign).is_empty();
+                is_near && transition.quota.is_none() && transition.term(variable).is_some_and(moves)
             })
         };
         gathered.into_iter().filter(|&variable| repeatable(variable, 1).is_clear()).any(|variable| {
@@ -254,8 +258,8 @@ impl Refuter<'_> {
         plan.iter().filter_map(|step| Some(step.purpose?.0)).find(is_candidate)
     }
 
-    /// Works back from the exits whose guards hang only on what swings. `None` if that does not settle it.
-    fn regress(&self, dead_end: &DeadEnd, aim: Aim) -> Option<Outcome> {
+    /// Works back from the exits whose guards hang only on what swings. The error is states that it leaves open.
+    fn regress(&self, dead_end: &DeadEnd, aim: Aim) -> Result<Outcome, Cube> {
         let Scope { system, fatal, .. } = &self.scope;
         let is_ready = |transition: &Transition| {
             transition.may_pass(dead_end.bounds()) && split_for(dead_end, transition).is_none()
@@ -268,17 +272,16 @@ impl Refuter<'_> {
         endings.intersect_with(&self.survivable);
         let is_ending = |&id: &usize| matches!(aim, Aim::Values(variable, values) if system.transitions[id].brings(variable, values));
         let endings: Vec<TransitionId> = endings.ones().filter(is_ending).collect();
-        if surely_gets_to(&self.scope, dead_end, &wanted, None) {
-            return Some(Outcome::Refuted);
-        }
+        let Err(gap) = surely_gets_to(&self.scope, dead_end, &wanted, None) else { return Ok(Outcome::Refuted) };
         wanted.extend(endings.iter().copied());
         let point = if let Aim::Point(point) = aim { Some(point) } else { None };
-        if point.is_none() && endings.is_empty() || !surely_gets_to(&self.scope, dead_end, &wanted, point) {
-            return None;
+        if point.is_none() && endings.is_empty() {
+            return Err(gap);
         }
+        surely_gets_to(&self.scope, dead_end, &wanted, point)?;
         let mut known = dead_end.clone();
         known.sure.extend(point);
-        Some(Outcome::Met(known))
+        Ok(Outcome::Met(known))
     }
 }
 

@@ -174,7 +174,13 @@ fn covers(cube: &Cube, other: &Cube) -> bool {
 }
 
 /// Whether a dead end surely has a state that allows one of the `wanted` transitions, or else is at the `wanted_point`.
-pub fn surely_gets_to(scope: &Scope, dead_end: &DeadEnd, wanted: &FixedBitSet, wanted_point: Option<PointId>) -> bool {
+/// If not, the error is some states of its anchor from which no way was found.
+pub fn surely_gets_to(
+    scope: &Scope,
+    dead_end: &DeadEnd,
+    wanted: &FixedBitSet,
+    wanted_point: Option<PointId>,
+) -> Result<(), Cube> {
     let system = scope.system;
     let bounds = dead_end.bounds();
     let mut along = dead_end.inner.clone();
@@ -202,22 +208,22 @@ pub fn surely_gets_to(scope: &Scope, dead_end: &DeadEnd, wanted: &FixedBitSet, w
     }
     regression.run(&along, |_| {}, |node, cube| is_sure[node] && cube.is_empty());
     if (0..is_sure.len()).any(|node| is_sure[node] && regression.cubes[node].iter().any(Vec::is_empty)) {
-        return true;
+        return Ok(());
     }
     // The states that are left may be ones that no play reaches, such as being behind a gate whose lever is outside and off.
     let anchor = regression.node_of[dead_end.history.point];
     for _ in 0..MOST_GAPS {
-        let Some(gap) = regression.gap(anchor, &mut Cube::new()) else { return true };
+        let Some(gap) = regression.gap(anchor, &mut Cube::new()) else { return Ok(()) };
         let mut stuck = shut_levers(scope, dead_end);
         stuck.retain(|entry| interval_in(&gap, entry.0).is_none());
         stuck.extend(&gap);
         stuck.sort_unstable_by_key(|entry| entry.0);
         if stuck.is_empty() || !is_unreachable(system, &dead_end.history, &stuck) {
-            return false;
+            return Err(gap);
         }
         regression.cubes[anchor].push(gap);
     }
-    false
+    Err(Cube::new())
 }
 
 /// The bounds of the variables that keep the player from leaving a sure point, and that elsewhere go both ways.

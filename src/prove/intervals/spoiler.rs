@@ -26,6 +26,11 @@ pub fn is_hopeless(system: &System, state: &State, wanted: &FixedBitSet) -> bool
     relaxed.found.is_none() && !relaxed.halts(system)
 }
 
+/// Whether a play has taken no wanted transition, and none can be taken after it.
+pub fn has_lost(system: &System, play: &Play, wanted: &FixedBitSet) -> bool {
+    !play.transitions.iter().any(|&id| wanted[id]) && is_hopeless(system, &play.state, wanted)
+}
+
 /// A play that ends in a live state from which no `wanted` transition can be taken, and that takes none itself.
 pub fn spoil(planner: &mut Planner, suspect: &History, wanted: &FixedBitSet) -> Option<Play> {
     let system = planner.system;
@@ -79,16 +84,28 @@ fn is_single_purchase(system: &System, transition: &Transition) -> bool {
     transition.quota.is_some_and(|quota| quota.times == 1) && pays(system, transition)
 }
 
-struct Spoiler<'a, 'p> {
-    planner: &'a mut Planner<'p>,
-    play: Play,
-    allowed: &'a FixedBitSet,
-    wanted: &'a FixedBitSet,
+pub struct Spoiler<'a, 'p> {
+    pub planner: &'a mut Planner<'p>,
+    pub play: Play,
+    pub allowed: &'a FixedBitSet,
+    pub wanted: &'a FixedBitSet,
 }
 
 impl Spoiler<'_, '_> {
-    fn is_stuck(&self) -> bool {
+    pub fn is_stuck(&self) -> bool {
         is_hopeless(self.planner.system, &self.play.state, self.wanted)
+    }
+
+    /// Takes each loss within walking distance, as often as it can be taken. Says whether the player is then stuck.
+    pub fn wastes_what_is_near(&mut self) -> bool {
+        let system = self.planner.system;
+        let is_loss = |&id: &TransitionId| {
+            let terms = &system.transitions[id].terms;
+            self.allowed[id] && terms.iter().any(|term| matches!(term.update, Update::Add(change) if change < 0))
+        };
+        let losses: Vec<TransitionId> =
+            self.planner.options(&self.play.state, self.allowed).into_iter().filter(is_loss).collect();
+        losses.into_iter().any(|id| self.overdo(id) && self.is_stuck())
     }
 
     fn gets_stuck(&mut self) -> bool {

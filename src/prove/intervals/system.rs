@@ -19,8 +19,11 @@ use crate::prove::turn::Position;
 
 pub type TransitionId = usize;
 
-/// The transitions that may be looked at for each second of the budget. A slow machine takes half of it over them.
-const EFFORT_A_SECOND: u64 = 8_000_000;
+/// A share of effort is so many transitions looked at, for each second of the budget. A slow machine has time for about 16.
+const SHARE_A_SECOND: u64 = 1_000_000;
+
+/// How often the game is learned anew, because the values that a count can hold turn out to be few enough to try.
+const MOST_LESSONS: usize = 2;
 
 pub struct Transition {
     pub from: PointId,
@@ -136,7 +139,23 @@ pub struct System<'a, 'w> {
 impl<'a, 'w> System<'a, 'w> {
     /// `None` if the start holds a value that cannot be followed.
     pub fn learn(sketch: &'a Sketch<'a, 'w>, start: &Position, budget: &'a Budget) -> Result<Option<Self>, Exhausted> {
-        let variables = Variables::new(sketch, &start.facts);
+        let mut variables = Variables::new(sketch, &start.facts);
+        for _ in 0..MOST_LESSONS {
+            let system = System::learn_with(sketch, start, variables.clone(), budget)?;
+            match system {
+                Some(system) if !system.is_complete && variables.try_all_within(&system.hull) => {}
+                system => return Ok(system),
+            }
+        }
+        System::learn_with(sketch, start, variables, budget)
+    }
+
+    fn learn_with(
+        sketch: &'a Sketch<'a, 'w>,
+        start: &Position,
+        variables: Variables,
+        budget: &'a Budget,
+    ) -> Result<Option<Self>, Exhausted> {
         let Some(values) = variables.encode(&start.facts) else { return Ok(None) };
         let mut learner = Learner::new(sketch, &variables, sketch.point_of(start));
         let transitions = learner.transitions(budget)?;
@@ -158,7 +177,7 @@ impl<'a, 'w> System<'a, 'w> {
             parts: Vec::new(),
             progress: Vec::new(),
             budget,
-            effort_left: budget.effort_at(EFFORT_A_SECOND).into(),
+            effort_left: 0.into(),
             variables,
             points,
             transitions,
@@ -179,12 +198,17 @@ impl<'a, 'w> System<'a, 'w> {
         Ok(Some(system))
     }
 
+    /// Begins a stage of the work, which may take so many shares of effort.
+    pub fn grant_effort(&self, shares: u64) {
+        self.effort_left.set(self.budget.effort_at(shares * SHARE_A_SECOND));
+    }
+
     /// Notes that so many transitions have been looked at.
     pub fn spend(&self, effort: usize) {
         self.effort_left.set(self.effort_left.get().saturating_sub(effort as u64));
     }
 
-    /// Whether it is time to leave what is still open to the diagrams.
+    /// Whether it is time to leave what is still open to the next stage.
     pub fn is_spent(&self) -> bool {
         self.effort_left.get() == 0 || self.is_out_of_time()
     }

@@ -5,17 +5,12 @@
 use rustc_hash::FxHashMap;
 
 use super::interval::{Interval, Term, Update, VariableIndex};
-use super::variables::{LARGEST_NUMBER, Variables};
+use super::variables::{LARGEST_NUMBER, MOST_EXACT_VALUES, Variables};
 use crate::engine::{Cell, Halt, Medium, Roll};
 use crate::prove::model::{Held, LearningMedium, Sketch, outcomes, sole_cell, truth_with};
 use crate::prove::safeguard::Safeguard;
 use crate::script::{BinaryOp, Expr, NodeId, Value, VariableId};
 use crate::world::Label;
-
-/// Where the engine needs the exact value of a count, each is tried if there are no more than this,
-const MOST_EXACT_VALUES: i64 = 256;
-/// and else only these.
-const SMALL_VALUES: Interval = Interval { low: -4, high: 24 };
 
 /// For each condition that reads one listed variable and nothing else: that variable, and its truth for each value.
 pub type Truths = FxHashMap<*const Expr, Option<(VariableIndex, Vec<bool>)>>;
@@ -106,7 +101,8 @@ impl<'a> Tracer<'a> {
 
     fn read(&mut self, variable: VariableIndex) -> Held {
         let current = self.current(variable);
-        let tried = if current.high - current.low < MOST_EXACT_VALUES { current } else { SMALL_VALUES };
+        let has_few = current.high - current.low < MOST_EXACT_VALUES;
+        let tried = if has_few { current } else { self.variables.all[variable].tried };
         let mut parts: Vec<Interval> = (tried.low..=tried.high).map(Interval::only).collect();
         parts.extend([Interval::at_most(tried.low - 1), Interval::at_least(tried.high + 1)]);
         let part = self.choose(variable, parts);
@@ -221,15 +217,22 @@ impl Medium for Tracer<'_> {
             self.give_up();
             return false;
         }
+        // Each blow forks, but its other way is a death, which ends the run. A cut between two blows would hide which
+        // health is enough for both.
+        let breadth = self.breadth;
         let holds_for =
             |side: f32| operator.apply(&Value::Number(side), &Value::Number(0.0)) == Some(Value::Bool(true));
         let [below, equal, above] = [-1.0, 0.0, 1.0].map(holds_for);
-        if above != equal && self.is_at_least(variable, number.floor() as i64 + 1) {
+        let holds = if above != equal && self.is_at_least(variable, number.floor() as i64 + 1) {
             above
         } else if equal != below && self.is_at_least(variable, number.ceil() as i64) {
             equal
         } else {
             below
+        };
+        if cell == Cell::Health {
+            self.breadth = breadth;
         }
+        holds
     }
 }

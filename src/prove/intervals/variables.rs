@@ -11,9 +11,17 @@ use crate::world::REP_LIMIT;
 /// The author's numbers are followed this far each way. An `f32` holds each whole number up to it exactly.
 pub const LARGEST_NUMBER: i64 = 1 << 23;
 
+/// Where the engine needs the exact value of a count, each is tried if there are no more than this,
+pub const MOST_EXACT_VALUES: i64 = 256;
+/// and else, at first, only these.
+const SMALL_VALUES: Interval = Interval { low: -4, high: 24 };
+
+#[derive(Clone)]
 pub struct Variable {
     pub cell: Cell,
     pub range: Interval,
+    /// The values that are tried where it may hold too many to try all. Play is not followed with any other.
+    pub tried: Interval,
     /// What each number from 0 stands for, in the order in which play is likely to go through them.
     /// Empty for a count, which stands for itself.
     pub values: Vec<Held>,
@@ -37,6 +45,7 @@ impl Variable {
     }
 }
 
+#[derive(Clone)]
 pub struct Variables {
     pub all: Vec<Variable>,
     indices: FxHashMap<Cell, VariableIndex>,
@@ -46,6 +55,19 @@ impl Variables {
     pub fn new(sketch: &Sketch, start: &Facts) -> Variables {
         let all = sketch.cells.iter().map(|&cell| variable_for(sketch, start, cell)).collect();
         Variables { all, indices: sketch.cells.iter().enumerate().map(|(index, &cell)| (cell, index)).collect() }
+    }
+
+    /// Tries all values of each count that stays within a narrow `hull`. Says whether any of them is new.
+    pub fn try_all_within(&mut self, hulls: &[Interval]) -> bool {
+        let is_narrow = |values: Interval| values.high - values.low < MOST_EXACT_VALUES;
+        let mut is_news = false;
+        for (variable, &hull) in self.all.iter_mut().zip(hulls) {
+            if !is_narrow(variable.range) && is_narrow(hull) && !variable.tried.covers(hull) {
+                variable.tried = hull;
+                is_news = true;
+            }
+        }
+        is_news
     }
 
     pub fn index_of(&self, cell: Cell) -> Option<VariableIndex> {
@@ -67,8 +89,9 @@ impl Variables {
 fn variable_for(sketch: &Sketch, start: &Facts, cell: Cell) -> Variable {
     let engine = sketch.engine();
     let world = sketch.engine().world;
-    let counted = |low: i64, high: i64| Variable { cell, range: Interval::new(low, high), values: Vec::new() };
-    let listed = |values: Vec<Held>| Variable { cell, range: Interval::new(0, values.len() as i64 - 1), values };
+    let tried = SMALL_VALUES;
+    let counted = |low: i64, high: i64| Variable { cell, range: Interval::new(low, high), tried, values: Vec::new() };
+    let listed = |values: Vec<Held>| Variable { cell, range: Interval::new(0, values.len() as i64 - 1), tried, values };
     let wholes = |numbers: Vec<i32>| listed(numbers.into_iter().map(Held::Whole).collect());
     match cell {
         Cell::Health => counted(0, start.full_health.into()),

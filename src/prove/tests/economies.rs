@@ -84,6 +84,7 @@ impl Maker {
             "give key",
             "give key",
             "give map",
+            "give gold {2 + $n - count('gold')}",
             "rep guild 60",
             "set $a = true",
             "set $story = 1",

@@ -4,6 +4,7 @@ mod economies;
 mod games;
 mod oracle;
 mod safeguards;
+mod shapes;
 
 use rayon::prelude::*;
 

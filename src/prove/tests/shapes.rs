@@ -1,0 +1,50 @@
+//! Patterns of real games, each in a game small enough for the plain search. The intervals alone must decide them.
+
+use super::{expected, found, load};
+use crate::prove::Verdict::{self, *};
+use crate::prove::refinement::Methods;
+
+/// The game is a row of things, each of which runs its effects when it is grabbed. One that begins with `once` is then gone.
+#[track_caller]
+fn decides(verdict: Verdict, things: &[&str]) {
+    let thing = |(x, effects): (usize, &&str)| {
+        let (once, effects) = effects.strip_prefix("once ").map_or((false, *effects), |rest| (true, rest));
+        format!("Thing(at: ({x}, 1), once: {once}, grab: {:?}),", effects.split("; ").collect::<Vec<_>>())
+    };
+    let entities: String = things.iter().enumerate().map(thing).collect();
+    let rows = [".".repeat(things.len()), "#".repeat(things.len())];
+    let data = r#"(items: {"ammo": (max: 250), "ore": (max: 1)},
+        variables: {"$a": false, "$b": false, "$c": false, "$won": false, "$capacity": 5})"#;
+    let files = [
+        ("questwright.ron", r#"(player: (start: "m:0,0", health: 12), goal: "$won")"#.to_owned()),
+        ("m.map.ron", format!("(collision: {rows:?}, entities: [{entities}])")),
+        ("m.data.ron", data.to_owned()),
+    ];
+    let project = load(&files.map(|(name, text)| (name.to_owned(), text)));
+    assert_eq!(expected(&project).unwrap(), [verdict]);
+    assert_eq!(found(&project, Methods::Intervals, None), [verdict]);
+}
+
+#[test]
+fn ammunition_that_is_refilled_up_to_a_growing_capacity() {
+    let tank = "once set $capacity += 15";
+    let refill = "give ammo {$capacity - count('ammo')}";
+    decides(Proved, &[tank, tank, refill, "take ammo 9", "if count('ammo') >= 30: set $won = true"]);
+}
+
+#[test]
+fn a_boss_who_strikes_several_times() {
+    let boss = "if not $a: hurt 3; if not $b: hurt 2; if not $c: hurt 2; hurt 1; hurt 4; set $won = true";
+    decides(Proved, &["set $a = true", "set $b = true", "set $c = true", "heal 12", "hurt 1", boss]);
+}
+
+#[test]
+fn the_only_ore_is_sold_before_it_is_forged() {
+    let forge = "if has('ore'): set $a = true; take ore";
+    decides(Softlock, &["once give ore", forge, "take ore", "if $a: set $won = true"]);
+}
+
+#[test]
+fn two_oaths_of_which_either_alone_would_do() {
+    decides(Softlock, &["set $a = true", "set $b = true", "if not ($a and $b): set $won = true"]);
+}
