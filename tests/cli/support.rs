@@ -6,6 +6,11 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+/// The one that Cargo built, unless `QUESTWRIGHT` names another, such as an installed one.
+pub fn binary() -> String {
+    std::env::var("QUESTWRIGHT").unwrap_or_else(|_| env!("CARGO_BIN_EXE_questwright").to_owned())
+}
+
 pub struct Game {
     folder: tempfile::TempDir,
 }
@@ -65,7 +70,7 @@ impl Game {
 
     /// The binary, about to run in the project folder with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_questwright"));
+        let mut command = Command::new(binary());
         command.args(arguments.split_whitespace()).current_dir(self.root()).env_remove("GITHUB_STEP_SUMMARY");
         command
     }

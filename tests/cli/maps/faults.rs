@@ -5,7 +5,7 @@ use std::io::Write;
 use base64::Engine;
 
 use super::*;
-use crate::support::NOTHING;
+use crate::support::{NOTHING, binary};
 
 fn findings(name: &str, text: &str) -> Vec<String> {
     game("", &[(name, text)]).findings("validate")
@@ -128,7 +128,7 @@ fn maps_cost_no_memory_for_only_declaring_a_size() {
     let map = r#"<map width="8192" height="8192" tilewidth="8" tileheight="8"/>"#;
     (0..30).for_each(|number| _ = game.write(&format!("{number}.tmx"), map));
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -v 1000000; exec \"$0\" check", env!("CARGO_BIN_EXE_questwright")]);
+    shell.args(["-c", "ulimit -v 1000000; exec \"$0\" check", &binary()]);
     assert!(shell.env("RAYON_NUM_THREADS", "2").current_dir(game.root()).output().unwrap().status.success());
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::Packed;
-use crate::support::Game;
+use crate::support::{Game, binary};
 
 fn images(count: u32) -> Game {
     let game = Game::new(&[]);
@@ -61,7 +61,7 @@ fn running_out_of_room_leaves_the_earlier_output_whole() {
     // A limit on the size of files stands in for a full disk.
     let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" pack -o out";
     let mut shell = std::process::Command::new("sh");
-    let run = shell.args(["-c", script, env!("CARGO_BIN_EXE_questwright")]).current_dir(game.root()).output().unwrap();
+    let run = shell.args(["-c", script, &binary()]).current_dir(game.root()).output().unwrap();
     assert_eq!(run.status.code(), Some(2));
     assert_eq!(game.contents("out"), before);
     assert_eq!(fs::read_dir(game.path("out")).unwrap().count(), before.len() + 1, "nothing is left but the record");

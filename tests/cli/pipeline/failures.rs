@@ -1,6 +1,6 @@
 //! A run that is killed or cannot write leaves the earlier output whole, and the next run works.
 
-use crate::support::{Game, copy_of};
+use crate::support::{Game, binary, copy_of};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Output};
@@ -10,7 +10,7 @@ const JOBS: [&str; 4] = ["pack -o out", "build -o out", "build -o out --zip", "b
 /// A shell in the game's folder, with the binary as `$0`.
 fn shell(game: &Game, script: &str) -> Command {
     let mut shell = Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_questwright")]).current_dir(game.root());
+    shell.args(["-c", script, &binary()]).current_dir(game.root());
     shell
 }
 
