@@ -120,6 +120,10 @@ impl Refinement<'_, '_> {
                 }
             });
         }
+        if !rulings.open_among(targets).is_empty() && self.budget.check(0).is_err() {
+            let reason = "the time ran out while looking for ways to get stuck".into();
+            return Err(Undecided { span: None, reason, help: "raise `--budget`".into() });
+        }
         if self.methods == Methods::Intervals {
             return Err(Undecided { span: None, reason: "intervals leave it open".into(), help: String::new() });
         }

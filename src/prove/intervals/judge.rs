@@ -8,7 +8,8 @@ use fixedbitset::FixedBitSet;
 use super::blunders::{self, Blunders};
 use super::history::History;
 use super::interval::{Cube, Interval};
-use super::planner::{Objective, Planner, Play};
+use super::last_hope::last_hope;
+use super::planner::{Objective, PLANS_FOR_EXPLANATION, PLANS_FOR_WITNESS, Planner, Play};
 use super::refutation::suspects;
 use super::regression::is_unreachable;
 use super::spoiler::{has_lost, is_hopeless, spoil};
@@ -21,10 +22,6 @@ use crate::prove::target::{Ruling, Rulings, Target, quests_among};
 use crate::prove::turn::{Plan, Position, Turn};
 use crate::prove::witness::{self, Trail};
 use crate::script::QuestId;
-
-/// The relaxed plans that are tried for a witness, and for a question that only an explanation hangs on.
-const PLANS_FOR_WITNESS: usize = 3000;
-const PLANS_FOR_EXPLANATION: usize = 300;
 
 /// The shares of effort for each stage.
 const SHARES_TO_WIN: u64 = 4;
@@ -256,20 +253,8 @@ impl<'a> Judge<'a> {
         let system = self.system;
         let plan = &played.plan;
         let turns = stuck.transitions.iter().filter(|&&id| !system.is_within(system.transitions[id].to)).count();
-        // The relaxation may notice late, so the step of no return is the one after the last state that a play is found from.
-        let mut rescue = None;
-        let mut hopeful = 0;
-        let mut lost = turns;
-        let mut tried = lost.checked_sub(1)?;
-        while lost - hopeful > 1 {
-            match self.reach(&system.state_of(plan.after(tried))?, target, PLANS_FOR_EXPLANATION) {
-                Some(found) => (hopeful, rescue) = (tried, Some(found)),
-                None => lost = tried,
-            }
-            tried = hopeful.midpoint(lost);
-        }
+        let (hopeful, rescue) = last_hope(&mut self.planner, plan, turns, &system.reaching(target))?;
         let before = plan.after(hopeful);
-        let rescue = rescue.or_else(|| self.reach(&system.start, target, PLANS_FOR_WITNESS));
         let rescue = rescue.and_then(|rescue| self.turns_of(before, &rescue)).unwrap_or_default();
         let explanation = Misstep { target, before, fatal: &plan.turns[hopeful], rescue: &rescue }.explain(self);
         Some(played.trail.stuck(system.sketch, turns, target, Some((hopeful, explanation))))

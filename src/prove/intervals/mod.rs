@@ -6,7 +6,8 @@
 //! - `refutation` proves that no play gets stuck. It assumes a `dead_end`, and derives a contradiction from what
 //!   cannot be left undone there, from its `history`, and by `regression` over what goes back and forth.
 //! - Where a dead end is left, `blunders` and `spoiler` try to play into it.
-//! - `judge` turns all that into verdicts, and `obstacle` names what keeps a target out of reach.
+//! - `judge` turns all that into verdicts. `last_hope` finds the step of no return, and `obstacle` names what keeps a
+//!   target out of reach.
 //!
 //! The method is sound but not complete. What it leaves open goes to the search on diagrams.
 
@@ -16,6 +17,7 @@ mod dead_end;
 mod history;
 mod interval;
 mod judge;
+mod last_hope;
 mod learn;
 mod obstacle;
 mod planner;

@@ -9,6 +9,9 @@ use super::system::{State, System, TransitionId};
 use crate::engine::Dice;
 use crate::prove::model::{ControlPoint, PointId};
 
+/// The relaxed plans that are tried for a witness, and for a question that only an explanation depends on.
+pub const PLANS_FOR_WITNESS: usize = 3000;
+pub const PLANS_FOR_EXPLANATION: usize = 300;
 /// How often in a row one action is taken, as when the player works for a fare.
 pub const MOST_REPEATS: usize = 5000;
 /// The most transitions in one play.
@@ -106,6 +109,15 @@ impl<'a> Planner<'a> {
             }
         }
         None
+    }
+
+    /// The same, but first it does what it can of a `guide` that worked from a state much like this one.
+    pub fn reach_like(&mut self, origin: &Play, guide: &Play, objective: &Objective, plans: usize) -> Option<Play> {
+        let system = self.system;
+        let actions = guide.transitions.iter().filter(|&&id| system.transitions[id].attempt.is_some());
+        let steps: Vec<PlanStep> = actions.map(|&transition| PlanStep { transition, purpose: None }).collect();
+        let mut play = origin.clone();
+        if self.follow(&mut play, &steps, objective, false) { Some(play) } else { self.reach(&play, objective, plans) }
     }
 
     /// Those of the transitions that do not lead on from the part of the game that this point is in.
