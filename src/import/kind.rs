@@ -25,6 +25,7 @@ pub enum FileKind {
     Image,
 }
 
+/// None is the end of another, so a name has one kind at most.
 const ENDINGS: [(&str, FileKind); 24] = [
     (".data.ron", FileKind::Data),
     (".map.ron", FileKind::RonMap),
@@ -60,15 +61,17 @@ impl FileKind {
 
     /// Whether the file at `path` is of this kind.
     pub fn fits(self, path: &str) -> bool {
-        FileKind::of(path).is_some_and(|(kind, _)| kind == self)
+        ENDINGS.iter().any(|&(ending, kind)| kind == self && without_ending(path, ending).is_some())
     }
 
     /// The kind of the file at `path` (with `/`), and its id. Endings match in any letter case.
     pub fn of(path: &str) -> Option<(FileKind, String)> {
         let name = path.rsplit('/').next()?;
-        ENDINGS.iter().find_map(|&(ending, kind)| {
-            let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-            end.eq_ignore_ascii_case(ending).then(|| (kind, normalized(stem).into_owned()))
-        })
+        ENDINGS.iter().find_map(|&(ending, kind)| Some((kind, normalized(without_ending(name, ending)?).into_owned())))
     }
+}
+
+fn without_ending<'n>(name: &'n str, ending: &str) -> Option<&'n str> {
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(stem)
 }

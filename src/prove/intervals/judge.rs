@@ -10,7 +10,7 @@ use super::history::History;
 use super::interval::{Cube, Interval};
 use super::last_hope::last_hope;
 use super::planner::{Objective, PLANS_FOR_EXPLANATION, PLANS_FOR_WITNESS, Planner, Play};
-use super::refutation::suspects;
+use super::refutation::{Depth, suspects};
 use super::regression::is_unreachable;
 use super::spoiler::{has_lost, is_hopeless, spoil};
 use super::system::{State, System, TransitionId};
@@ -89,14 +89,16 @@ impl<'a> Judge<'a> {
             }
         }
         // To refute a flawed game can take long, and never works. So there is a glance for a flaw before the long try.
-        for shares in [SHARES_TO_GLANCE, SHARES_TO_REFUTE] {
+        let rounds =
+            [(Depth::Glance, SHARES_TO_GLANCE, SHARES_TO_GLANCE), (Depth::Full, SHARES_TO_REFUTE, SHARES_TO_SPOIL)];
+        for (depth, shares_to_refute, shares_to_spoil) in rounds {
             let open = rulings.open_among(&possible);
             if open.is_empty() {
                 return;
             }
-            system.grant_effort(shares);
-            let mut suspects = suspects(system, &open);
-            let is_last_try = shares == SHARES_TO_REFUTE || !system.is_spent();
+            system.grant_effort(shares_to_refute);
+            let mut suspects = suspects(system, &open, depth);
+            let is_cut_short = system.is_spent();
             for target in open.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
                 match target {
                     Target::Quest(quest) => rulings.prove(&[quest]),
@@ -104,13 +106,13 @@ impl<'a> Judge<'a> {
                 }
             }
             let mut blunders = Blunders::default();
-            system.grant_effort(if is_last_try { SHARES_TO_SPOIL } else { SHARES_TO_GLANCE });
+            system.grant_effort(if is_cut_short { shares_to_spoil } else { SHARES_TO_SPOIL });
             self.bear_out(&mut suspects, rulings, |planner, suspect, wanted| {
                 blunders.single(planner, wanted).or_else(|| spoil(planner, suspect, wanted))
             });
-            if is_last_try {
+            if depth == Depth::Full {
                 system.grant_effort(SHARES_BY_CHANCE);
-                return self.bear_out(&mut suspects, rulings, |planner, _, wanted| blunders::several(planner, wanted));
+                self.bear_out(&mut suspects, rulings, |planner, _, wanted| blunders::several(planner, wanted));
             }
         }
     }
