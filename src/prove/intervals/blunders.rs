@@ -41,9 +41,6 @@ impl Blunders {
     /// A play that does little but one blunder, and after which no `wanted` transition can be taken.
     pub fn single(&mut self, planner: &mut Planner, wanted: &FixedBitSet) -> Option<Play> {
         let system = planner.system;
-        if system.is_spent() {
-            return None;
-        }
         let start = Play::from(&system.start);
         for (blunder, transitions) in doubtful_actions(system, &start.state, wanted) {
             if system.is_spent() {

@@ -133,6 +133,9 @@ impl<'a> Judge<'a> {
                 softlocks.push((target, first_hopeless_part(system, known, &wanted)));
                 continue;
             }
+            if system.is_spent() {
+                continue;
+            }
             let Some(play) = lose(&mut self.planner, suspect, &wanted) else { continue };
             let shortened = self.shortened(&play, &wanted);
             bad_plays.extend([shortened.clone(), play]);

@@ -24,7 +24,11 @@ impl<'a, 'w> Exits<'a, 'w> {
         let flow = story.flow;
         let none = FixedBitSet::with_capacity(flow.points().len());
         let mut exits = Exits { story, covered: none.clone(), returns: none.clone(), escapes: none };
-        exits.covered.extend(flow.points().filter(|&point| is_covered(story, point)));
+        for point in flow.points() {
+            exits.covered.set(point, is_covered(story, point));
+            exits.returns.set(point, flow.instruction(point).is_none());
+            exits.escapes.set(point, may_end_here(story, point));
+        }
         // Going backwards, most points are settled on their first visit.
         let mut pending: Vec<FlowPoint> = flow.points().collect();
         while let Some(point) = pending.pop() {
@@ -49,8 +53,8 @@ impl<'a, 'w> Exits<'a, 'w> {
 
     /// Whether anything new was learned of the point.
     fn update(&mut self, point: FlowPoint) -> bool {
-        let mut returns = self.story.flow.instruction(point).is_none();
-        let mut escapes = may_end_here(self.story, point);
+        let mut returns = self.returns[point];
+        let mut escapes = self.escapes[point];
         for edge in self.ways_from(point) {
             match edge.way {
                 // A jump abandons every detour, so the end of its node is the end of the conversation.
