@@ -189,7 +189,7 @@ pub fn reads_place_of_player(op: &Op) -> bool {
     )
 }
 
-fn hangs_on_side(op: &Op) -> bool {
+pub fn hangs_on_side(op: &Op) -> bool {
     match op {
         Op::Route { route, .. } => route.displaces(),
         Op::If(Condition::Facing { .. }) | Op::Variables { operand: Operand::Character { .. }, .. } => true,

@@ -7,7 +7,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::answer::{answers, question_site};
-use super::course::Course;
+use super::course::{Course, hangs_on_side};
 use super::driver::{Driver, Move, Observer, reach_of};
 use super::reach::{Approach, Reach, Wanderers};
 use super::slice::Slice;
@@ -47,6 +47,8 @@ pub enum Leap {
     Meet(usize),
     Step(Tile, Direction),
     Moor(Tile, Direction),
+    /// The player stands on an event, turns toward something that is in the way, and presses the action button.
+    TurnOnEvent(Tile, Direction),
     Send(Input),
     /// Until something changes.
     Wait,
@@ -62,7 +64,7 @@ impl Leap {
             Leap::SetOff(index, approach) => Move::SetOff { map, index: index as u32, side: approach.side },
             Leap::Meet(index) => Move::SetOff { map, index: index as u32, side: None },
             Leap::Step(from, direction) => walk(game.map().neighbour(from, direction)),
-            Leap::Moor(tile, facing) => Move::Moor(MapTile { map, tile }, facing),
+            Leap::Moor(tile, facing) | Leap::TurnOnEvent(tile, facing) => Move::Moor(MapTile { map, tile }, facing),
             Leap::Send(input) => Move::Send(input),
             Leap::Wait => Move::Send(Input::Wait),
             Leap::Encounter(_) => {
@@ -160,6 +162,9 @@ impl<'a, 'e> Expander<'a, 'e> {
             let reach = self.unflooded(game).flood(&game.machine());
             self.work += reach.work();
             (reach.zone, reach.tiles.len()).hash(&mut hasher);
+            if self.stands_on_event_that_minds_facing(&game.machine()) {
+                (game.state.scene.place().tile, game.state.scene.facing()).hash(&mut hasher);
+            }
         } else {
             (game.state.scene.place().tile, game.state.scene.facing()).hash(&mut hasher);
         }
@@ -223,6 +228,17 @@ impl<'a, 'e> Expander<'a, 'e> {
             && machine.page_of(event.index).is_some_and(|(owner, _)| self.slice.lists.contains(&owner))
     }
 
+    /// A transfer may have left the player there, facing a way that no walk could end in.
+    fn stands_on_event_that_minds_facing(&self, machine: &Machine) -> bool {
+        let minds_facing = |owner: Owner| {
+            self.slice.lists.contains(&owner)
+                && self.course.data.commands_with_callees(owner).any(|(_, command)| hangs_on_side(&command.op))
+        };
+        let here = machine.events_in_play().filter(|each| each.body.tile == machine.scene.place().tile);
+        here.filter(is_pressed_underfoot)
+            .any(|each| machine.page_of(each.index).is_some_and(|(owner, _)| minds_facing(owner)))
+    }
+
     fn unflooded(&self, game: &mut Game<'e>) -> Reach<'e> {
         let avoids = |machine: &Machine, event: &EventInPlay| self.matters(machine, event) && !event.page.wanders();
         Reach::prepare(&self.course.floors, game.map(), &mut game.machine(), Wanderers::StepAside, avoids)
@@ -247,6 +263,9 @@ impl<'a, 'e> Expander<'a, 'e> {
         let data = self.course.data;
         let machine = game.machine();
         leaps.splice(0..0, events);
+        if self.stands_on_event_that_minds_facing(&machine) {
+            leaps.push(Leap::Send(Input::Press(Button::Ok)));
+        }
         for id in machine.usable_items() {
             let mut called =
                 data.items.get(id).into_iter().flat_map(|item| &item.common_events).map(|&id| Owner::CommonEvent(id));
@@ -332,6 +351,14 @@ impl<'a, 'e> Expander<'a, 'e> {
             let stays = !each.page.commands.iter().any(|command| command.op.leaves());
             let approaches = reach.approaches(&machine, each.body.tile, each.body.priority);
             if !each.page.wanders() {
+                let tile = each.body.tile;
+                if is_pressed_underfoot(&each) && reach.has(tile) {
+                    let is_new = |&facing: &Direction| {
+                        !reach.can_step(tile, facing) && approaches.iter().all(|approach| approach.side != Some(facing))
+                    };
+                    let facings = Direction::ALL.into_iter().filter(is_new);
+                    leaps.extend(facings.map(|facing| (stays, Leap::TurnOnEvent(tile, facing))));
+                }
                 leaps.extend(approaches.into_iter().map(|approach| (stays, Leap::SetOff(each.index, approach))));
             } else if !approaches.is_empty() || each.body.through {
                 leaps.push((stays, Leap::Meet(each.index)));
@@ -399,6 +426,10 @@ impl<'a, 'e> Expander<'a, 'e> {
                 driver.game.machine().put_player(tile, facing);
                 driver.moor(facing);
             }
+            Leap::TurnOnEvent(tile, facing) => {
+                driver.game.machine().put_player(tile, facing.opposite());
+                driver.moor(facing);
+            }
             Leap::Send(input) => driver.send(input),
             Leap::Wait => self.wait_for_change(driver),
             Leap::Encounter(troop) => driver.fight(troop),
@@ -432,6 +463,10 @@ impl<'a, 'e> Expander<'a, 'e> {
             }
         }
     }
+}
+
+fn is_pressed_underfoot(event: &EventInPlay) -> bool {
+    event.page.trigger == Trigger::ActionButton && event.body.priority != Priority::SameAsCharacters
 }
 
 /// In frames: no less than one run through a list takes, and through its page's own route.

@@ -1,7 +1,6 @@
 //! Reaches verdicts on a [`System`], each with a witness that the engine has replayed.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
@@ -10,7 +9,7 @@ use super::history::History;
 use super::interval::{Cube, Interval};
 use super::last_hope::last_hope;
 use super::planner::{Objective, PLANS_FOR_EXPLANATION, PLANS_FOR_WITNESS, Planner, Play};
-use super::refutation::{Depth, suspects};
+use super::refutation::{Splits, suspects};
 use super::regression::is_unreachable;
 use super::spoiler::{has_lost, is_hopeless, spoil};
 use super::system::{State, System, TransitionId};
@@ -24,11 +23,11 @@ use crate::prove::witness::{self, Trail};
 use crate::script::QuestId;
 
 /// The shares of effort for each stage.
-const SHARES_TO_WIN: u64 = 4;
+const SHARES_TO_WIN: u64 = 16;
 const SHARES_TO_GLANCE: u64 = 1;
-const SHARES_TO_REFUTE: u64 = 8;
-const SHARES_TO_SPOIL: u64 = 4;
-const SHARES_BY_CHANCE: u64 = 1;
+const SHARES_TO_REFUTE: u64 = 32;
+const SHARES_TO_SPOIL: u64 = 16;
+const SHARES_BY_CHANCE: u64 = 4;
 
 pub struct Judge<'a> {
     system: &'a System<'a, 'a>,
@@ -88,16 +87,17 @@ impl<'a> Judge<'a> {
                 _ => {}
             }
         }
-        // To refute a flawed game can take long, and never works. So there is a glance for a flaw before the long try.
-        let rounds =
-            [(Depth::Glance, SHARES_TO_GLANCE, SHARES_TO_GLANCE), (Depth::Full, SHARES_TO_REFUTE, SHARES_TO_SPOIL)];
-        for (depth, shares_to_refute, shares_to_spoil) in rounds {
+        // To refute a flawed game can take long, and never works. So the plainest flaws are looked for first.
+        let mut blunders = Blunders::default();
+        system.grant_effort(SHARES_TO_GLANCE);
+        self.bear_out(&possible, rulings, |planner, _, wanted| blunders.single(planner, wanted));
+        for splits in [Splits::ByPlan, Splits::ByPlanOrGap] {
             let open = rulings.open_among(&possible);
             if open.is_empty() {
                 return;
             }
-            system.grant_effort(shares_to_refute);
-            let mut suspects = suspects(system, &open, depth);
+            system.grant_effort(SHARES_TO_REFUTE);
+            let suspects = suspects(system, &open, splits);
             let is_cut_short = system.is_spent();
             for target in open.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
                 match target {
@@ -105,29 +105,30 @@ impl<'a> Judge<'a> {
                     _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
                 }
             }
-            let mut blunders = Blunders::default();
-            system.grant_effort(if is_cut_short { shares_to_spoil } else { SHARES_TO_SPOIL });
-            self.bear_out(&mut suspects, rulings, |planner, suspect, wanted| {
-                blunders.single(planner, wanted).or_else(|| spoil(planner, suspect, wanted))
+            let suspected = Vec::from_iter(suspects.keys().copied());
+            system.grant_effort(SHARES_TO_SPOIL);
+            self.bear_out(&suspected, rulings, |planner, target, wanted| {
+                blunders.single(planner, wanted).or_else(|| spoil(planner, &suspects[&target], wanted))
             });
-            if depth == Depth::Full {
-                system.grant_effort(SHARES_BY_CHANCE);
-                self.bear_out(&mut suspects, rulings, |planner, _, wanted| blunders::several(planner, wanted));
+            system.grant_effort(SHARES_BY_CHANCE);
+            self.bear_out(&suspected, rulings, |planner, _, wanted| blunders::several(planner, wanted));
+            if is_cut_short {
+                return;
             }
         }
     }
 
-    /// Enters a softlock for each suspect for which `lose` finds a real play, and takes it off the list.
+    /// Enters a softlock for each open target for which `lose` finds a real play.
     fn bear_out(
         &mut self,
-        suspects: &mut BTreeMap<Target, History>,
+        targets: &[Target],
         rulings: &mut Rulings,
-        mut lose: impl FnMut(&mut Planner, &History, &FixedBitSet) -> Option<Play>,
+        mut lose: impl FnMut(&mut Planner, Target, &FixedBitSet) -> Option<Play>,
     ) {
         let system = self.system;
         let mut bad_plays: Vec<Play> = Vec::new();
         let mut softlocks: Vec<(Target, Play)> = Vec::new();
-        for (&target, suspect) in suspects.iter() {
+        for target in rulings.open_among(targets) {
             let wanted = system.reaching(target);
             if let Some(known) = bad_plays.iter().find(|play| has_lost(system, play, &wanted)) {
                 softlocks.push((target, first_hopeless_part(system, known, &wanted)));
@@ -136,13 +137,12 @@ impl<'a> Judge<'a> {
             if system.is_spent() {
                 continue;
             }
-            let Some(play) = lose(&mut self.planner, suspect, &wanted) else { continue };
+            let Some(play) = lose(&mut self.planner, target, &wanted) else { continue };
             let shortened = self.shortened(&play, &wanted);
             bad_plays.extend([shortened.clone(), play]);
             softlocks.push((target, shortened));
         }
         self.confirm(softlocks, rulings);
-        suspects.retain(|target, _| !rulings.of.contains_key(target));
     }
 
     /// Has the engine replay each losing play, and enters its softlock.

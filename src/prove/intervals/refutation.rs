@@ -43,24 +43,24 @@ struct Refuter<'a> {
     /// The transitions that a plan may use.
     survivable: FixedBitSet,
     cases_left: usize,
-    depth: Depth,
+    splits: Splits,
 }
 
-/// How hard a refutation is tried.
+/// What may pick the variable on which cases are split.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    /// It splits cases only on what a plan asks for. That stops early in a flawed game, near the flaw.
-    Glance,
-    /// It also splits them on what a regression leaves open.
-    Full,
+pub enum Splits {
+    /// Only what a plan asks for. That stops early in a flawed game, near the flaw.
+    ByPlan,
+    /// Also what a regression leaves open.
+    ByPlanOrGap,
 }
 
 /// For each target that is not proved safe, what is known of a dead end that may be without it.
 /// `targets` are the goal or some quests.
-pub fn suspects(system: &System, targets: &[Target], depth: Depth) -> BTreeMap<Target, History> {
+pub fn suspects(system: &System, targets: &[Target], splits: Splits) -> BTreeMap<Target, History> {
     let scope = Scope::new(system, targets == [Target::Goal]);
     let survivable = system.possible_where(|transition| !transition.may_die);
-    let mut refuter = Refuter { scope, survivable, cases_left: 0, depth };
+    let mut refuter = Refuter { scope, survivable, cases_left: 0, splits };
     let mut suspects = BTreeMap::new();
     for anchor in (0..system.points.len()).filter(|&point| system.is_rest(point)) {
         if !refuter.leads_to_excluded(anchor) {
@@ -160,7 +160,7 @@ impl Refuter<'_> {
             if split.is_none() {
                 let gap = match self.regress(&dead_end, aim) {
                     Ok(outcome) => return outcome,
-                    Err(_) if self.depth == Depth::Glance => Cube::new(),
+                    Err(_) if self.splits == Splits::ByPlan => Cube::new(),
                     Err(gap) => gap,
                 };
                 // The plan takes a count that swings to be at its best, which may itself depend on something.

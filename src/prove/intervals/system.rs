@@ -19,8 +19,8 @@ use crate::prove::turn::Position;
 
 pub type TransitionId = usize;
 
-/// A share of effort is so many transitions looked at, for each second of the budget. A slow machine has time for about 16.
-const SHARE_A_SECOND: u64 = 1_000_000;
+/// A share of effort is so many transitions looked at, for each second of the budget. A slow machine has time for about 50.
+const SHARE_A_SECOND: u64 = 250_000;
 
 /// How often the game is learned anew, because the values that a count can hold turn out to be few enough to try.
 const MOST_LESSONS: usize = 2;

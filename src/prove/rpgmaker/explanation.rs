@@ -54,7 +54,7 @@ fn describe_step(data: &Data, before: &mut Game, after: &Game, leap: Leap) -> (O
         Leap::Step(from, direction) => (None, format!("a step {} from {from}", direction.name())),
         Leap::Moor(tile, _) => (None, format!("boarding or landing at {tile}")),
         Leap::Encounter(troop) => (None, format!("beating {}", data.troops.describe("troop", troop))),
-        Leap::Send(_) | Leap::Wait => (after.state.tally.last_begun, "this has run".to_owned()),
+        Leap::Send(_) | Leap::TurnOnEvent(..) | Leap::Wait => (after.state.tally.last_begun, "this has run".to_owned()),
     }
 }
 

@@ -214,17 +214,29 @@ fn plain_verdict(project: &Project) -> Verdict {
     }
 }
 
-/// The verdict, and whether the coarse search alone proves the game. `None` for a game with no ending.
-fn compare(seed: u64) -> Option<(Verdict, bool)> {
+#[derive(Debug)]
+struct Comparison {
+    seed: u64,
+    expected: Verdict,
+    found: Verdict,
+    is_proved_coarsely: bool,
+}
+
+fn random_maps(seed: u64) -> [Events; 2] {
     let mut dice = Dice::new(seed);
-    let project = game_of([random_events(&mut dice), random_events(&mut dice)]);
+    [random_events(&mut dice), random_events(&mut dice)]
+}
+
+fn verdict_of(project: &Project) -> Verdict {
+    prove(project, Duration::from_secs(600), &|_| {}).summary(None).goal.unwrap().verdict
+}
+
+/// `None` for a game with no ending.
+fn compare(seed: u64) -> Option<Comparison> {
+    let project = game_of(random_maps(seed));
     project.rpgmaker().unwrap().all_commands().find(|(_, command)| command.code == 354)?;
-    let expected = plain_verdict(&project);
-    let proof = prove(&project, Duration::from_secs(600), &|_| {});
-    assert_eq!(proof.summary(None).goal.unwrap().verdict, expected, "seed {seed}: {:?}", proof.findings);
-    let is_proved = is_proved_coarsely(&project, None);
-    assert!(!is_proved || expected == Verdict::Proved, "seed {seed} is {expected}");
-    Some((expected, is_proved))
+    let is_proved_coarsely = is_proved_coarsely(&project, None);
+    Some(Comparison { seed, expected: plain_verdict(&project), found: verdict_of(&project), is_proved_coarsely })
 }
 
 /// `RPGMAKER_GAMES=10000` tries more.
@@ -232,15 +244,40 @@ fn compare(seed: u64) -> Option<(Verdict, bool)> {
 fn the_verdicts_are_those_of_a_plain_search() {
     let count = std::env::var("RPGMAKER_GAMES").map_or(40, |count| count.parse().unwrap());
     let batch = |first: u64| (first..first + 16).into_par_iter().filter_map(compare).collect::<Vec<_>>();
-    let results: Vec<(Verdict, bool)> = (0..).step_by(16).flat_map(batch).take(count).collect();
+    let games: Vec<Comparison> = (0..).step_by(16).flat_map(batch).take(count).collect();
+    let is_wrong =
+        |game: &&Comparison| game.found != game.expected || game.is_proved_coarsely && game.expected != Verdict::Proved;
+    let show = |game: &Comparison| format!("{game:?}\n{}\n", json!(random_maps(game.seed)));
+    let wrong: String = games.iter().filter(is_wrong).map(show).collect();
     for verdict in [Verdict::Proved, Verdict::Softlock, Verdict::Unwinnable] {
-        let games = results.iter().filter(|result| result.0 == verdict).count();
-        println!("{games} games are {verdict}");
-        assert!(games > 0);
+        let count = games.iter().filter(|game| game.expected == verdict).count();
+        println!("{count} games are {verdict}");
+        assert!(count > 0);
     }
-    let coarsely = results.iter().filter(|result| result.1).count();
+    let coarsely = games.iter().filter(|game| game.is_proved_coarsely).count();
     println!("{coarsely} are proved by the coarse search alone");
     assert!(coarsely > 0);
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn an_event_underfoot_is_set_off_with_each_facing_that_a_player_can_have_there() {
+    let wins_if_facing = |direction: u64| {
+        let condition = command(111, 0, json!([6, -1, direction]));
+        let commands =
+            vec![condition, command(354, 1, json!([])), command(0, 1, json!([])), command(412, 0, json!([]))];
+        vec![page(json!({}), 0, 0, commands)]
+    };
+    let (left, up) = (4, 8);
+    // Nobody can step up onto the corner, but the player can turn to the edge of the map.
+    let turning = [vec![(3, wins_if_facing(up)), (7, solid(Vec::new()))], Vec::new()];
+    // Only the transfer puts the player in the corner facing away from its wall, and one step away loses that.
+    let transfer = solid(vec![command(201, 0, json!([0, 2, 3, 0, left, 0]))]);
+    let arriving = [vec![(3, transfer)], vec![(3, wins_if_facing(left))]];
+    for (maps, verdict) in [(turning, Verdict::Proved), (arriving, Verdict::Softlock)] {
+        let project = game_of(maps);
+        assert_eq!([plain_verdict(&project), verdict_of(&project)], [verdict; 2]);
+    }
 }
 
 /// An event that is set off by the action button, and is in the way.
