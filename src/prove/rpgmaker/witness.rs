@@ -34,6 +34,10 @@ fn moves_to<'e>(course: &Course<'e>, graph: &mut Graph<'_, 'e>, mut game: Game<'
     for number in graph.way_to(node) {
         let (parent, leap, _) = graph.nodes[number as usize].parent?;
         for _ in 0..MOST_REPEATS {
+            // Real play may have strayed, and a leap names an event of the map that it was taken on.
+            if game.state.scene.map != graph.nodes[parent as usize].map {
+                return None;
+            }
             let chosen = leap.as_move(course, &mut game);
             Driver::new(course, &mut game, &mut ()).make(chosen, None).then_some(())?;
             moves.push(chosen);
