@@ -2,7 +2,7 @@
 
 use super::course::Course;
 use super::preview::Outlook;
-use super::reach::{Approach, Reach, Wanderers};
+use super::reach::{Approach, Reach, Wanderers, is_pressed_underfoot};
 use crate::engine::rpgmaker::{AIRSHIP, Facts, Game, Input, Machine, Medium, Notice, Status, Who};
 use crate::script::Tile;
 use crate::world::Direction;
@@ -254,10 +254,15 @@ impl<'a, 'e> Driver<'a, 'e> {
 
     /// The player stands where the approach begins.
     pub fn set_off(&mut self, index: usize, approach: Approach) {
+        let machine = self.game.machine();
+        let here = machine.scene.place().tile;
+        // The action button would set off what the player stands on, and a step against the event does not.
+        let must_bump = machine.events_in_play().any(|each| each.body.tile == here && is_pressed_underfoot(&each))
+            && machine.page_of(index).is_some_and(|(_, page)| page.trigger.is_touch());
         let scene = &self.game.state.scene;
         let map = scene.map;
         let is_met_from_beside = scene.character(Who::Event(index)).priority == Priority::SameAsCharacters;
-        if let Some(side) = approach.side.filter(|&side| !is_met_from_beside || side != scene.facing()) {
+        if let Some(side) = approach.side.filter(|&side| !is_met_from_beside || must_bump || side != scene.facing()) {
             self.send(Input::Press(Button::Arrow(side)));
             if self.has_begun || *self.game.status() != Status::Ready || self.game.state.scene.map != map {
                 return;

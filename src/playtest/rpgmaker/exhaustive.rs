@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::answer::{answers, question_site};
 use super::course::{Course, hangs_on_side};
 use super::driver::{Driver, Move, Observer, reach_of};
-use super::reach::{Approach, Reach, Wanderers};
+use super::reach::{Approach, Reach, Wanderers, is_pressed_underfoot};
 use super::slice::Slice;
 use crate::engine::rpgmaker::{EventInPlay, Game, Input, Machine, Notice, Question, Status, Who};
 use crate::script::Tile;
@@ -263,8 +263,15 @@ impl<'a, 'e> Expander<'a, 'e> {
         let data = self.course.data;
         let machine = game.machine();
         leaps.splice(0..0, events);
-        if self.stands_on_event_that_minds_facing(&machine) {
+        let here = machine.scene.place().tile;
+        let facing_matters = self.stands_on_event_that_minds_facing(&machine);
+        if facing_matters {
             leaps.push(Leap::Send(Input::Press(Button::Ok)));
+        }
+        // A first step does change something if it cannot be taken back, as when a transfer has landed on an event.
+        if facing_matters || !reach.can_return_to(here) {
+            let ways_off = Direction::ALL.into_iter().filter(|&direction| reach.can_step(here, direction));
+            leaps.extend(ways_off.map(|direction| Leap::Step(here, direction)));
         }
         for id in machine.usable_items() {
             let mut called =
@@ -463,10 +470,6 @@ impl<'a, 'e> Expander<'a, 'e> {
             }
         }
     }
-}
-
-fn is_pressed_underfoot(event: &EventInPlay) -> bool {
-    event.page.trigger == Trigger::ActionButton && event.body.priority != Priority::SameAsCharacters
 }
 
 /// In frames: no less than one run through a list takes, and through its page's own route.

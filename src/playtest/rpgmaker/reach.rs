@@ -8,7 +8,7 @@ use crate::engine::rpgmaker::{AIRSHIP, EventInPlay, Machine, Who};
 use crate::playtest::tester::key;
 use crate::script::Tile;
 use crate::world::Direction;
-use crate::world::rpgmaker::{Map, Priority, side_flag};
+use crate::world::rpgmaker::{Map, Priority, Trigger, side_flag};
 
 const MOST_FLOOR_BYTES: usize = 32 << 20;
 /// Bits for what is on a tile. The four lower bits are its open sides.
@@ -54,6 +54,11 @@ pub struct Approach {
 pub enum Wanderers {
     Block,
     StepAside,
+}
+
+/// Whether the action button sets it off while the player stands on it.
+pub fn is_pressed_underfoot(event: &EventInPlay) -> bool {
+    event.page.trigger == Trigger::ActionButton && event.body.priority != Priority::SameAsCharacters
 }
 
 pub struct Reach<'d> {
@@ -173,6 +178,11 @@ impl<'d> Reach<'d> {
         let cell = |tile| self.map.tile_number(tile).map(|number| self.cells[number]);
         cell(from).is_some_and(|cell| cell & side_flag(direction) as u8 != 0)
             && cell(self.map.neighbour(from, direction)).is_some_and(|cell| cell & SOLID == 0)
+    }
+
+    /// Whether a walk may end on this tile, for all that is on it.
+    pub fn can_return_to(&self, tile: Tile) -> bool {
+        self.map.tile_number(tile).is_some_and(|number| self.cells[number] & (SOLID | AVOIDED) == 0)
     }
 
     /// For an event of this priority on this tile. One of the characters' priority is met from beside it or across a counter.

@@ -245,8 +245,10 @@ fn the_verdicts_are_those_of_a_plain_search() {
     let count = std::env::var("RPGMAKER_GAMES").map_or(40, |count| count.parse().unwrap());
     let batch = |first: u64| (first..first + 16).into_par_iter().filter_map(compare).collect::<Vec<_>>();
     let games: Vec<Comparison> = (0..).step_by(16).flat_map(batch).take(count).collect();
-    let is_wrong =
-        |game: &&Comparison| game.found != game.expected || game.is_proved_coarsely && game.expected != Verdict::Proved;
+    let is_wrong = |game: &&Comparison| {
+        ![game.expected, Verdict::Unknown].contains(&game.found)
+            || game.is_proved_coarsely && game.expected != Verdict::Proved
+    };
     let show = |game: &Comparison| format!("{game:?}\n{}\n", json!(random_maps(game.seed)));
     let wrong: String = games.iter().filter(is_wrong).map(show).collect();
     for verdict in [Verdict::Proved, Verdict::Softlock, Verdict::Unwinnable] {
@@ -257,7 +259,20 @@ fn the_verdicts_are_those_of_a_plain_search() {
     let coarsely = games.iter().filter(|game| game.is_proved_coarsely).count();
     println!("{coarsely} are proved by the coarse search alone");
     assert!(coarsely > 0);
+    // In a rare game, real play does not repeat the way that the search has found.
+    let unknown = games.iter().filter(|game| game.found == Verdict::Unknown).count();
+    println!("{unknown} are unknown");
     assert!(wrong.is_empty(), "{wrong}");
+    assert!(unknown <= count / 400);
+}
+
+/// In each of these, the player stands on one event and next to another.
+#[test]
+fn a_step_off_an_event_or_against_one_is_followed() {
+    for seed in [1193, 2457, 5880, 9082, 15963, 16676] {
+        let game = compare(seed).unwrap();
+        assert!(game.found == game.expected && !game.is_proved_coarsely, "{game:?}");
+    }
 }
 
 #[test]
