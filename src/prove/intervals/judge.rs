@@ -108,7 +108,7 @@ impl<'a> Judge<'a> {
             let suspected = Vec::from_iter(suspects.keys().copied());
             system.grant_effort(SHARES_TO_SPOIL);
             self.bear_out(&suspected, rulings, |planner, target, wanted| {
-                blunders.single(planner, wanted).or_else(|| spoil(planner, &suspects[&target], wanted))
+                spoil(planner, &suspects[&target], wanted).or_else(|| blunders.single(planner, wanted))
             });
             system.grant_effort(SHARES_BY_CHANCE);
             self.bear_out(&suspected, rulings, |planner, _, wanted| blunders::several(planner, wanted));

@@ -10,7 +10,7 @@ use super::spoiler::is_hopeless;
 use crate::prove::turn::Plan;
 
 const MOST_RETRIES: usize = 10;
-const SHARES_TO_RETRY: u64 = 4;
+const SHARES_TO_RETRY: u64 = 1;
 
 /// How many of the plan's first `turns` come before that step, and a play from there to a `wanted` transition if one is known.
 pub fn last_hope(
