@@ -62,4 +62,12 @@ impl Safeguard {
         }
         true
     }
+
+    pub fn all_hold() -> bool {
+        #[cfg(test)]
+        if DROPPED.get().is_some() {
+            return false;
+        }
+        true
+    }
 }

@@ -16,6 +16,7 @@ use super::system::{State, System, TransitionId};
 use crate::prove::budget::Budget;
 use crate::prove::explanation::{Misstep, WhatIf};
 use crate::prove::model::{ControlPoint, Sketch, WON};
+use crate::prove::safeguard::Safeguard;
 use crate::prove::starts::Start;
 use crate::prove::target::{Ruling, Rulings, Target, quests_among};
 use crate::prove::turn::{Plan, Position, Turn};
@@ -89,8 +90,11 @@ impl<'a> Judge<'a> {
         }
         // To refute a flawed game can take long, and never works. So the plainest flaws are looked for first.
         let mut blunders = Blunders::default();
-        system.grant_effort(SHARES_TO_GLANCE);
-        self.bear_out(&possible, rulings, |planner, _, wanted| blunders.single(planner, wanted));
+        // A flaw that is found here would hide from the tests that a refutation goes wrong without a safeguard.
+        if Safeguard::all_hold() {
+            system.grant_effort(SHARES_TO_GLANCE);
+            self.bear_out(&possible, rulings, |planner, _, wanted| blunders.single(planner, wanted));
+        }
         for splits in [Splits::ByPlan, Splits::ByPlanOrGap] {
             let open = rulings.open_among(&possible);
             if open.is_empty() {
