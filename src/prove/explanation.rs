@@ -115,7 +115,7 @@ impl Misstep<'_> {
     fn turn_that_is_missed(&self, search: &mut dyn WhatIf) -> Option<usize> {
         let sketch = search.sketch();
         let fatal = self.subject_of(sketch, self.fatal);
-        let mut candidates: Vec<(usize, Position)> = Vec::new();
+        let mut candidates: Vec<(usize, Vec<Cell>)> = Vec::new();
         for (index, turn) in self.rescue.iter().enumerate() {
             let before = &self.rescue_before(index).facts;
             let is_changed =
@@ -124,18 +124,20 @@ impl Misstep<'_> {
             if changed.is_empty() || self.subject_of(sketch, turn) == fatal {
                 continue;
             }
-            let mut helped = self.fatal.after.clone();
-            for cell in changed {
-                copy_cell(&mut helped.facts, &turn.after.facts, cell);
-            }
-            candidates.push((index, helped));
+            candidates.push((index, changed));
             if candidates.len() == MOST_TURNS_TRIED {
                 break;
             }
         }
         // The last turn meets the target, so to be given what it brings would always do.
         let mut before_last = candidates.iter().filter(|(index, _)| index + 1 < self.rescue.len());
-        let saving = before_last.find(|(_, helped)| search.can_reach_from(helped, self.target) == Some(true));
+        let saving = before_last.find(|(index, changed)| {
+            let mut helped = self.fatal.after.clone();
+            for &cell in changed {
+                copy_cell(&mut helped.facts, &self.rescue[*index].after.facts, cell);
+            }
+            search.can_reach_from(&helped, self.target) == Some(true)
+        });
         let essential = || candidates.iter().find(|(index, _)| self.is_essential(search.sketch(), *index));
         saving.or_else(essential).map(|&(index, _)| index)
     }

@@ -42,7 +42,10 @@ const MOST_CELLS_IF_SMALL: usize = 48;
 pub enum Methods {
     All,
     Diagrams,
+    #[cfg_attr(not(test), expect(dead_code))]
     Intervals,
+    /// The intervals without their first glance for flaws, which would hide that a refutation goes wrong.
+    Refutation,
 }
 
 pub struct Refinement<'a, 'w> {
@@ -78,7 +81,7 @@ impl Refinement<'_, '_> {
         let mut rulings = Rulings::default();
         let mut undecided = self.settle(&open, &mut rulings, &mut answers).err();
         if let Some(Undecided { help, .. }) = undecided.as_mut().filter(|_| rulings.is_winnable) {
-            *help = format!("the game can be won, and no way to get stuck was found; for a proof, {help}");
+            *help = format!("the game can be won, and no way to get stuck was found, but that is no proof; {help}");
         }
         for (&target, ruling) in &rulings.of {
             if matches!(ruling, Ruling::Unreachable) && !matches!(target, Target::Invariant(_)) {
@@ -114,7 +117,9 @@ impl Refinement<'_, '_> {
         if self.methods != Methods::Diagrams && !open.is_empty() {
             self.report_progress(&open, "looking for dead ends");
             self.with_system(&open, |system, start| {
-                Judge::new(system, start, self.budget).judge(&open, self.goal, rulings);
+                let mut judge = Judge::new(system, start, self.budget);
+                judge.glances_first = self.methods != Methods::Refutation;
+                judge.judge(&open, self.goal, rulings);
                 if let (Some(zones), [Target::Goal]) = (system.possible_zones(), &open[..]) {
                     answers.never = unmet_entities(system.sketch, &zones, |_| true);
                 }
@@ -124,7 +129,7 @@ impl Refinement<'_, '_> {
             let reason = "the time ran out while looking for ways to get stuck".into();
             return Err(Undecided { span: None, reason, help: "raise `--budget`".into() });
         }
-        if self.methods == Methods::Intervals {
+        if matches!(self.methods, Methods::Intervals | Methods::Refutation) {
             return Err(Undecided { span: None, reason: "intervals leave it open".into(), help: String::new() });
         }
         self.search_diagrams(targets, self.budget, rulings, answers)

@@ -29,14 +29,20 @@ pub enum Safeguard {
     Quotas,
     /// History: a variable that can come back may have been outside its bounds before.
     Returns,
+    /// History: a value may have been passed through if it leads into the bounds, by however many steps.
+    Detours,
     /// History: what holds on entering a part of the game is widened by all that the part can change.
     Progress,
+    /// History: what a transition has left in a variable lasts only if that variable moves one way.
+    Aftermath,
     /// Counting: one transition is not counted as a sure gain twice.
     Landmarks,
     /// Counting: gains past the end of a count's range are lost.
     Ceilings,
     /// Dead ends: what holds in one state holds in all only for a variable that cannot go back and forth.
     Swings,
+    /// Strategies: an action is taken only once it cannot go any way but those that are hoped for.
+    Mishaps,
     /// Dead ends: an action is a way out only if the player surely survives it,
     Survival,
     /// and only if it surely comes to rest,
@@ -58,14 +64,6 @@ impl Safeguard {
     pub fn holds(self) -> bool {
         #[cfg(test)]
         if DROPPED.get() == Some(self) {
-            return false;
-        }
-        true
-    }
-
-    pub fn all_hold() -> bool {
-        #[cfg(test)]
-        if DROPPED.get().is_some() {
             return false;
         }
         true

@@ -257,8 +257,8 @@ impl<'a, 'e> Driver<'a, 'e> {
         let machine = self.game.machine();
         let here = machine.scene.place().tile;
         // The action button would set off what the player stands on, and a step against the event does not.
-        let must_bump = machine.events_in_play().any(|each| each.body.tile == here && is_pressed_underfoot(&each))
-            && machine.page_of(index).is_some_and(|(_, page)| page.trigger.is_touch());
+        let must_bump = machine.page_of(index).is_some_and(|(_, page)| page.trigger.is_touch())
+            && machine.events_in_play().any(|each| each.body.tile == here && is_pressed_underfoot(&each));
         let scene = &self.game.state.scene;
         let map = scene.map;
         let is_met_from_beside = scene.character(Who::Event(index)).priority == Priority::SameAsCharacters;

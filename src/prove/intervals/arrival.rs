@@ -6,11 +6,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::interval::{Cube, Interval, Term, Update, VariableIndex, interval_in};
+use super::interval::{Cube, Interval, Term, Update, VariableIndex, either, interval_in};
 use super::system::{System, Transition};
 use crate::prove::safeguard::Safeguard;
 
-/// After a point's cube has grown so often, a variable that grows again is dropped from it. That ends loops that count.
+/// After a point's cube has grown so often, a count that grows again is dropped from it. That ends loops that count.
 const MOST_GROWTHS: u32 = 3;
 
 pub fn strengthen_guards(system: &mut System) {
@@ -45,7 +45,14 @@ fn cubes_on_arrival(system: &System) -> Vec<Option<Cube>> {
         for transition in &system.transitions[system.outgoing[point].clone()] {
             let Some(arriving) = cubes[point].as_ref().and_then(|cube| after(transition, cube)) else { continue };
             let joined = match &cubes[transition.to] {
-                Some(known) => join(known, &arriving, growths[transition.to] >= MOST_GROWTHS),
+                Some(known) => {
+                    let may_grow = |variable: VariableIndex| {
+                        growths[transition.to] < MOST_GROWTHS || !system.variables.all[variable].is_count()
+                    };
+                    let mut joined = either(known, &arriving);
+                    joined.retain(|entry| may_grow(entry.0) || known.contains(entry));
+                    joined
+                }
                 None => arriving,
             };
             if cubes[transition.to].as_ref() != Some(&joined) {
@@ -93,7 +100,7 @@ pub fn progress_in_parts(system: &System) -> Vec<Option<Cube>> {
         let progress: Cube = arriving.into_iter().filter_map(lasting).collect();
         let known = &mut cubes[parts[crossing.to]];
         *known = Some(match known {
-            Some(known) => join(known, &progress, false),
+            Some(known) => either(known, &progress),
             None => progress,
         });
     }
@@ -116,12 +123,4 @@ fn after(transition: &Transition, before: &Cube) -> Option<Cube> {
     }
     cube.sort_by_key(|entry| entry.0);
     Some(cube)
-}
-
-fn join(known: &Cube, arriving: &Cube, drops_growth: bool) -> Cube {
-    let joined = |&(variable, interval): &(usize, Interval)| {
-        let hull = interval.hull(interval_in(arriving, variable)?);
-        (hull == interval || !drops_growth).then_some((variable, hull))
-    };
-    known.iter().filter_map(joined).collect()
 }

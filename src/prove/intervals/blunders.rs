@@ -42,7 +42,7 @@ impl Blunders {
     pub fn single(&mut self, planner: &mut Planner, wanted: &FixedBitSet) -> Option<Play> {
         let system = planner.system;
         let start = Play::from(&system.start);
-        for (blunder, transitions) in doubtful_actions(system, &start.state, wanted) {
+        for (blunder, transitions) in doubtful_actions(system, &start.state, &system.possible, wanted) {
             if system.is_spent() {
                 break;
             }
@@ -87,8 +87,11 @@ pub fn several(planner: &mut Planner, wanted: &FixedBitSet) -> Option<Play> {
 
 /// Says whether it got to one.
 fn blunders_once_more(spoiler: &mut Spoiler) -> bool {
-    let mut actions = doubtful_actions(spoiler.planner.system, &spoiler.play.state, spoiler.wanted);
-    while !actions.is_empty() && !spoiler.planner.system.is_spent() {
+    let system = spoiler.planner.system;
+    let state = &spoiler.play.state;
+    let within_reach = Relaxation::new(system, &system.possible).explore([state.point], &state.bounds()).taken;
+    let mut actions = doubtful_actions(system, state, &within_reach, spoiler.wanted);
+    while !actions.is_empty() && !system.is_spent() {
         let (_, transitions) = actions.swap_remove(spoiler.planner.dice.below(actions.len() as u64) as usize);
         let objective = Objective { wanted: &transitions, allowed: spoiler.allowed, may_end: false };
         if let Some(longer) = spoiler.planner.reach(&spoiler.play, &objective, PLANS_IN_A_ROW) {
@@ -115,10 +118,13 @@ fn stuck_after(spoiler: &mut Spoiler) -> Option<Play> {
 }
 
 /// Each with its transitions. Those that cost money come last, as there are many, and one seldom matters.
-fn doubtful_actions(system: &System, state: &State, wanted: &FixedBitSet) -> Vec<(Blunder, FixedBitSet)> {
-    let explore = |relaxation: Relaxation| relaxation.explore([state.point], &state.bounds());
-    let relaxed = explore(Relaxation::new(system, &system.possible).until(wanted));
-    let within_reach = explore(Relaxation::new(system, &system.possible)).taken;
+fn doubtful_actions(
+    system: &System,
+    state: &State,
+    within_reach: &FixedBitSet,
+    wanted: &FixedBitSet,
+) -> Vec<(Blunder, FixedBitSet)> {
+    let relaxed = Relaxation::new(system, &system.possible).until(wanted).explore([state.point], &state.bounds());
     let mut askers: FxHashMap<VariableIndex, Vec<&Transition>> = FxHashMap::default();
     for step in relaxed.plan(system).unwrap_or_default() {
         let transition = &system.transitions[step.transition];
@@ -135,8 +141,7 @@ fn doubtful_actions(system: &System, state: &State, wanted: &FixedBitSet) -> Vec
                 && askers.any(|asker| spoils(transition, term, asker))
         };
         let blunder = if transition.terms.iter().any(does_harm) {
-            let changes = transition.terms.iter().filter(|term| term.update != Update::Keep);
-            Blunder::Changes(changes.map(|term| (term.variable, term.update)).collect())
+            Blunder::Changes(transition.updates().collect())
         } else if has_no_way_back(system, id) {
             Blunder::Entry(transition.to)
         } else {
@@ -146,9 +151,9 @@ fn doubtful_actions(system: &System, state: &State, wanted: &FixedBitSet) -> Vec
     }
     let mut actions = Vec::from_iter(actions);
     actions.sort_by_key(|(blunder, _)| match blunder {
-        Blunder::Changes(changes) => changes.iter().any(|&(variable, update)| {
-            system.is_plentiful(variable) && matches!(update, Update::Add(change) if change < 0)
-        }),
+        Blunder::Changes(changes) => {
+            changes.iter().any(|&(variable, update)| system.is_plentiful(variable) && update.is_loss())
+        }
         Blunder::Entry(_) => false,
     });
     actions

@@ -9,12 +9,14 @@ use rustc_hash::FxHashSet;
 
 use super::history::{Contradiction, History, least_count, sure_gain};
 use super::interval::{Interval, Term, Update, VariableIndex};
-use super::system::{System, Transition};
-use crate::prove::model::PointId;
+use super::system::{System, Transition, TransitionId};
+use crate::prove::model::{PointId, WON};
 use crate::prove::safeguard::Safeguard;
 
 /// The most losses of one count for which [`DeadEnd::balance`] asks what each brings back.
 const MOST_LOSSES: usize = 200;
+/// The variables that [`DeadEnd::probe`] tries.
+const MOST_PROBED: usize = 16;
 
 /// Which dead ends are looked for.
 pub struct Scope<'a> {
@@ -47,6 +49,8 @@ pub struct DeadEnd {
     pub history: History,
     /// The transitions that may be taken within it. Any other that is not fatal is an *exit*, so none of its states allows one.
     pub inner: FixedBitSet,
+    /// Those of the scope's fatal transitions that may be fatal within these bounds too.
+    pub fatal: FixedBitSet,
     /// Points that it surely holds.
     pub sure: FixedBitSet,
     /// For each variable, the values between which inner transitions may take it both up and down.
@@ -55,11 +59,18 @@ pub struct DeadEnd {
 }
 
 impl DeadEnd {
-    pub fn at(system: &System, anchor: PointId) -> DeadEnd {
+    pub fn at(scope: &Scope, anchor: PointId) -> DeadEnd {
+        let system = scope.system;
         let mut sure = FixedBitSet::with_capacity(system.points.len());
         sure.insert(anchor);
         let history = History::of_any_state_at(system, anchor);
-        DeadEnd { history, inner: system.possible.clone(), sure, swings: system.hull.clone() }
+        DeadEnd {
+            history,
+            inner: system.possible.clone(),
+            fatal: scope.fatal.clone(),
+            sure,
+            swings: system.hull.clone(),
+        }
     }
 
     pub fn bounds(&self) -> &[Interval] {
@@ -74,6 +85,7 @@ impl DeadEnd {
         }
         self.history.taken.union_with(&other.history.taken);
         self.inner.union_with(&other.inner);
+        self.fatal.union_with(&other.fatal);
         self.sure.intersect_with(&other.sure);
         self
     }
@@ -82,6 +94,32 @@ impl DeadEnd {
     pub fn swings_across(&self, variable: VariableIndex, value: i64) -> bool {
         let swing = self.swings[variable];
         swing.low < value && value <= swing.high && Safeguard::Swings.holds()
+    }
+
+    /// For each point, the number of its *node*: the points between which the player moves freely, with no value changed.
+    pub fn nodes(&self, scope: &Scope) -> Vec<usize> {
+        let system = scope.system;
+        let is_free = |&id: &TransitionId| {
+            let transition = &system.transitions[id];
+            let keeps = |term: &Term| term.update == Update::Keep || self.swings[term.variable].is_empty();
+            transition.surely_passes(self.bounds()) && transition.terms.iter().all(keeps)
+        };
+        system.spend(self.inner.count_ones(..) + system.points.len());
+        system.components(self.inner.difference(&self.fatal).filter(is_free))
+    }
+
+    /// Finds the ways of an action that may win the game from some states, but not from these. Says whether there were any.
+    pub fn rule_out_wins(&mut self, system: &System, action: TransitionId) -> bool {
+        let mut is_news = false;
+        for id in system.transitions[action].siblings.clone() {
+            let transition = &system.transitions[id];
+            let is_in_doubt = self.fatal[id] && !transition.may_die && transition.may_pass(self.bounds());
+            if is_in_doubt && !system.may_go_on_to(id, self.bounds(), &[WON]) {
+                self.fatal.remove(id);
+                is_news = true;
+            }
+        }
+        is_news
     }
 
     /// Draws conclusions until there are no more.
@@ -101,7 +139,7 @@ impl DeadEnd {
     }
 
     /// The values with which an inner transition can pass this term and stay within the dead end.
-    fn staying(&self, term: &Term) -> Interval {
+    pub fn staying(&self, term: &Term) -> Interval {
         let bounds = self.bounds()[term.variable];
         let swing = self.swings[term.variable];
         term.unchanged().intersection(bounds).hull(term.preimage(swing).intersection(swing).intersection(bounds))
@@ -172,30 +210,30 @@ impl DeadEnd {
     ) -> Result<bool, Contradiction> {
         let system = scope.system;
         let mut is_news = false;
-        for id in siblings.clone().filter(|&id| system.possible[id] && !scope.fatal[id]) {
-            if !self.inner[id] {
+        for id in siblings.clone().filter(|&id| system.possible[id]) {
+            if !self.inner[id] && !self.fatal[id] {
                 is_news |=
                     self.rule_out(system.transitions[id].terms.iter().map(|term| (term.variable, term.guard)))?;
             }
         }
         let is_open = |this: &DeadEnd, id: usize| {
-            (this.inner[id] || scope.fatal[id]) && system.transitions[id].may_pass(this.bounds())
+            (this.inner[id] || this.fatal[id]) && system.transitions[id].may_pass(this.bounds())
         };
         let first = siblings.clone().find(|&id| is_open(self, id)).ok_or(Contradiction)?;
         for variable in system.transitions[first].terms.iter().map(|term| term.variable) {
             let mut hull = Interval::EMPTY;
             for id in siblings.clone().filter(|&id| is_open(self, id)) {
                 hull = hull.hull(match system.transitions[id].term(variable) {
-                    Some(term) if scope.fatal[id] => term.guard,
+                    Some(term) if self.fatal[id] => term.guard,
                     Some(term) => self.staying(term),
                     None => Interval::ALL,
                 });
             }
             is_news |= self.narrow_by_one_state(variable, hull)?;
         }
-        let ends_alike = |id: usize| !scope.fatal[id] && system.transitions[id].to == system.transitions[first].to;
+        let ends_alike = |id: usize| !self.fatal[id] && system.transitions[id].to == system.transitions[first].to;
         let all_end_alike = siblings.clone().filter(|&id| is_open(self, id)).all(ends_alike);
-        for id in siblings.filter(|&id| self.inner[id] && !scope.fatal[id]) {
+        for id in siblings.filter(|&id| self.inner[id] && !self.fatal[id]) {
             let transition = &system.transitions[id];
             let is_sure = all_end_alike && id == first || transition.surely_passes(&self.history.bounds);
             if is_sure && !self.sure.put(transition.to) {
@@ -229,6 +267,22 @@ impl DeadEnd {
             interval.high = self.swings[variable].high;
         }
         self.history.narrow(variable, interval)
+    }
+
+    /// Assumes the lowest and the highest value of a few variables in turn, and drops each that leads to a contradiction.
+    /// Says whether any did.
+    pub fn probe(&mut self, scope: &Scope) -> Result<bool, Contradiction> {
+        let questions = self.history.open_questions(scope.system);
+        for variable in questions.into_iter().filter(|&variable| self.swings[variable].is_empty()).take(MOST_PROBED) {
+            let bounds = self.bounds()[variable];
+            for value in [bounds.low, bounds.high].map(Interval::only) {
+                let mut case = self.clone();
+                if case.history.narrow(variable, value).and_then(|_| case.propagate(scope)).is_err() {
+                    return self.history.narrow(variable, bounds.without(value));
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Raises the lower bound of a count by setting each loss against the gains that follow from it, as when the room

@@ -3,10 +3,12 @@
 //! A flag that is only ever set, and is still clear, was always clear, so nothing behind it has happened.
 //! That limits which losses a count can have had, and the flags that are set tell which gains it surely had.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::interval::{Interval, Update, VariableIndex};
+use super::interval::{Interval, Term, Update, VariableIndex, interval_in};
 use super::relaxed::Relaxation;
 use super::system::{Quota, System, TransitionId};
 use crate::prove::model::PointId;
@@ -52,6 +54,7 @@ impl History {
         let mut counted = FxHashSet::default();
         for landmark in self.landmarks(system) {
             let first = landmark.first().ok_or(Contradiction)?;
+            is_news |= self.add_aftermath(system, &landmark)?;
             for term in &system.transitions[*first].terms {
                 let Update::Add(change) = term.update else { continue };
                 sums[term.variable][usize::from(change > 0)] +=
@@ -72,9 +75,32 @@ impl History {
         if self.cannot_be_entered(system) { Err(Contradiction) } else { Ok(is_news) }
     }
 
+    /// Adds the aftermath that a landmark's transitions have in common. Says whether that was news.
+    fn add_aftermath(&mut self, system: &System, landmark: &Landmark) -> Result<bool, Contradiction> {
+        // The landmark's own action may not be over yet.
+        if system.is_within(self.point) {
+            return Ok(false);
+        }
+        let (&first, others) = landmark.split_first().ok_or(Contradiction)?;
+        let mut is_news = false;
+        for &(variable, values) in &system.aftermaths[first] {
+            let widened = |values: Interval, &id: &TransitionId| {
+                let other = interval_in(&system.aftermaths[id], variable);
+                other.filter(|_| !values.covers(self.bounds[variable])).map(|other| values.hull(other))
+            };
+            if let Some(values) = others.iter().try_fold(values, widened) {
+                is_news |= self.narrow(variable, values)?;
+            }
+        }
+        Ok(is_news)
+    }
+
     /// Explores from the start, without the transitions after which the bounds could not be met any more.
     fn replay(&mut self, system: &System) -> Result<bool, Contradiction> {
         let known = self.taken.count_ones(..);
+        for variable in 0..self.bounds.len() {
+            self.drop_wrong_turns(system, variable);
+        }
         // A variable can have been above its bounds only at a value from which something brings it down.
         let mut limits = self.bounds.clone();
         for term in self.taken.ones().flat_map(|id| &system.transitions[id].terms) {
@@ -117,6 +143,31 @@ impl History {
         Ok(is_news)
     }
 
+    /// No transition was taken that sets a variable to a value from which nothing leads into its bounds.
+    /// Whoever is sworn to one house has never been sworn to another.
+    fn drop_wrong_turns(&mut self, system: &System, variable: VariableIndex) {
+        let hull = system.hull[variable];
+        if hull.high - hull.low < 2 || self.bounds[variable] == hull || !system.variables.all[variable].fits_in_bits() {
+            return;
+        }
+        let writers = system.writers[variable].iter().copied().filter(|&id| self.taken[id]);
+        let mut setters: Vec<(TransitionId, &Term)> =
+            writers.filter_map(|id| Some((id, system.transitions[id].term(variable)?))).collect();
+        let mut leading_there = self.bounds[variable].bits();
+        loop {
+            let before = leading_there;
+            for (_, term) in setters.extract_if(.., |(_, term)| term.image(hull).bits() & before != 0) {
+                leading_there |= term.guard.bits();
+            }
+            if leading_there == before || !Safeguard::Detours.holds() {
+                break;
+            }
+        }
+        for (id, _) in setters {
+            self.taken.remove(id);
+        }
+    }
+
     /// One for each value that a variable has had to get past, on its way from the start into its bounds.
     pub fn landmarks(&self, system: &System) -> Vec<Landmark> {
         let mut landmarks = Vec::new();
@@ -124,8 +175,12 @@ impl History {
             let sign = if start < bounds.low { 1 } else { -1 };
             let first = start * sign;
             let distance = bounds.signed(sign).low - first;
-            let is_long_count = distance > MOST_LANDMARKS && system.variables.all[variable].is_count();
-            for passed in (first..).take(if is_long_count { 0 } else { distance.clamp(0, MOST_LANDMARKS) as usize }) {
+            // "Some coin has been picked up" tells nothing, and is slow to list.
+            if system.variables.all[variable].is_count() && (distance > MOST_LANDMARKS || system.is_plentiful(variable))
+            {
+                continue;
+            }
+            for passed in (first..).take(distance.clamp(0, MOST_LANDMARKS) as usize) {
                 let before = Interval::at_most(passed).signed(sign);
                 let after = Interval::at_least(passed + 1).signed(sign);
                 let crosses = |&id: &TransitionId| {
@@ -141,6 +196,20 @@ impl History {
             (landmark.iter().any(|id| quota(id).is_none() || quota(id) != quota(&landmark[0])), landmark.len())
         });
         landmarks
+    }
+
+    /// The listed variables that the landmarks ask about and that may still hold several values, the most asked first.
+    pub fn open_questions(&self, system: &System) -> Vec<VariableIndex> {
+        let mut askers = vec![0; self.bounds.len()];
+        for id in self.landmarks(system).into_iter().flatten() {
+            for term in system.transitions[id].terms.iter().filter(|term| term.update == Update::Keep) {
+                askers[term.variable] += usize::from(!term.guard.covers(self.bounds[term.variable]));
+            }
+        }
+        let is_open = |&variable: &VariableIndex| askers[variable] > 0 && !system.variables.all[variable].is_count();
+        let mut variables: Vec<VariableIndex> = (0..askers.len()).filter(is_open).collect();
+        variables.sort_by_key(|&variable| Reverse(askers[variable]));
+        variables
     }
 
     /// The most that a count can have lost by each use of each quota; `None` if its losses have no limit.
@@ -169,9 +238,8 @@ impl History {
         let mut pending: Vec<TransitionId> = self.taken.ones().collect();
         while let Some(id) = pending.pop() {
             let terms = &system.transitions[id].terms;
-            let before = |term: &super::interval::Term| {
-                term.preimage(self.bounds[term.variable]).intersection(system.hull[term.variable])
-            };
+            let before =
+                |term: &Term| term.preimage(self.bounds[term.variable]).intersection(system.hull[term.variable]);
             if terms.iter().any(|term| is_kept[term.variable] && before(term).is_empty()) {
                 continue;
             }

@@ -72,6 +72,11 @@ impl Interval {
         value.clamp(self.low, self.high)
     }
 
+    /// A bit for each of its numbers, which must be from 0 to 63.
+    pub fn bits(self) -> u64 {
+        if self.is_empty() { 0 } else { (u64::MAX << self.low) & (u64::MAX >> (63 - self.high)) }
+    }
+
     /// With each number times `sign`, which is 1 or -1. It lets one piece of code serve both directions.
     pub fn signed(self, sign: i64) -> Interval {
         if sign > 0 { self } else { Interval::new(-self.high, -self.low) }
@@ -84,6 +89,12 @@ pub enum Update {
     Set(i64),
     /// The sum stops at the ends of the variable's range.
     Add(i64),
+}
+
+impl Update {
+    pub fn is_loss(self) -> bool {
+        matches!(self, Update::Add(change) if change < 0)
+    }
 }
 
 pub type VariableIndex = usize;
@@ -155,6 +166,11 @@ pub type Cube = Vec<(VariableIndex, Interval)>;
 
 pub fn interval_in(cube: &Cube, variable: VariableIndex) -> Option<Interval> {
     cube.iter().find(|entry| entry.0 == variable).map(|entry| entry.1)
+}
+
+/// What holds if one of the two does.
+pub fn either(a: &Cube, b: &Cube) -> Cube {
+    a.iter().filter_map(|&(variable, values)| Some((variable, values.hull(interval_in(b, variable)?)))).collect()
 }
 
 #[cfg(test)]

@@ -9,14 +9,13 @@ use super::history::History;
 use super::interval::{Cube, Interval};
 use super::last_hope::last_hope;
 use super::planner::{Objective, PLANS_FOR_EXPLANATION, PLANS_FOR_WITNESS, Planner, Play};
-use super::refutation::{Splits, suspects};
+use super::refutation::suspects;
 use super::regression::is_unreachable;
 use super::spoiler::{has_lost, is_hopeless, spoil};
 use super::system::{State, System, TransitionId};
 use crate::prove::budget::Budget;
 use crate::prove::explanation::{Misstep, WhatIf};
 use crate::prove::model::{ControlPoint, Sketch, WON};
-use crate::prove::safeguard::Safeguard;
 use crate::prove::starts::Start;
 use crate::prove::target::{Ruling, Rulings, Target, quests_among};
 use crate::prove::turn::{Plan, Position, Turn};
@@ -35,6 +34,8 @@ pub struct Judge<'a> {
     start: &'a Start,
     budget: &'a Budget,
     planner: Planner<'a>,
+    /// Whether the plainest flaws are looked for before a refutation, which in a flawed game takes long and never works.
+    pub glances_first: bool,
 }
 
 /// A play as the engine takes it. Many targets may be lost along one, and to write it out is slow.
@@ -46,7 +47,7 @@ struct PlayedOut<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(system: &'a System<'a, 'a>, start: &'a Start, budget: &'a Budget) -> Judge<'a> {
-        Judge { system, start, budget, planner: Planner::new(system) }
+        Judge { system, start, budget, planner: Planner::new(system), glances_first: true }
     }
 
     /// Enters the verdicts that it can reach. `goal` is the goal's text.
@@ -88,38 +89,30 @@ impl<'a> Judge<'a> {
                 _ => {}
             }
         }
-        // To refute a flawed game can take long, and never works. So the plainest flaws are looked for first.
         let mut blunders = Blunders::default();
-        // A flaw that is found here would hide from the tests that a refutation goes wrong without a safeguard.
-        if Safeguard::all_hold() {
+        if self.glances_first {
             system.grant_effort(SHARES_TO_GLANCE);
             self.bear_out(&possible, rulings, |planner, _, wanted| blunders.single(planner, wanted));
         }
-        for splits in [Splits::ByPlan, Splits::ByPlanOrGap] {
-            let open = rulings.open_among(&possible);
-            if open.is_empty() {
-                return;
-            }
-            system.grant_effort(SHARES_TO_REFUTE);
-            let suspects = suspects(system, &open, splits);
-            let is_cut_short = system.is_spent();
-            for target in open.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
-                match target {
-                    Target::Quest(quest) => rulings.prove(&[quest]),
-                    _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
-                }
-            }
-            let suspected = Vec::from_iter(suspects.keys().copied());
-            system.grant_effort(SHARES_TO_SPOIL);
-            self.bear_out(&suspected, rulings, |planner, target, wanted| {
-                spoil(planner, &suspects[&target], wanted).or_else(|| blunders.single(planner, wanted))
-            });
-            system.grant_effort(SHARES_BY_CHANCE);
-            self.bear_out(&suspected, rulings, |planner, _, wanted| blunders::several(planner, wanted));
-            if is_cut_short {
-                return;
+        let open = rulings.open_among(&possible);
+        if open.is_empty() {
+            return;
+        }
+        system.grant_effort(SHARES_TO_REFUTE);
+        let suspects = suspects(system, &open);
+        for target in open.into_iter().filter(|target| system.is_complete && !suspects.contains_key(target)) {
+            match target {
+                Target::Quest(quest) => rulings.prove(&[quest]),
+                _ => rulings.of.extend(win.take().map(|win| (target, Ruling::Proved(win)))),
             }
         }
+        let suspected = Vec::from_iter(suspects.keys().copied());
+        system.grant_effort(SHARES_TO_SPOIL);
+        self.bear_out(&suspected, rulings, |planner, target, wanted| {
+            spoil(planner, &suspects[&target], wanted).or_else(|| blunders.single(planner, wanted))
+        });
+        system.grant_effort(SHARES_BY_CHANCE);
+        self.bear_out(&suspected, rulings, |planner, _, wanted| blunders::several(planner, wanted));
     }
 
     /// Enters a softlock for each open target for which `lose` finds a real play.

@@ -4,14 +4,17 @@
 //!
 //! - `planner` finds plays that win, guided by `relaxed` reachability.
 //! - `refutation` proves that no play gets stuck. It assumes a `dead_end`, and derives a contradiction from what
-//!   cannot be left undone there, from its `history`, and by `regression` over what goes back and forth.
+//!   cannot be left undone there, and from its `history`. For what goes back and forth, it looks for a `strategy` that
+//!   leads every `belief` out, and then tries a `regression`.
 //! - Where a dead end is left, `blunders` and `spoiler` try to play into it.
 //! - `judge` turns all that into verdicts. `last_hope` finds the step of no return, and `obstacle` names what keeps a
 //!   target out of reach.
 //!
 //! The method is sound but not complete. What it leaves open goes to the search on diagrams.
 
+mod aftermath;
 mod arrival;
+mod belief;
 mod blunders;
 mod dead_end;
 mod history;
@@ -25,6 +28,7 @@ mod refutation;
 mod regression;
 mod relaxed;
 mod spoiler;
+mod strategy;
 mod system;
 mod tracer;
 mod variables;

@@ -79,7 +79,7 @@ struct Chase<'a> {
 
 impl Chase<'_> {
     fn unmet<'t>(&self, transition: &'t Transition) -> impl Iterator<Item = &'t Term> {
-        transition.terms.iter().filter(|term| !term.guard.overlaps(self.relaxed.hull[term.variable]))
+        transition.terms.iter().filter(|term| !self.relaxed.opens(term))
     }
 
     /// Of those that cannot be taken and have not been seen, the one that lacks the least.

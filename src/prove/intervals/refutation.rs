@@ -9,15 +9,21 @@ use fixedbitset::FixedBitSet;
 
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
-use super::interval::{Cube, Interval, Term, Update, VariableIndex};
+use super::interval::{Interval, Term, Update, VariableIndex};
 use super::regression::surely_gets_to;
 use super::relaxed::{PlanStep, Relaxation};
+use super::strategy::Strategy;
 use super::system::{System, Transition, TransitionId};
 use crate::prove::model::{PointId, WON};
 use crate::prove::target::Target;
 
 /// The cases that may be looked at for one target at one point.
 const MOST_CASES: usize = 10_000;
+/// The exits that a strategy is sought for, in one case.
+const MOST_EXITS: usize = 4;
+
+/// A variable, and a value by which to tell two cases: below it, and at or above it.
+type Split = (VariableIndex, i64);
 
 /// What a dead end is to be shown to have.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +41,7 @@ enum Outcome {
     /// Any such dead end has what was aimed for, and this is known of it.
     Met(DeadEnd),
     /// One that does not have it could not be ruled out.
-    Open(History),
+    Open(DeadEnd),
 }
 
 struct Refuter<'a> {
@@ -43,29 +49,20 @@ struct Refuter<'a> {
     /// The transitions that a plan may use.
     survivable: FixedBitSet,
     cases_left: usize,
-    splits: Splits,
-}
-
-/// What may pick the variable on which cases are split.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Splits {
-    /// Only what a plan asks for. That stops early in a flawed game, near the flaw.
-    ByPlan,
-    /// Also what a regression leaves open.
-    ByPlanOrGap,
 }
 
 /// For each target that is not proved safe, what is known of a dead end that may be without it.
 /// `targets` are the goal or some quests.
-pub fn suspects(system: &System, targets: &[Target], splits: Splits) -> BTreeMap<Target, History> {
+pub fn suspects(system: &System, targets: &[Target]) -> BTreeMap<Target, History> {
     let scope = Scope::new(system, targets == [Target::Goal]);
     let survivable = system.possible_where(|transition| !transition.may_die);
-    let mut refuter = Refuter { scope, survivable, cases_left: 0, splits };
+    let mut refuter = Refuter { scope, survivable, cases_left: 0 };
     let mut suspects = BTreeMap::new();
     for anchor in (0..system.points.len()).filter(|&point| system.is_rest(point)) {
         if !refuter.leads_to_excluded(anchor) {
-            let mut dead_end = DeadEnd::at(system, anchor);
+            let mut dead_end = DeadEnd::at(&refuter.scope, anchor);
             let is_possible = system.is_spent() || dead_end.propagate(&refuter.scope).is_ok();
+            let mut last_suspect: Option<DeadEnd> = None;
             for &target in targets.iter().filter(|_| is_possible) {
                 if suspects.contains_key(&target) {
                     continue;
@@ -76,11 +73,16 @@ pub fn suspects(system: &System, targets: &[Target], splits: Splits) -> BTreeMap
                     continue;
                 }
                 refuter.cases_left = MOST_CASES;
+                if let Some(suspect) = last_suspect.clone().and_then(|suspect| refuter.as_suspect(suspect, aim)) {
+                    suspects.insert(target, suspect.history);
+                    continue;
+                }
                 match refuter.solve(dead_end.clone(), aim) {
                     Outcome::Refuted => break,
                     Outcome::Met(known) => dead_end = known,
-                    Outcome::Open(history) => {
-                        suspects.insert(target, history);
+                    Outcome::Open(suspect) => {
+                        suspects.insert(target, suspect.history.clone());
+                        last_suspect = Some(suspect);
                     }
                 }
             }
@@ -110,13 +112,21 @@ impl Refuter<'_> {
         unfinished.history.narrow(variable, open).and_then(|_| unfinished.propagate(&self.scope)).is_err()
     }
 
+    /// A case that was left open for another aim, if it has no way to this one either. To come upon it anew is slow.
+    fn as_suspect(&mut self, case: DeadEnd, aim: Aim) -> Option<DeadEnd> {
+        if !self.plan(&case, aim).is_empty() {
+            return None;
+        }
+        if let Outcome::Open(suspect) = self.solve(case, aim) { Some(suspect) } else { None }
+    }
+
     fn solve(&mut self, mut dead_end: DeadEnd, aim: Aim) -> Outcome {
         let system = self.scope.system;
         let mut tried_points = Vec::new();
         let mut balanced = Vec::new();
         loop {
             if self.cases_left == 0 || system.is_spent() {
-                return Outcome::Open(dead_end.history);
+                return Outcome::Open(dead_end);
             }
             self.cases_left -= 1;
             if self.meets(&dead_end, aim) {
@@ -129,8 +139,11 @@ impl Refuter<'_> {
                 return Outcome::Met(dead_end);
             }
             let plan = self.plan(&dead_end, aim);
+            if plan.iter().any(|step| dead_end.rule_out_wins(system, step.transition)) {
+                continue;
+            }
             if self.is_futile(&dead_end, &plan) {
-                return Outcome::Open(dead_end.history);
+                return Outcome::Open(dead_end);
             }
             if let Some(variable) = self.short_count(&dead_end, &plan, &balanced) {
                 balanced.push(variable);
@@ -152,25 +165,35 @@ impl Refuter<'_> {
                 match self.solve(dead_end.clone(), Aim::Point(to)) {
                     Outcome::Refuted => return Outcome::Refuted,
                     Outcome::Met(known) => dead_end = known,
-                    Outcome::Open(_) => {}
+                    Outcome::Open(case) => {
+                        if let Some(suspect) = self.as_suspect(case, aim) {
+                            return Outcome::Open(suspect);
+                        }
+                    }
                 }
                 continue;
             }
             let mut split = doubtful.and_then(|step| split_for(&dead_end, step));
             if split.is_none() {
-                let gap = match self.regress(&dead_end, aim) {
+                split = match self.find_strategy(&dead_end, aim, &plan) {
                     Ok(outcome) => return outcome,
-                    Err(_) if self.splits == Splits::ByPlan => Cube::new(),
-                    Err(gap) => gap,
+                    Err(doubt) => doubt,
                 };
-                // The plan takes a count that swings to be at its best, which may itself depend on something.
-                let by_gap = gap.into_iter().find_map(|(variable, values)| split_at(&dead_end, variable, values));
-                split = steps.find_map(|step| split_for(&dead_end, step)).or(split_for_aim(&dead_end, aim)).or(by_gap);
             }
-            return match split {
-                Some((variable, value)) => self.solve_cases(dead_end, aim, variable, value),
-                None => Outcome::Open(dead_end.history),
-            };
+            if split.is_none() {
+                if let Some(outcome) = self.regress(&dead_end, aim) {
+                    return outcome;
+                }
+                split = steps.find_map(|step| split_for(&dead_end, step)).or(split_for_aim(&dead_end, aim));
+            }
+            if let Some((variable, value)) = split {
+                return self.solve_cases(dead_end, aim, variable, value);
+            }
+            match dead_end.probe(&self.scope) {
+                Ok(true) => {}
+                Ok(false) => return Outcome::Open(dead_end),
+                Err(_) => return Outcome::Refuted,
+            }
         }
     }
 
@@ -197,9 +220,7 @@ impl Refuter<'_> {
             Aim::Values(variable, wanted) => {
                 let is_way_there = |&id: &TransitionId| {
                     let transition = &system.transitions[id];
-                    self.survivable[id]
-                        && self.scope.fatal[id]
-                        && transition.brings(variable, wanted)
+                    self.is_ending(dead_end, id, aim)
                         && dead_end.sure[transition.from]
                         && transition.surely_passes(dead_end.bounds())
                 };
@@ -223,7 +244,7 @@ impl Refuter<'_> {
                 Aim::Values(variable, wanted) => transition.brings(variable, wanted),
                 Aim::Point(point) => transition.to == point,
             };
-            is_aim || self.scope.excluded[transition.to] && !self.scope.fatal[id]
+            is_aim || self.scope.excluded[transition.to] && !dead_end.fatal[id]
         }));
         let relaxed = Relaxation::new(system, &self.survivable).until(&wanted).explore(dead_end.sure.ones(), &start);
         relaxed.plan(system).unwrap_or_default()
@@ -269,36 +290,66 @@ impl Refuter<'_> {
         plan.iter().filter_map(|step| Some(step.purpose?.0)).find(is_candidate)
     }
 
-    /// Works back from the exits whose guards hang only on what swings. The error is states that it leaves open.
-    fn regress(&self, dead_end: &DeadEnd, aim: Aim) -> Result<Outcome, Cube> {
-        let Scope { system, fatal, .. } = &self.scope;
+    /// Plays toward the first steps of the plan that leave the dead end. The error is a split that might help with that.
+    fn find_strategy(&self, dead_end: &DeadEnd, aim: Aim, plan: &[PlanStep]) -> Result<Outcome, Option<Split>> {
+        let node_of = dead_end.nodes(&self.scope);
+        let mut strategy = Strategy::new(&self.scope, dead_end, &node_of);
+        let is_ending = |id: TransitionId| self.is_ending(dead_end, id, aim);
+        let leaves = |&id: &TransitionId| {
+            let is_exit = !dead_end.inner[id] && !dead_end.fatal[id];
+            (is_exit || is_ending(id)) && self.scope.system.transitions[id].may_pass(dead_end.bounds())
+        };
+        for id in plan.iter().map(|step| step.transition).filter(leaves).take(MOST_EXITS) {
+            if is_ending(id) && strategy.surely_takes(id, &is_ending) {
+                return Ok(Outcome::Met(dead_end.clone()));
+            }
+            if !is_ending(id) && strategy.surely_takes(id, &|_| false) {
+                return Ok(Outcome::Refuted);
+            }
+        }
+        if let Aim::Point(point) = aim
+            && strategy.surely_gets_to(point)
+        {
+            let mut known = dead_end.clone();
+            known.sure.insert(point);
+            return Ok(Outcome::Met(known));
+        }
+        Err(strategy.doubt.and_then(|(variable, guard)| split_at(dead_end, variable, guard)))
+    }
+
+    /// Whether a transition ends play with the player alive, and brings the values that are aimed for.
+    fn is_ending(&self, dead_end: &DeadEnd, id: TransitionId, aim: Aim) -> bool {
+        let Aim::Values(variable, wanted) = aim else { return false };
+        self.survivable[id] && dead_end.fatal[id] && self.scope.system.transitions[id].brings(variable, wanted)
+    }
+
+    /// Works back from the exits whose guards hang only on what swings. `None` if that does not settle it.
+    fn regress(&self, dead_end: &DeadEnd, aim: Aim) -> Option<Outcome> {
+        let system = self.scope.system;
         let is_ready = |transition: &Transition| {
             transition.may_pass(dead_end.bounds()) && split_for(dead_end, transition).is_none()
         };
         let mut wanted = system.possible_where(is_ready);
-        let mut endings = wanted.clone();
+        let endings: Vec<TransitionId> = wanted.ones().filter(|&id| self.is_ending(dead_end, id, aim)).collect();
         wanted.difference_with(&dead_end.inner);
-        wanted.difference_with(fatal);
-        endings.intersect_with(fatal);
-        endings.intersect_with(&self.survivable);
-        let is_ending = |&id: &usize| matches!(aim, Aim::Values(variable, values) if system.transitions[id].brings(variable, values));
-        let endings: Vec<TransitionId> = endings.ones().filter(is_ending).collect();
-        let Err(gap) = surely_gets_to(&self.scope, dead_end, &wanted, None) else { return Ok(Outcome::Refuted) };
+        wanted.difference_with(&dead_end.fatal);
+        if surely_gets_to(&self.scope, dead_end, &wanted, None) {
+            return Some(Outcome::Refuted);
+        }
         wanted.extend(endings.iter().copied());
         let point = if let Aim::Point(point) = aim { Some(point) } else { None };
-        if point.is_none() && endings.is_empty() {
-            return Err(gap);
+        if point.is_none() && endings.is_empty() || !surely_gets_to(&self.scope, dead_end, &wanted, point) {
+            return None;
         }
-        surely_gets_to(&self.scope, dead_end, &wanted, point)?;
         let mut known = dead_end.clone();
         known.sure.extend(point);
-        Ok(Outcome::Met(known))
+        Some(Outcome::Met(known))
     }
 }
 
 /// A variable and a value by which to tell the cases in which a guard passes from those in which it does not.
 /// A variable that the transition uses up is preferred, as "not yet" says much about the past.
-fn split_for(dead_end: &DeadEnd, transition: &Transition) -> Option<(VariableIndex, i64)> {
+fn split_for(dead_end: &DeadEnd, transition: &Transition) -> Option<Split> {
     let rank = |term: &Term| match term.update {
         _ if transition.quota.is_some_and(|quota| quota.variable == term.variable) => 0,
         Update::Set(_) => 1,
@@ -310,11 +361,11 @@ fn split_for(dead_end: &DeadEnd, transition: &Transition) -> Option<(VariableInd
     splits.min().map(|(_, split)| split)
 }
 
-fn split_for_aim(dead_end: &DeadEnd, aim: Aim) -> Option<(VariableIndex, i64)> {
+fn split_for_aim(dead_end: &DeadEnd, aim: Aim) -> Option<Split> {
     if let Aim::Values(variable, wanted) = aim { split_at(dead_end, variable, wanted) } else { None }
 }
 
-fn split_at(dead_end: &DeadEnd, variable: VariableIndex, interval: Interval) -> Option<(VariableIndex, i64)> {
+fn split_at(dead_end: &DeadEnd, variable: VariableIndex, interval: Interval) -> Option<Split> {
     let bounds = dead_end.bounds()[variable];
     let divides = |&value: &i64| bounds.low < value && value <= bounds.high && !dead_end.swings_across(variable, value);
     [interval.low, interval.high + 1].into_iter().find(divides).map(|value| (variable, value))

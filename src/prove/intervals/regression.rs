@@ -7,10 +7,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
-use super::interval::{Cube, Interval, Update, interval_in};
+use super::interval::{Cube, Interval, VariableIndex, interval_in};
 use super::system::{System, Transition, TransitionId};
 use crate::prove::model::PointId;
 
@@ -91,10 +92,17 @@ impl<'a> Regression<'a> {
     fn run(&mut self, along: &FixedBitSet, simplify: impl Fn(&mut Cube), stops: impl Fn(usize, &Cube) -> bool) -> bool {
         let system = self.system;
         let mut entering: Vec<Vec<TransitionId>> = vec![Vec::new(); self.cubes.len()];
+        // For a node and a variable, the transitions within that node that change it.
+        let mut loops: FxHashMap<(usize, VariableIndex), Vec<TransitionId>> = FxHashMap::default();
         for id in along.ones() {
             let transition = &system.transitions[id];
-            if self.node_of[transition.from] != self.node_of[transition.to] {
-                entering[self.node_of[transition.to]].push(id);
+            let node = self.node_of[transition.to];
+            if self.node_of[transition.from] != node {
+                entering[node].push(id);
+                continue;
+            }
+            for (variable, _) in transition.updates() {
+                loops.entry((node, variable)).or_default().push(id);
             }
         }
         while let Some((_, index)) = self.queue.pop() {
@@ -105,14 +113,8 @@ impl<'a> Regression<'a> {
             if !self.cubes[node].contains(&cube) {
                 continue;
             }
-            let is_loop = |&&id: &&TransitionId| {
-                along[id]
-                    && self.node_of[system.transitions[id].from] == node
-                    && self.node_of[system.transitions[id].to] == node
-            };
-            let loops: Vec<TransitionId> =
-                cube.iter().flat_map(|entry| &system.writers[entry.0]).filter(is_loop).copied().collect();
-            for &id in loops.iter().chain(&entering[node]) {
+            let changing = cube.iter().filter_map(|entry| loops.get(&(node, entry.0))).flatten();
+            for &id in changing.chain(&entering[node]) {
                 let transition = &system.transitions[id];
                 let Some(mut before) = self.before(transition, &cube) else { continue };
                 let from = self.node_of[transition.from];
@@ -174,24 +176,12 @@ fn covers(cube: &Cube, other: &Cube) -> bool {
 }
 
 /// Whether a dead end surely has a state that allows one of the `wanted` transitions, or else is at the `wanted_point`.
-/// If not, the error is some states of its anchor from which no way was found.
-pub fn surely_gets_to(
-    scope: &Scope,
-    dead_end: &DeadEnd,
-    wanted: &FixedBitSet,
-    wanted_point: Option<PointId>,
-) -> Result<(), Cube> {
+pub fn surely_gets_to(scope: &Scope, dead_end: &DeadEnd, wanted: &FixedBitSet, wanted_point: Option<PointId>) -> bool {
     let system = scope.system;
     let bounds = dead_end.bounds();
     let mut along = dead_end.inner.clone();
-    along.difference_with(&scope.fatal);
-    let is_free = |&id: &TransitionId| {
-        let transition = &system.transitions[id];
-        let keeps =
-            |term: &super::interval::Term| term.update == Update::Keep || dead_end.swings[term.variable].is_empty();
-        transition.surely_passes(bounds) && transition.terms.iter().all(keeps)
-    };
-    let node_of = system.components(along.ones().filter(is_free));
+    along.difference_with(&dead_end.fatal);
+    let node_of = dead_end.nodes(scope);
     let mut is_sure = vec![false; node_of.len()];
     for point in dead_end.sure.ones() {
         is_sure[node_of[point]] = true;
@@ -208,22 +198,22 @@ pub fn surely_gets_to(
     }
     regression.run(&along, |_| {}, |node, cube| is_sure[node] && cube.is_empty());
     if (0..is_sure.len()).any(|node| is_sure[node] && regression.cubes[node].iter().any(Vec::is_empty)) {
-        return Ok(());
+        return true;
     }
     // The states that are left may be ones that no play reaches, such as being behind a gate whose lever is outside and off.
     let anchor = regression.node_of[dead_end.history.point];
     for _ in 0..MOST_GAPS {
-        let Some(gap) = regression.gap(anchor, &mut Cube::new()) else { return Ok(()) };
+        let Some(gap) = regression.gap(anchor, &mut Cube::new()) else { return true };
         let mut stuck = shut_levers(scope, dead_end);
         stuck.retain(|entry| interval_in(&gap, entry.0).is_none());
         stuck.extend(&gap);
         stuck.sort_unstable_by_key(|entry| entry.0);
         if stuck.is_empty() || !is_unreachable(system, &dead_end.history, &stuck) {
-            return Err(gap);
+            return false;
         }
         regression.cubes[anchor].push(gap);
     }
-    Err(Cube::new())
+    false
 }
 
 /// The bounds of the variables that keep the player from leaving a sure point, and that elsewhere go both ways.

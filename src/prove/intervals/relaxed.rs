@@ -28,6 +28,8 @@ pub struct Relaxation<'a> {
 pub struct Relaxed {
     /// For each variable, the values that it can have.
     pub hull: Vec<Interval>,
+    /// For each listed variable, a bit for each value within its hull that it has only jumped over, as a quest does when it fails.
+    holes: Vec<u64>,
     pub reached: FixedBitSet,
     pub taken: FixedBitSet,
     /// The wanted transition that it stopped at.
@@ -60,6 +62,7 @@ impl<'a> Relaxation<'a> {
         let system = self.system;
         let mut relaxed = Relaxed {
             hull: start.to_vec(),
+            holes: vec![0; start.len()],
             reached: FixedBitSet::with_capacity(system.points.len()),
             taken: FixedBitSet::with_capacity(system.transitions.len()),
             found: None,
@@ -77,7 +80,7 @@ impl<'a> Relaxation<'a> {
         }
         while let Some(id) = queue.pop_front() {
             let transition = &system.transitions[id];
-            if let Some(shut) = transition.terms.iter().find(|term| !term.guard.overlaps(relaxed.hull[term.variable])) {
+            if let Some(shut) = transition.terms.iter().find(|term| !relaxed.opens(term)) {
                 waiting.entry(shut.variable).or_default().push(id);
                 continue;
             }
@@ -90,9 +93,17 @@ impl<'a> Relaxation<'a> {
             for term in transition.terms.iter().filter(|term| term.update != Update::Keep) {
                 let limit = self.limits.map_or(term.range, |limits| limits[term.variable]);
                 let before = relaxed.hull[term.variable];
-                let after = before.hull(extents.extend(term, transition.quota).intersection(limit));
-                if after != before {
-                    relaxed.hull[term.variable] = after;
+                let has_grown = match term.update {
+                    Update::Set(value) if system.variables.all[term.variable].fits_in_bits() => {
+                        limit.contains(value) && relaxed.add_value(term.variable, value)
+                    }
+                    _ => {
+                        relaxed.hull[term.variable] =
+                            before.hull(extents.extend(term, transition.quota).intersection(limit));
+                        relaxed.hull[term.variable] != before
+                    }
+                };
+                if has_grown {
                     relaxed.growths.push((term.variable, before, id));
                     queue.extend(waiting.remove(&term.variable).unwrap_or_default());
                 }
@@ -153,6 +164,22 @@ impl Extents {
 }
 
 impl Relaxed {
+    /// Whether the variable can have a value that passes the term's guard.
+    pub fn opens(&self, term: &Term) -> bool {
+        let passing = term.guard.intersection(self.hull[term.variable]);
+        let holes = self.holes[term.variable];
+        !passing.is_empty() && (holes == 0 || passing.bits() & !holes != 0)
+    }
+
+    /// For a variable that fits in bits. Says whether the value is new.
+    fn add_value(&mut self, variable: VariableIndex, value: i64) -> bool {
+        let known = self.hull[variable].bits() & !self.holes[variable];
+        let added = Interval::only(value).bits();
+        self.hull[variable] = self.hull[variable].hull(Interval::only(value));
+        self.holes[variable] = self.hull[variable].bits() & !(known | added);
+        known & added == 0
+    }
+
     pub fn halts(&self, system: &System) -> bool {
         self.reached.ones().any(|point| system.is_halt(point))
     }
@@ -175,6 +202,14 @@ impl Relaxed {
             pending.extend(self.reached_by[transition.from].map(|id| (id, None)));
             for term in &transition.terms {
                 let growths = growths.get(&term.variable).map_or(&[][..], Vec::as_slice);
+                if system.variables.all[term.variable].fits_in_bits() {
+                    let is_needed = growths.first().is_some_and(|(start, _)| !start.overlaps(term.guard));
+                    let mut setters = growths.iter().map(|&(_, setter)| setter);
+                    let setter = setters
+                        .find(|&setter| is_needed && system.transitions[setter].brings(term.variable, term.guard));
+                    pending.extend(setter.map(|setter| (setter, Some((term.variable, term.guard)))));
+                    continue;
+                }
                 let needed = growths.partition_point(|(before, _)| !before.overlaps(term.guard));
                 let Some(&(first, _)) = growths[..needed].first() else { continue };
                 let sign = if term.guard.low > first.high { 1 } else { -1 };

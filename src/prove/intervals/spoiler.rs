@@ -77,7 +77,7 @@ fn squander(planner: &mut Planner, allowed: &FixedBitSet, wanted: &FixedBitSet) 
 }
 
 fn pays(system: &System, transition: &Transition) -> bool {
-    transition.terms.iter().any(|term| system.is_plentiful(term.variable) && transition.gain(term.variable) < 0)
+    transition.terms.iter().any(|term| system.is_plentiful(term.variable) && term.update.is_loss())
 }
 
 fn is_single_purchase(system: &System, transition: &Transition) -> bool {
@@ -99,12 +99,8 @@ impl Spoiler<'_, '_> {
     /// Takes each loss within walking distance, as often as it can be taken. Says whether the player is then stuck.
     pub fn wastes_what_is_near(&mut self) -> bool {
         let system = self.planner.system;
-        let is_loss = |&id: &TransitionId| {
-            let terms = &system.transitions[id].terms;
-            self.allowed[id] && terms.iter().any(|term| matches!(term.update, Update::Add(change) if change < 0))
-        };
-        let losses: Vec<TransitionId> =
-            self.planner.options(&self.play.state, self.allowed).into_iter().filter(is_loss).collect();
+        let mut losses = self.planner.options(&self.play.state, self.allowed);
+        losses.retain(|&id| system.transitions[id].has_loss());
         losses.into_iter().any(|id| self.overdo(id) && self.is_stuck())
     }
 
@@ -162,7 +158,7 @@ impl Spoiler<'_, '_> {
     /// Takes a transition if it is within walking distance, and again for as long as that loses something.
     fn overdo(&mut self, id: TransitionId) -> bool {
         let transition = &self.planner.system.transitions[id];
-        let loses = transition.terms.iter().any(|term| matches!(term.update, Update::Add(change) if change < 0));
+        let loses = transition.has_loss();
         let objective = Objective { wanted: self.wanted, allowed: self.allowed, may_end: false };
         let before = self.play.transitions.len();
         for _ in 0..if loses { MOST_REPEATS } else { 1 } {

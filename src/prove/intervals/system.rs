@@ -70,6 +70,15 @@ impl Transition {
         if let Some(&Term { update: Update::Add(change), .. }) = self.term(variable) { change } else { 0 }
     }
 
+    /// What it does, apart from what it asks.
+    pub fn updates(&self) -> impl Iterator<Item = (VariableIndex, Update)> {
+        self.terms.iter().filter(|term| term.update != Update::Keep).map(|term| (term.variable, term.update))
+    }
+
+    pub fn has_loss(&self) -> bool {
+        self.terms.iter().any(|term| term.update.is_loss())
+    }
+
     pub fn passes(&self, values: &[i64]) -> bool {
         self.terms.iter().all(|term| term.guard.contains(values[term.variable]))
     }
@@ -122,8 +131,12 @@ pub struct System<'a, 'w> {
     pub possible: FixedBitSet,
     /// or gives a variable a value outside these.
     pub hull: Vec<Interval>,
+    /// The possible transitions that go on with an action after a cut.
+    continuations: FixedBitSet,
     /// For each variable, whether play only ever moves it in one direction.
     pub is_one_way: Vec<bool>,
+    /// For each transition, what holds for ever once its action is over.
+    pub aftermaths: Vec<Cube>,
     /// For each point, the part of the game that it is in. There is no way back to a part with a lower number.
     pub parts: Vec<usize>,
     /// For each part, what surely holds there.
@@ -171,7 +184,9 @@ impl<'a, 'w> System<'a, 'w> {
             writers: vec![Vec::new(); variables.all.len()],
             possible: (0..transitions.len()).collect(),
             hull: Vec::new(),
+            continuations: FixedBitSet::new(),
             is_one_way: Vec::new(),
+            aftermaths: Vec::new(),
             is_complete: false,
             walks: Vec::new(),
             parts: Vec::new(),
@@ -192,6 +207,7 @@ impl<'a, 'w> System<'a, 'w> {
         system.find_possible();
         system.find_risks();
         system.find_walks();
+        system.aftermaths = super::aftermath::aftermaths(&system);
         system.parts = system.components(system.possible.ones());
         system.progress = super::arrival::progress_in_parts(&system);
         system.is_complete = system.follows_everything();
@@ -382,6 +398,7 @@ impl<'a, 'w> System<'a, 'w> {
 
     /// Sets `may_die` and `may_win`, working back from the ends of actions.
     fn find_risks(&mut self) {
+        self.continuations = self.possible_where(|transition| transition.attempt.is_none());
         // A loop within an action ends if each round uses up a quota.
         let is_free =
             |&id: &TransitionId| self.transitions[id].attempt.is_none() && self.transitions[id].quota.is_none();
@@ -415,20 +432,21 @@ impl<'a, 'w> System<'a, 'w> {
             }
         }
         // Different actions can share a point after a cut. What a transition leaves behind may rule the end out.
-        let within = self.possible_where(|transition| transition.attempt.is_none());
-        let may_get_there = |&id: &TransitionId| {
-            let transition = &self.transitions[id];
-            if ends.contains(&transition.to) {
-                return true;
-            }
-            let mut after = self.hull.clone();
-            for term in &transition.terms {
-                after[term.variable] = term.image(after[term.variable]);
-            }
-            let relaxed = Relaxation::new(self, &within).explore([transition.to], &after);
-            ends.iter().any(|&end| relaxed.reached[end])
-        };
-        found.ones().filter(may_get_there).collect()
+        found.ones().filter(|&id| self.may_go_on_to(id, &self.hull, &ends)).collect()
+    }
+
+    /// Whether an action that takes this transition from a state within `bounds` may get to one of these points.
+    pub fn may_go_on_to(&self, id: TransitionId, bounds: &[Interval], ends: &[PointId]) -> bool {
+        let transition = &self.transitions[id];
+        if ends.contains(&transition.to) {
+            return true;
+        }
+        let mut after = bounds.to_vec();
+        for term in &transition.terms {
+            after[term.variable] = term.image(after[term.variable]);
+        }
+        let relaxed = Relaxation::new(self, &self.continuations).explore([transition.to], &after);
+        ends.iter().any(|&end| relaxed.reached[end])
     }
 
     fn follows_everything(&self) -> bool {

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::interval::{Interval, Term, Update, VariableIndex};
-use super::variables::{LARGEST_NUMBER, MOST_EXACT_VALUES, Variables};
+use super::variables::{LARGEST_NUMBER, Variables, are_few_enough_to_try};
 use crate::engine::{Cell, Halt, Medium, Roll};
 use crate::prove::model::{Held, LearningMedium, Sketch, outcomes, sole_cell, truth_with};
 use crate::prove::safeguard::Safeguard;
@@ -101,8 +101,7 @@ impl<'a> Tracer<'a> {
 
     fn read(&mut self, variable: VariableIndex) -> Held {
         let current = self.current(variable);
-        let has_few = current.high - current.low < MOST_EXACT_VALUES;
-        let tried = if has_few { current } else { self.variables.all[variable].tried };
+        let tried = if are_few_enough_to_try(current) { current } else { self.variables.all[variable].tried };
         let mut parts: Vec<Interval> = (tried.low..=tried.high).map(Interval::only).collect();
         parts.extend([Interval::at_most(tried.low - 1), Interval::at_least(tried.high + 1)]);
         let part = self.choose(variable, parts);

@@ -12,9 +12,13 @@ use crate::world::REP_LIMIT;
 pub const LARGEST_NUMBER: i64 = 1 << 23;
 
 /// Where the engine needs the exact value of a count, each is tried if there are no more than this,
-pub const MOST_EXACT_VALUES: i64 = 256;
+const MOST_EXACT_VALUES: i64 = 256;
 /// and else, at first, only these.
 const SMALL_VALUES: Interval = Interval { low: -4, high: 24 };
+
+pub fn are_few_enough_to_try(values: Interval) -> bool {
+    values.high - values.low < MOST_EXACT_VALUES
+}
 
 #[derive(Clone)]
 pub struct Variable {
@@ -30,6 +34,11 @@ pub struct Variable {
 impl Variable {
     pub fn is_count(&self) -> bool {
         self.values.is_empty()
+    }
+
+    /// Whether it is only ever set, and has few enough values to give each a bit.
+    pub fn fits_in_bits(&self) -> bool {
+        (1..=u64::BITS as usize).contains(&self.values.len())
     }
 
     pub fn encode(&self, held: &Held) -> Option<i64> {
@@ -59,10 +68,9 @@ impl Variables {
 
     /// Tries all values of each count that stays within a narrow `hull`. Says whether any of them is new.
     pub fn try_all_within(&mut self, hulls: &[Interval]) -> bool {
-        let is_narrow = |values: Interval| values.high - values.low < MOST_EXACT_VALUES;
         let mut is_news = false;
         for (variable, &hull) in self.all.iter_mut().zip(hulls) {
-            if !is_narrow(variable.range) && is_narrow(hull) && !variable.tried.covers(hull) {
+            if !are_few_enough_to_try(variable.range) && are_few_enough_to_try(hull) && !variable.tried.covers(hull) {
                 variable.tried = hull;
                 is_news = true;
             }

@@ -26,6 +26,15 @@ fn load(files: &[(String, String)]) -> Project {
     project
 }
 
+/// A thing for each list of effects, which runs when it is grabbed. One that begins with `once` is then gone.
+fn things(effects: &[&str]) -> String {
+    let thing = |(index, effects): (usize, &&str)| {
+        let (once, effects) = effects.strip_prefix("once ").map_or((false, *effects), |rest| (true, rest));
+        format!("Thing(at: ({index}, 1), once: {once}, grab: {:?}),", effects.split("; ").collect::<Vec<_>>())
+    };
+    effects.iter().enumerate().map(thing).collect()
+}
+
 /// The verdicts of the goal, the quests and the invariants, by the plain search; `None` for a game that is no fair test.
 fn expected(project: &Project) -> Option<Vec<Verdict>> {
     let engine = Engine::new(project.world());

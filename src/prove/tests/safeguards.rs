@@ -1,6 +1,6 @@
 //! Takes each safeguard away in turn, and shows a game that then gets a wrong verdict. `unknown` does not count as one.
 
-use super::{expected, fair_game, found, is_wrong, load};
+use super::{expected, fair_game, found, is_wrong, load, things};
 use crate::project::Project;
 use crate::prove::Verdict::{self, *};
 use crate::prove::refinement::Methods;
@@ -29,15 +29,6 @@ fn room(goal: &str, entities: &str, more: &[(&str, &str)]) -> Project {
         r#"(items: {"gold": (max: 200)}, variables: {"$a": false, "$b": false, "$c": false, "$won": false, "$n": 0})"#;
     let files = [("questwright.ron", &*manifest), ("m.map.ron", &map), ("m.data.ron", data)];
     load(&files.iter().chain(more).map(|&(name, text)| (name.to_owned(), text.to_owned())).collect::<Vec<_>>())
-}
-
-/// A thing for each list of effects, which runs when it is grabbed. One that begins with `once` is then gone.
-fn things(effects: &[&str]) -> String {
-    let thing = |(index, effects): (usize, &&str)| {
-        let (once, effects) = effects.strip_prefix("once ").map_or((false, *effects), |rest| (true, rest));
-        format!("Thing(at: ({index}, 1), once: {once}, grab: {:?}),", effects.split("; ").collect::<Vec<_>>())
-    };
-    effects.iter().enumerate().map(thing).collect()
 }
 
 #[track_caller]
@@ -76,7 +67,9 @@ fn a_menu_that_a_quest_disturbs_is_not_steady() {
 #[test]
 fn the_intervals_go_wrong_without_a_safeguard() {
     let win_with = |gold: u32| format!("if count('gold') >= {gold}: set $won = true");
-    let games: [(Safeguard, &[&str]); 7] = [
+    let twin_levers =
+        ["set $a = not $a; set $c = not $c", "set $b = true", "if not $b or ($a and not $c): set $won = true"];
+    let games: [(Safeguard, &[&str]); 10] = [
         // The fine takes less than the refund gives back, as the purse is nearly empty.
         (Sums, &["once take gold 15; give gold 15", &win_with(15)]),
         // The flag can be cleared, so the bounty can be had again.
@@ -88,16 +81,27 @@ fn the_intervals_go_wrong_without_a_safeguard() {
         // Most of the treasure does not fit in the purse.
         (Ceilings, &["once give gold 500", "once take gold 150", &win_with(100)]),
         // The two levers move together, and have no one position in the dead end.
+        (Swings, &twin_levers),
+        // Either lever can be put right, but never both.
+        (Mishaps, &twin_levers),
+        // The gift sets `$a`, which can be cleared again.
+        (Aftermath, &["once set $a = true", "set $a = false", "if $a: set $won = true"]),
+        // The story has to pass through 1 to get to 3.
         (
-            Swings,
-            &["set $a = not $a; set $c = not $c", "set $b = true", "if not $b or ($a and not $c): set $won = true"],
+            Detours,
+            &[
+                "if $n == 0: set $n = 1",
+                "if $n == 1: set $n = 2",
+                "if $n == 2: set $n = 3",
+                "if $n < 3: set $won = true",
+            ],
         ),
         // The last thing that is left to do kills the player.
         (Survival, &["once hurt 1", "hurt 1; set $won = true"]),
     ];
     for (safeguard, effects) in games {
         let project = room("$won", &things(effects), &[]);
-        needs(safeguard, Methods::Intervals, &project, &expected(&project).unwrap());
+        needs(safeguard, Methods::Refutation, &project, &expected(&project).unwrap());
     }
 }
 
@@ -107,7 +111,7 @@ fn what_held_on_arrival_may_change_afterwards() {
     let island = format!(r#"(collision: ["...", "...", "..."], entities: [{entities}])"#);
     let project = room("$won", &things(&["set $a = false; warp n:0,0"]), &[("n.map.ron", &island)]);
     assert_eq!(expected(&project).unwrap(), [Softlock]);
-    needs(Progress, Methods::Intervals, &project, &[Softlock]);
+    needs(Progress, Methods::Refutation, &project, &[Softlock]);
 }
 
 #[test]
@@ -115,7 +119,7 @@ fn winning_is_no_way_out_of_a_lost_quest() {
     let effects = ["start q", "once set $a = true", "if not $a: complete q", "set $won = true"];
     let project = room("$won", &things(&effects), &[("q.quest.ron", r#"(stages: [(id: "s")])"#)]);
     assert_eq!(expected(&project).unwrap(), [Proved, Softlock]);
-    needs(Endings, Methods::Intervals, &project, &[Proved, Softlock]);
+    needs(Endings, Methods::Refutation, &project, &[Proved, Softlock]);
 }
 
 /// The plain search cannot take these games, so their verdicts are worked out by hand.
@@ -123,11 +127,11 @@ fn winning_is_no_way_out_of_a_lost_quest() {
 fn endless_games_go_wrong_without_a_safeguard() {
     // The fraction cannot be followed, and it is the only way to win.
     let fraction = room("$n > 0", &things(&["set $n += 0.5"]), &[]);
-    needs(Completeness, Methods::Intervals, &fraction, &[Proved]);
+    needs(Completeness, Methods::Refutation, &fraction, &[Proved]);
 
     // Once `$a` is set, the one thing left to do never ends.
     let entities = things(&["once set $a = true", "if not $a: set $won = true", "talk echo"]);
     let echo = r#"(nodes: {"start": (branches: [(when: "$a", goto: "again")]), "again": (run: ["set $b = true"], next: "again")})"#;
     let project = room("$won", &entities, &[("echo.talk.ron", echo)]);
-    needs(Termination, Methods::Intervals, &project, &[Softlock]);
+    needs(Termination, Methods::Refutation, &project, &[Softlock]);
 }

@@ -1,20 +1,16 @@
 //! Patterns of real games, each in a game small enough for the plain search. The intervals alone must decide them.
 
-use super::{expected, found, load};
+use super::{expected, found, load, things};
 use crate::prove::Verdict::{self, *};
 use crate::prove::refinement::Methods;
 
-/// The game is a row of things, each of which runs its effects when it is grabbed. One that begins with `once` is then gone.
+/// The game is a row of [`things`].
 #[track_caller]
-fn decides(verdict: Verdict, things: &[&str]) {
-    let thing = |(x, effects): (usize, &&str)| {
-        let (once, effects) = effects.strip_prefix("once ").map_or((false, *effects), |rest| (true, rest));
-        format!("Thing(at: ({x}, 1), once: {once}, grab: {:?}),", effects.split("; ").collect::<Vec<_>>())
-    };
-    let entities: String = things.iter().enumerate().map(thing).collect();
-    let rows = [".".repeat(things.len()), "#".repeat(things.len())];
+fn decides(verdict: Verdict, effects: &[&str]) {
+    let entities = things(effects);
+    let rows = [".".repeat(effects.len()), "#".repeat(effects.len())];
     let data = r#"(items: {"ammo": (max: 250), "ore": (max: 1)},
-        variables: {"$a": false, "$b": false, "$c": false, "$won": false, "$capacity": 5})"#;
+        variables: {"$a": false, "$b": false, "$c": false, "$won": false, "$capacity": 5, "$xp": 0, "$level": 1})"#;
     let files = [
         ("questwright.ron", r#"(player: (start: "m:0,0", health: 12), goal: "$won")"#.to_owned()),
         ("m.map.ron", format!("(collision: {rows:?}, entities: [{entities}])")),
@@ -36,6 +32,15 @@ fn ammunition_that_is_refilled_up_to_a_growing_capacity() {
 fn a_boss_who_strikes_several_times() {
     let boss = "if not $a: hurt 3; if not $b: hurt 2; if not $c: hurt 2; hurt 1; hurt 4; set $won = true";
     decides(Proved, &["set $a = true", "set $b = true", "set $c = true", "heal 12", "hurt 1", boss]);
+}
+
+#[test]
+fn monsters_that_hurt_and_pay_and_teach() {
+    let monster =
+        "hurt 2; give ammo 25; set $xp += 3; if $xp >= 10 and $level < 3: set $level += 1; if $xp >= 10: set $xp -= 10";
+    let shop = "if count('ammo') >= 75: give ore; take ammo 75";
+    let boss = "hurt 8; if has('ore') and $level >= 3 and count('ammo') >= 30: set $won = true";
+    decides(Proved, &[monster, "heal 12", shop, "if has('ore'): give ammo 25; take ore", boss]);
 }
 
 #[test]
