@@ -3,11 +3,21 @@
 use super::machine::Task;
 use super::state::count;
 use super::{Cell, Event, Halt, Machine, Mark};
-use crate::script::{Address, BinaryOp, Effect, EffectKind, Expr, ExprKind, FactionId, ItemId, Ref, Value, VariableId};
+use crate::script::{
+    Address, BinaryOp, Builtin, Callee, Effect, EffectKind, Expr, ExprKind, FactionId, ItemId, Ref, Value, VariableId,
+};
 use crate::world::{EntityKind, NoPlace, REP_LIMIT};
 
 fn bound<I: Copy>(name: &Ref<I>) -> Result<I, Halt> {
     name.id().ok_or(Halt::Broken)
+}
+
+/// `min(value, limit)` or `max(value, limit)`.
+struct Bounded<'e> {
+    value: &'e Expr,
+    limit: &'e Expr,
+    /// Holds between a value and the limit where the limit is the result.
+    beyond: BinaryOp,
 }
 
 impl<'w> Machine<'_, 'w> {
@@ -78,10 +88,19 @@ impl<'w> Machine<'_, 'w> {
     /// `operator` is the `+` of `+=`.
     fn assign(&mut self, variable: VariableId, operator: Option<BinaryOp>, value: &Expr) -> Result<(), Halt> {
         let cell = Cell::Variable(variable);
+        if operator.is_none()
+            && self.medium.keeps_interval(cell)
+            && let Some(bounded) = self.as_bounded(cell, value)
+        {
+            return self.assign_bounded(variable, bounded);
+        }
         let (operator, value) = match (operator, &value.kind) {
-            // `$n = $n + 1` is `$n += 1`.
+            // `$n = $n + 1` is `$n += 1`, and so is `$n = 1 + $n`.
             (None, ExprKind::Binary(operator, left, right)) if self.interval_read_by(left) == Some(cell) => {
                 (Some(*operator), &**right)
+            }
+            (None, ExprKind::Binary(BinaryOp::Add, left, right)) if self.interval_read_by(right) == Some(cell) => {
+                (Some(BinaryOp::Add), &**left)
             }
             _ => (operator, value),
         };
@@ -97,6 +116,34 @@ impl<'w> Machine<'_, 'w> {
                 self.set_variable(variable, value);
             }
             (None, value) => self.set_variable(variable, value),
+        }
+        Ok(())
+    }
+
+    /// `None` unless the value is a `min` or a `max` with a side that reads this cell.
+    fn as_bounded<'e>(&self, cell: Cell, value: &'e Expr) -> Option<Bounded<'e>> {
+        let ExprKind::Call(call) = &value.kind else { return None };
+        let beyond = match call.callee()? {
+            Callee::Builtin(Builtin::Min) => BinaryOp::Greater,
+            Callee::Builtin(Builtin::Max) => BinaryOp::Less,
+            _ => return None,
+        };
+        let [first, second] = &call.arguments[..] else { return None };
+        let reads_cell = |side: &Expr| {
+            let mut reads = false;
+            side.walk(&mut |part| reads |= self.interval_read_by(part) == Some(cell));
+            reads
+        };
+        let (value, limit) = [(first, second), (second, first)].into_iter().find(|(value, _)| reads_cell(value))?;
+        Some(Bounded { value, limit, beyond })
+    }
+
+    /// Assigns first and cuts back afterwards, so that a medium that keeps an interval need not try each value.
+    fn assign_bounded(&mut self, variable: VariableId, bounded: Bounded) -> Result<(), Halt> {
+        let limit = self.evaluate(bounded.limit)?.as_number().ok_or(Halt::Broken)?;
+        self.assign(variable, None, bounded.value)?;
+        if self.medium.compare(Cell::Variable(variable), bounded.beyond, limit.into()) {
+            self.set_variable(variable, Value::Number(limit));
         }
         Ok(())
     }

@@ -30,6 +30,11 @@ pub trait WhatIf {
 
     /// `None` if that is not quickly found out.
     fn can_reach_from(&mut self, position: &Position, target: Target) -> Option<bool>;
+
+    /// Turns that lead to the target, if it has a quick way to find them.
+    fn way_from(&mut self, _position: &Position, _target: Target) -> Option<Vec<Turn>> {
+        None
+    }
 }
 
 /// The step of no return, and the way that the player could have gone instead.
@@ -70,23 +75,20 @@ impl Misstep<'_> {
         let sketch = search.sketch();
         let mut losses: Vec<Loss> = sketch.cells.iter().filter_map(|&cell| self.loss(sketch.engine(), cell)).collect();
         losses.sort_by_key(|loss| (loss.rank, loss.cell));
-        let mut helps_to_undo = |losses: &[Loss]| {
-            let mut position = self.fatal.after.clone();
-            for loss in losses {
-                copy_cell(&mut position.facts, &self.before.facts, loss.cell);
-            }
-            search.can_reach_from(&position, self.target)
-        };
+        let mut helps_to_undo = |losses: &[Loss]| search.can_reach_from(&self.undone(losses), self.target);
         if losses.is_empty() || helps_to_undo(&losses) == Some(false) {
             return None;
         }
-        let mut suspects: Vec<&Loss> =
-            losses.iter().filter(|&loss| helps_to_undo(std::slice::from_ref(loss)) == Some(true)).collect();
-        if suspects.is_empty() {
-            suspects = losses.iter().collect();
-        }
+        let helps: Vec<Option<bool>> = losses.iter().map(|loss| helps_to_undo(std::slice::from_ref(loss))).collect();
+        // A loss that may help to undo is a better guess than one that surely does not.
+        let best = [Some(true), None, Some(false)].into_iter().find(|answer| helps.contains(answer))?;
+        let suspects: Vec<&Loss> =
+            losses.iter().zip(helps).filter(|(_, helps)| *helps == best).map(|(loss, _)| loss).collect();
         for loss in &suspects {
-            let Some((span, noun)) = self.need_of(search.sketch(), loss.cell) else { continue };
+            let Some((span, noun)) = self.need_ahead(search, loss).or_else(|| self.need_of(search.sketch(), loss.cell))
+            else {
+                continue;
+            };
             let words = match loss.rank {
                 _ if loss.words.starts_with(&noun) => format!("{}, but is still needed", loss.words),
                 SPENT if matches!(self.fatal.after.facts.number(loss.cell), 1..) => {
@@ -98,6 +100,25 @@ impl Misstep<'_> {
             return Some((words, Some(span)));
         }
         Some((suspects[0].words.clone(), None))
+    }
+
+    /// Where the step of no return ends, with these losses given back.
+    fn undone(&self, losses: &[Loss]) -> Position {
+        let mut position = self.fatal.after.clone();
+        for loss in losses {
+            copy_cell(&mut position.facts, &self.before.facts, loss.cell);
+        }
+        position
+    }
+
+    /// A step that carries the player off leaves them before a need that the rescue never meets, such as the fare home.
+    fn need_ahead(&self, search: &mut dyn WhatIf, loss: &Loss) -> Option<(Span, String)> {
+        if self.before.scene.map == self.fatal.after.scene.map {
+            return None;
+        }
+        let restored = self.undone(std::slice::from_ref(loss));
+        let way = search.way_from(&restored, self.target)?;
+        Misstep { before: &restored, rescue: &way, ..*self }.need_of(search.sketch(), loss.cell)
     }
 
     fn blame_the_place(&self, search: &mut dyn WhatIf) -> (String, Option<Span>) {

@@ -25,6 +25,8 @@ pub enum Safeguard {
     Sums,
     /// Intervals: nothing is proved if play can go where it is not followed, or count back from past the largest number.
     Completeness,
+    /// Capacities: one count stays within another only if every transition keeps it so.
+    Capacities,
     /// Quotas: only a variable that moves one way limits how often a transition is taken.
     Quotas,
     /// History: a variable that can come back may have been outside its bounds before.
@@ -45,6 +47,8 @@ pub enum Safeguard {
     Mishaps,
     /// Dead ends: an action is a way out only if the player surely survives it,
     Survival,
+    /// with every blow that comes after a cut,
+    Blows,
     /// and only if it surely comes to rest,
     Termination,
     /// and, for a quest, only if it does not end the game.

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::interval::{Cube, Interval, Term, Update, VariableIndex, either, interval_in};
+use super::interval::{Cube, Interval, Update, VariableIndex, either, interval_in};
 use super::system::{System, Transition};
 use crate::prove::safeguard::Safeguard;
 
@@ -21,13 +21,7 @@ pub fn strengthen_guards(system: &mut System) {
             continue;
         };
         for &(variable, interval) in cube {
-            match transition.terms.binary_search_by_key(&variable, |term| term.variable) {
-                Ok(place) => transition.terms[place].guard = transition.terms[place].guard.intersection(interval),
-                Err(place) => {
-                    let range = system.variables.all[variable].range;
-                    transition.terms.insert(place, Term { variable, range, guard: interval, update: Update::Keep });
-                }
-            }
+            transition.ask(variable, system.variables.all[variable].range, interval);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! Play never leaves a dead end, so if an action leaves no belief at all, there is no such dead end.
 
 use super::dead_end::{DeadEnd, Scope};
+use super::history::History;
 use super::interval::{Cube, Interval, VariableIndex, either, interval_in};
 use super::system::{Transition, TransitionId};
 
@@ -47,6 +48,14 @@ impl Belief {
             Err(place) if is_telling => self.cube.insert(place, (variable, values)),
             Err(_) => {}
         }
+    }
+
+    pub fn as_history(&self, dead_end: &DeadEnd) -> History {
+        let mut history = dead_end.history.clone();
+        for &(variable, values) in &self.cube {
+            history.bounds[variable] = values;
+        }
+        history
     }
 
     pub fn may_pass(&self, dead_end: &DeadEnd, transition: &Transition) -> bool {

@@ -77,6 +77,10 @@ impl DeadEnd {
         &self.history.bounds
     }
 
+    pub fn is_exit(&self, id: TransitionId) -> bool {
+        !self.inner[id] && !self.fatal[id]
+    }
+
     /// What is known if it is one or the other.
     pub fn either(mut self, other: &DeadEnd) -> DeadEnd {
         for (variable, bounds) in self.history.bounds.iter_mut().enumerate() {
@@ -211,7 +215,7 @@ impl DeadEnd {
         let system = scope.system;
         let mut is_news = false;
         for id in siblings.clone().filter(|&id| system.possible[id]) {
-            if !self.inner[id] && !self.fatal[id] {
+            if self.is_exit(id) {
                 is_news |=
                     self.rule_out(system.transitions[id].terms.iter().map(|term| (term.variable, term.guard)))?;
             }
@@ -272,17 +276,19 @@ impl DeadEnd {
     /// Assumes the lowest and the highest value of a few variables in turn, and drops each that leads to a contradiction.
     /// Says whether any did.
     pub fn probe(&mut self, scope: &Scope) -> Result<bool, Contradiction> {
-        let questions = self.history.open_questions(scope.system);
-        for variable in questions.into_iter().filter(|&variable| self.swings[variable].is_empty()).take(MOST_PROBED) {
+        let mut questions = self.history.open_questions(scope.system);
+        questions.retain(|&variable| self.swings[variable].is_empty());
+        let mut is_news = false;
+        for variable in questions.into_iter().take(MOST_PROBED) {
             let bounds = self.bounds()[variable];
             for value in [bounds.low, bounds.high].map(Interval::only) {
                 let mut case = self.clone();
                 if case.history.narrow(variable, value).and_then(|_| case.propagate(scope)).is_err() {
-                    return self.history.narrow(variable, bounds.without(value));
+                    is_news |= self.history.narrow(variable, bounds.without(value))?;
                 }
             }
         }
-        Ok(false)
+        Ok(is_news)
     }
 
     /// Raises the lower bound of a count by setting each loss against the gains that follow from it, as when the room

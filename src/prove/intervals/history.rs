@@ -232,7 +232,7 @@ impl History {
 
     /// Whether, for some of the variables, the start is outside the bounds and no transition leads into them.
     /// So a thing that is only ever traded for another cannot just be gone. Petri nets call this a trap.
-    fn cannot_be_entered(&self, system: &System) -> bool {
+    pub fn cannot_be_entered(&self, system: &System) -> bool {
         let mut is_kept: Vec<bool> =
             self.bounds.iter().zip(&system.hull).map(|(bounds, hull)| bounds != hull).collect();
         let mut pending: Vec<TransitionId> = self.taken.ones().collect();

@@ -340,4 +340,9 @@ impl WhatIf for Judge<'_> {
         }
         self.reach(&state, target, PLANS_FOR_EXPLANATION).map(|_| true)
     }
+
+    fn way_from(&mut self, position: &Position, target: Target) -> Option<Vec<Turn>> {
+        let play = self.reach(&self.system.state_of(position)?, target, PLANS_FOR_EXPLANATION)?;
+        self.turns_of(position, &play)
+    }
 }

@@ -4,6 +4,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::interval::VariableIndex;
 use super::relaxed::{PlanStep, Relaxation};
 use super::system::{State, System, TransitionId};
 use crate::engine::Dice;
@@ -12,6 +13,7 @@ use crate::prove::model::{ControlPoint, PointId};
 /// The relaxed plans that are tried for a witness, and for a question that only an explanation depends on.
 pub const PLANS_FOR_WITNESS: usize = 3000;
 pub const PLANS_FOR_EXPLANATION: usize = 300;
+const PLANS_TO_EARN: usize = 6;
 /// How often in a row one action is taken, as when the player works for a fare.
 pub const MOST_REPEATS: usize = 5000;
 /// The most transitions in one play.
@@ -64,11 +66,12 @@ pub struct Objective<'a> {
 pub struct Planner<'a> {
     pub system: &'a System<'a, 'a>,
     pub dice: Dice,
+    is_saving: bool,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(system: &'a System<'a, 'a>) -> Planner<'a> {
-        Planner { system, dice: Dice::new(1) }
+        Planner { system, dice: Dice::new(1), is_saving: false }
     }
 
     /// Plays on until a wanted transition has been taken, with at most so many relaxed plans.
@@ -176,8 +179,50 @@ impl<'a> Planner<'a> {
                     _ => break,
                 }
             }
+            if let Some((variable, wanted)) = step.purpose
+                && planned.gain(variable) > 0
+                && planned.quota.is_none_or(|quota| quota.times > 1)
+                && self.save_up(play, variable, wanted.low, objective)
+            {
+                return true;
+            }
         }
         false
+    }
+
+    /// Earns a count without spending any of it, where each gain needs preparing: a rest, or a monster that comes back.
+    /// A plan would spend on that as fast as it earns. Says whether a wanted transition was taken.
+    fn save_up(&mut self, play: &mut Play, variable: VariableIndex, least: i64, objective: &Objective) -> bool {
+        let system = self.system;
+        if self.is_saving || play.state.values[variable] >= least {
+            return false;
+        }
+        let mut thrifty = objective.allowed.clone();
+        let mut incomes = FixedBitSet::with_capacity(thrifty.len());
+        for &id in &system.writers[variable] {
+            let transition = &system.transitions[id];
+            if transition.gain(variable) < 0 || transition.may_die {
+                thrifty.remove(id);
+            } else if transition.gain(variable) > 0 && system.prices_of(id, variable) == 0 {
+                incomes.insert(id);
+            }
+        }
+        let earning = Objective { wanted: &incomes, allowed: &thrifty, may_end: false };
+        let mut is_found = false;
+        self.is_saving = true;
+        for _ in 0..MOST_REPEATS {
+            let before = play.state.values[variable];
+            let more = self.reach(&Play::from(&play.state), &earning, PLANS_TO_EARN);
+            let Some(more) = more.filter(|more| more.state.values[variable] > before) else { break };
+            is_found = more.transitions.iter().any(|&id| objective.wanted[id]);
+            play.transitions.extend(more.transitions);
+            play.state = more.state;
+            if is_found || play.state.values[variable] >= least {
+                break;
+            }
+        }
+        self.is_saving = false;
+        is_found
     }
 
     /// Does something that changes the state, picked by chance. Says whether a wanted transition was taken.

@@ -19,6 +19,8 @@ use crate::prove::target::Target;
 
 /// The cases that may be looked at for one target at one point.
 const MOST_CASES: usize = 10_000;
+/// How often one case is probed.
+const MOST_PROBINGS: usize = 3;
 /// The exits that a strategy is sought for, in one case.
 const MOST_EXITS: usize = 4;
 
@@ -120,10 +122,15 @@ impl Refuter<'_> {
         if let Outcome::Open(suspect) = self.solve(case, aim) { Some(suspect) } else { None }
     }
 
-    fn solve(&mut self, mut dead_end: DeadEnd, aim: Aim) -> Outcome {
+    fn solve(&mut self, dead_end: DeadEnd, aim: Aim) -> Outcome {
+        self.solve_without(dead_end, aim, Vec::new())
+    }
+
+    /// It does not aim for any of the `tried_points` on the way.
+    fn solve_without(&mut self, mut dead_end: DeadEnd, aim: Aim, mut tried_points: Vec<PointId>) -> Outcome {
         let system = self.scope.system;
-        let mut tried_points = Vec::new();
         let mut balanced = Vec::new();
+        let mut probings = 0;
         loop {
             if self.cases_left == 0 || system.is_spent() {
                 return Outcome::Open(dead_end);
@@ -166,8 +173,9 @@ impl Refuter<'_> {
                     Outcome::Refuted => return Outcome::Refuted,
                     Outcome::Met(known) => dead_end = known,
                     Outcome::Open(case) => {
-                        if let Some(suspect) = self.as_suspect(case, aim) {
-                            return Outcome::Open(suspect);
+                        // In a flawed game, this case is the shortest way to a suspect.
+                        if let open @ Outcome::Open(_) = self.solve_without(case, aim, tried_points.clone()) {
+                            return open;
                         }
                     }
                 }
@@ -189,6 +197,11 @@ impl Refuter<'_> {
             if let Some((variable, value)) = split {
                 return self.solve_cases(dead_end, aim, variable, value);
             }
+            // There may be another way to the target than by this point, and probing is slow.
+            if matches!(aim, Aim::Point(_)) || probings == MOST_PROBINGS {
+                return Outcome::Open(dead_end);
+            }
+            probings += 1;
             match dead_end.probe(&self.scope) {
                 Ok(true) => {}
                 Ok(false) => return Outcome::Open(dead_end),
@@ -296,8 +309,7 @@ impl Refuter<'_> {
         let mut strategy = Strategy::new(&self.scope, dead_end, &node_of);
         let is_ending = |id: TransitionId| self.is_ending(dead_end, id, aim);
         let leaves = |&id: &TransitionId| {
-            let is_exit = !dead_end.inner[id] && !dead_end.fatal[id];
-            (is_exit || is_ending(id)) && self.scope.system.transitions[id].may_pass(dead_end.bounds())
+            (dead_end.is_exit(id) || is_ending(id)) && self.scope.system.transitions[id].may_pass(dead_end.bounds())
         };
         for id in plan.iter().map(|step| step.transition).filter(leaves).take(MOST_EXITS) {
             if is_ending(id) && strategy.surely_takes(id, &is_ending) {

@@ -133,13 +133,20 @@ struct Extents {
     bases: Vec<Interval>,
     /// For each variable, the sum of those losses and of those gains.
     sums: Vec<Interval>,
+    /// For each variable, the values that the terms so far can leave in it. A count that is capped stays so, whatever the sums.
+    images: Vec<Interval>,
     /// What each quota has put into those sums.
     counted: FxHashMap<(Quota, VariableIndex), Interval>,
 }
 
 impl Extents {
     fn new(start: &[Interval]) -> Extents {
-        Extents { bases: start.to_vec(), sums: vec![Interval::only(0); start.len()], counted: FxHashMap::default() }
+        Extents {
+            bases: start.to_vec(),
+            sums: vec![Interval::only(0); start.len()],
+            images: start.to_vec(),
+            counted: FxHashMap::default(),
+        }
     }
 
     /// Allows for one more term, and gives how far its variable can now get.
@@ -159,7 +166,9 @@ impl Extents {
             (Update::Set(value), _) => *base = base.hull(Interval::only(value)),
             (Update::Keep, _) => {}
         }
-        Interval::new(base.low + sum.low, base.high + sum.high).intersection(term.range)
+        let images = &mut self.images[term.variable];
+        *images = images.hull(term.image(term.range));
+        Interval::new(base.low + sum.low, base.high + sum.high).intersection(*images)
     }
 }
 

@@ -5,10 +5,11 @@
 //! so gold, health and experience cost their sum, where a regression pays for their product.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -17,7 +18,6 @@ use super::belief::{Belief, Beliefs};
 use super::dead_end::{DeadEnd, Scope};
 use super::interval::{Interval, Term, VariableIndex};
 use super::system::{Transition, TransitionId};
-use crate::engine::Cell;
 use crate::prove::model::PointId;
 use crate::prove::safeguard::Safeguard;
 
@@ -26,8 +26,11 @@ const EFFORT: usize = 100_000;
 /// How deeply one action may be prepared by another, and in how many steps.
 const DEEPEST: usize = 16;
 const MOST_PREPARATIONS: usize = 16;
-/// The actions that are tried for one step of a walk.
+/// The needs that are tried for one step of a preparation, and the actions for one step of a walk.
+const MOST_NEEDS: usize = 3;
 const MOST_CROSSINGS: usize = 3;
+/// How often the history is asked whether a lack can come about.
+const MOST_TRAPS: usize = 8;
 /// How often a walk may come by one node.
 const MOST_VISITS: usize = 8;
 
@@ -40,10 +43,14 @@ type Distances = Rc<FxHashMap<usize, usize>>;
 /// Transitions that all do the same, such as one choice in each form of its menu. Any of them will do.
 type Deal = Rc<[TransitionId]>;
 
-enum Readiness<'a> {
-    /// The action goes one of these ways, and each will do.
-    Ready(Vec<TransitionId>),
-    Lacks(&'a Term),
+/// A variable, and the values that it should have.
+type Need = (VariableIndex, Interval);
+
+enum Readiness {
+    /// The action goes one of these ways. The `good` ones will do, and the `unfinished` ones may yet, after a cut.
+    Ready { good: Vec<TransitionId>, unfinished: Vec<TransitionId> },
+    /// To meet any of these would help.
+    Lacks(Vec<Need>),
 }
 
 pub struct Strategy<'a> {
@@ -59,10 +66,11 @@ pub struct Strategy<'a> {
     pursued: Vec<VariableIndex>,
     depth: usize,
     effort: usize,
+    traps_left: usize,
     /// Whether it lays in more of a count than the next action needs, as for a long way without a spring.
     stocks_up: bool,
     /// The first guard that stood in the way and that no action can open. Cases can be split on it.
-    pub doubt: Option<(VariableIndex, Interval)>,
+    pub doubt: Option<Need>,
 }
 
 impl<'a> Strategy<'a> {
@@ -88,6 +96,7 @@ impl<'a> Strategy<'a> {
             pursued: Vec::new(),
             depth: 0,
             effort: 0,
+            traps_left: 0,
             stocks_up: false,
             doubt: None,
         }
@@ -105,7 +114,7 @@ impl<'a> Strategy<'a> {
         let does_the_same = |&other: &TransitionId| {
             let transition = &system.transitions[other];
             system.possible[other]
-                && (!dead_end.inner[other] && !dead_end.fatal[other] || is_wanted(other))
+                && (dead_end.is_exit(other) || is_wanted(other))
                 && transition.updates().eq(hoped_for.updates())
                 && transition.may_pass(dead_end.bounds())
         };
@@ -121,6 +130,7 @@ impl<'a> Strategy<'a> {
         for stocks_up in [false, true] {
             self.stocks_up = stocks_up;
             self.effort = 0;
+            self.traps_left = MOST_TRAPS;
             let has_worked = play(self, Belief::of_any_state_at(self.node_of[self.dead_end.history.point])).is_some();
             self.scope.system.spend(self.effort);
             if has_worked {
@@ -156,14 +166,16 @@ impl<'a> Strategy<'a> {
                 let at_hand = deal.iter().copied().filter(|&id| node_before(id) == belief.node);
                 let at_hand = at_hand.min_by_key(|&id| !belief.may_pass(self.dead_end, &transitions[id]));
                 match self.readiness(&belief, at_hand.unwrap_or(deal[0]), serves)? {
-                    Readiness::Lacks(term) => beliefs.extend(self.open_guard(belief, term)?.0),
-                    Readiness::Ready(_) if at_hand.is_none() => {
+                    Readiness::Lacks(needs) => {
+                        let met = needs.iter().find_map(|&need| self.meet(belief.clone(), need));
+                        beliefs.extend(met.or_else(|| self.rule_out_lack(&belief, needs[0]))?.0);
+                    }
+                    Readiness::Ready { .. } if at_hand.is_none() => {
                         beliefs.extend(self.walk(belief, deal.iter().map(|&id| node_before(id)).collect())?.0);
                     }
-                    Readiness::Ready(ways) => {
-                        results.extend(ways.into_iter().filter_map(|way| {
-                            belief.after(self.scope, self.dead_end, way, node_of[transitions[way].to])
-                        }))
+                    Readiness::Ready { good, unfinished } => {
+                        results.extend(good.into_iter().filter_map(|way| self.after(&belief, way)));
+                        results.extend(self.finish(&belief, &unfinished, serves)?.0);
                     }
                 }
             }
@@ -174,8 +186,54 @@ impl<'a> Strategy<'a> {
         None
     }
 
+    fn after(&self, belief: &Belief, way: TransitionId) -> Option<Belief> {
+        belief.after(self.scope, self.dead_end, way, self.node_of[self.transition(way).to])
+    }
+
+    /// Takes these ways, which end at cuts, and goes on with the action from there.
+    fn finish(&mut self, belief: &Belief, ways: &[TransitionId], serves: Serves) -> Option<Beliefs> {
+        let mut at_cuts: BTreeMap<PointId, Beliefs> = BTreeMap::new();
+        for &way in ways {
+            at_cuts.entry(self.transition(way).to).or_default().extend(self.after(belief, way));
+        }
+        let mut results = Beliefs::default();
+        for (cut, beliefs) in at_cuts {
+            let sequel = self.sequel(belief, cut, serves, &mut FxHashMap::default())?;
+            results.extend(self.take(beliefs, &[sequel], serves)?.0);
+        }
+        Some(results)
+    }
+
+    /// A way on from a cut that will do, or that leads to one within the same action. `known` has the cuts looked at so far.
+    fn sequel(
+        &mut self,
+        belief: &Belief,
+        cut: PointId,
+        serves: Serves,
+        known: &mut FxHashMap<PointId, Option<TransitionId>>,
+    ) -> Option<TransitionId> {
+        let system = self.scope.system;
+        let dead_end = self.dead_end;
+        if !system.is_within(cut) {
+            return None;
+        }
+        if let Some(&sequel) = known.get(&cut) {
+            return sequel;
+        }
+        known.insert(cut, None);
+        self.effort += system.outgoing[cut].len();
+        let is_open = |&way: &TransitionId| system.possible[way] && system.transitions[way].may_pass(dead_end.bounds());
+        let ways = system.outgoing[cut].clone().filter(is_open);
+        let sequel = ways.clone().find(|&way| dead_end.is_exit(way) || serves(belief, way)).or_else(|| {
+            ways.filter(|&way| !dead_end.fatal[way])
+                .find(|&way| self.sequel(belief, system.transitions[way].to, serves, known).is_some())
+        });
+        known.insert(cut, sequel);
+        sequel
+    }
+
     /// `None` if the action may go wrong in a way that no guard of this transition can shut, or if the effort is spent.
-    fn readiness(&mut self, belief: &Belief, id: TransitionId, serves: Serves) -> Option<Readiness<'a>> {
+    fn readiness(&mut self, belief: &Belief, id: TransitionId, serves: Serves) -> Option<Readiness> {
         let system = self.scope.system;
         let dead_end = self.dead_end;
         let hoped_for = self.transition(id);
@@ -184,40 +242,61 @@ impl<'a> Strategy<'a> {
             return None;
         }
         let may_go = |&way: &TransitionId| system.possible[way] && belief.may_pass(dead_end, &system.transitions[way]);
-        let will_do = |&way: &TransitionId| !dead_end.fatal[way] && !dead_end.inner[way] || serves(belief, way);
+        let will_do = |&way: &TransitionId| dead_end.is_exit(way) || serves(belief, way);
         let (good, mut bad): (Vec<_>, Vec<_>) = hoped_for.siblings.clone().filter(may_go).partition(will_do);
         self.effort += good.len() * bad.len() / 4;
         bad.retain(|&way| {
             !good.iter().any(|&other| belief.can_choose(dead_end, self.transition(way), self.transition(other)))
         });
+        let mut known = FxHashMap::default();
+        let may_yet_do = |&mut way: &mut TransitionId| {
+            !dead_end.fatal[way] && self.sequel(belief, system.transitions[way].to, serves, &mut known).is_some()
+        };
+        let unfinished = bad.extract_if(.., may_yet_do).collect();
         if bad.is_empty() || !good.is_empty() && !Safeguard::Mishaps.holds() {
-            return Some(Readiness::Ready(good));
+            return Some(Readiness::Ready { good, unfinished });
         }
-        let shut_by = |term: &Term| {
-            let guards = bad.iter().filter_map(|&way| system.transitions[way].term(term.variable));
-            guards.filter(|other| !other.guard.overlaps(term.guard)).count()
+        let mut needs = self.needs(belief, hoped_for, &bad);
+        let can_be_met = |&(variable, wanted): &Need| {
+            let values = belief.values(dead_end, variable);
+            (values.low >= wanted.low || dead_end.swings_across(variable, wanted.low))
+                && (values.high <= wanted.high || dead_end.swings_across(variable, wanted.high + 1))
         };
-        let can_be_opened = |term: &&Term| {
-            let values = belief.values(dead_end, term.variable);
-            (values.low >= term.guard.low || dead_end.swings_across(term.variable, term.guard.low))
-                && (values.high <= term.guard.high || dead_end.swings_across(term.variable, term.guard.high + 1))
-        };
-        let useful = hoped_for.terms.iter().filter(|term| shut_by(term) > 0);
-        if let Some(term) = useful.clone().filter(can_be_opened).max_by_key(|term| shut_by(term)) {
-            return Some(Readiness::Lacks(term));
+        if !needs.iter().any(can_be_met) {
+            self.doubt = self.doubt.or(needs.first().copied());
+            return None;
         }
-        self.doubt = self.doubt.or(useful.max_by_key(|term| shut_by(term)).map(|term| (term.variable, term.guard)));
-        None
+        needs.retain(can_be_met);
+        needs.truncate(MOST_NEEDS);
+        Some(Readiness::Lacks(needs))
     }
 
-    /// Moves a variable toward a guard, from the one side on which it may be.
-    fn open_guard(&mut self, belief: Belief, term: &Term) -> Option<Beliefs> {
-        let variable = term.variable;
+    /// What would keep an action from going some of its `bad` ways. What keeps it from the most comes first.
+    fn needs(&self, belief: &Belief, hoped_for: &Transition, bad: &[TransitionId]) -> Vec<Need> {
+        let guards_on = |variable: VariableIndex| {
+            bad.iter().map(move |&way| self.transition(way).term(variable).map_or(Interval::ALL, |term| term.guard))
+        };
+        let mut needs = Vec::new();
+        for term in &hoped_for.terms {
+            // With enough health for the hardest blow, it does not matter which armour is worn.
+            let risky = guards_on(term.variable).fold(Interval::EMPTY, Interval::hull);
+            let safe = term.guard.without(risky);
+            let is_safe = !safe.is_empty() && !safe.overlaps(risky);
+            needs.push((term.variable, if is_safe { safe } else { term.guard }));
+        }
+        let shut_by = |&(variable, wanted): &Need| guards_on(variable).filter(|guard| !guard.overlaps(wanted)).count();
+        needs.retain(|need| shut_by(need) > 0 && !need.1.covers(belief.values(self.dead_end, need.0)));
+        needs.sort_by_cached_key(|need| Reverse(shut_by(need)));
+        needs
+    }
+
+    /// Moves a variable toward what is needed, from the one side on which it may be.
+    fn meet(&mut self, belief: Belief, (variable, wanted): Need) -> Option<Beliefs> {
         if self.pursued.contains(&variable) {
             return None;
         }
-        let sign = if belief.values(self.dead_end, variable).low < term.guard.low { 1 } else { -1 };
-        let guard = term.guard.signed(sign);
+        let sign = if belief.values(self.dead_end, variable).low < wanted.low { 1 } else { -1 };
+        let guard = wanted.signed(sign);
         let furthest = self.dead_end.swings[variable].signed(sign).high.min(guard.high);
         let plenty = furthest.min(4 * guard.low.abs() + 100);
         self.pursued.push(variable);
@@ -229,7 +308,39 @@ impl<'a> Strategy<'a> {
             moved = self.move_to(belief, variable, sign, guard.low);
         }
         self.pursued.pop();
+        if moved.is_none() && self.pursued.is_empty() {
+            self.doubt = self.doubt.or_else(|| self.doubtful_source(variable, sign));
+        }
         moved
+    }
+
+    /// The part of a belief that has what is needed, if no play leads to the rest: what was sold can be bought back.
+    fn rule_out_lack(&mut self, belief: &Belief, (variable, wanted): Need) -> Option<Beliefs> {
+        let dead_end = self.dead_end;
+        let lacking = belief.part(dead_end, variable, belief.values(dead_end, variable).without(wanted))?;
+        // Money comes from too many places for that.
+        if self.scope.system.is_plentiful(variable) || self.traps_left == 0 {
+            return None;
+        }
+        self.traps_left -= 1;
+        self.scope.system.spend(dead_end.history.taken.count_ones(..));
+        let is_impossible = lacking.as_history(dead_end).cannot_be_entered(self.scope.system);
+        is_impossible.then(|| Beliefs(Vec::from_iter(belief.part(dead_end, variable, wanted))))
+    }
+
+    /// A thing that can be had only once, if it is not known whether the player has had it.
+    fn doubtful_source(&self, variable: VariableIndex, sign: i64) -> Option<Need> {
+        let system = self.scope.system;
+        let bounds = self.dead_end.bounds();
+        let sources = system.writers[variable].iter().filter(|&&id| self.dead_end.history.taken[id]);
+        let quotas = sources
+            .map(|&id| self.transition(id))
+            .filter(|source| source.gain(variable) * sign > 0)
+            .filter_map(|source| source.quota);
+        quotas
+            .filter(|_| !system.is_plentiful(variable))
+            .map(|quota| (quota.variable, quota.afterwards))
+            .find(|&(mark, afterwards)| afterwards.overlaps(bounds[mark]) && !afterwards.covers(bounds[mark]))
     }
 
     /// Raises a variable, times `sign`, to `least` or more.
@@ -276,7 +387,7 @@ impl<'a> Strategy<'a> {
         Some(done)
     }
 
-    /// The deals that move a variable this way within the dead end. An income comes before a trade.
+    /// The deals that move a variable this way within the dead end. An income comes before a trade, and the near before the far.
     fn deals_for(&mut self, variable: VariableIndex, sign: i64) -> Vec<Deal> {
         if let Some(known) = self.deals.get(&(variable, sign)) {
             return known.clone();
@@ -290,12 +401,12 @@ impl<'a> Strategy<'a> {
                 && system.transitions[id].term(variable).is_some_and(moves)
         };
         let mut movers: Vec<TransitionId> = system.writers[variable].iter().copied().filter(moves_it).collect();
+        let from_anchor = self.distances(&[self.node_of[self.dead_end.history.point]], Direction::Outgoing);
         movers.sort_by_cached_key(|&id| {
             let transition = &system.transitions[id];
-            let others = transition.terms.iter().filter(|term| term.variable != variable);
-            let is_price =
-                |term: &&Term| term.update.is_loss() && system.variables.all[term.variable].cell != Cell::Health;
-            (others.filter(is_price).count(), self.trouble(id), Reverse(transition.gain(variable) * sign))
+            let distance =
+                from_anchor.get(&self.node_of[transition.from]).map_or(usize::MAX, |way| way + self.trouble(id));
+            (system.prices_of(id, variable), distance, Reverse(transition.gain(variable) * sign))
         });
         self.effort += movers.len();
         let mut alike: IndexMap<_, Vec<TransitionId>, FxBuildHasher> = IndexMap::default();
@@ -313,8 +424,11 @@ impl<'a> Strategy<'a> {
     fn trouble(&self, id: TransitionId) -> usize {
         let bounds = self.dead_end.bounds();
         let terms = &self.transition(id).terms;
-        let guards = terms.iter().filter(|term| !term.guard.covers(bounds[term.variable])).count();
-        1 + 4 * guards + 4 * usize::from(self.transition(id).has_loss())
+        let guards = terms.iter().filter(|term| !term.guard.covers(bounds[term.variable]));
+        // What does not swing cannot be helped.
+        let obstacles: usize =
+            guards.map(|term| if self.dead_end.swings[term.variable].is_empty() { 16 } else { 4 }).sum();
+        1 + obstacles + 4 * usize::from(self.transition(id).has_loss())
     }
 
     /// Gets to one of these nodes.
@@ -367,18 +481,26 @@ impl<'a> Strategy<'a> {
         if let Some(known) = self.distances.get(&goals) {
             return known.clone();
         }
+        let distances = Rc::new(self.distances(&goals, Direction::Incoming));
+        self.distances.insert(goals, distances.clone());
+        distances
+    }
+
+    /// What it costs to get from these nodes to each other, or, against the `direction` of play, to them.
+    fn distances(&mut self, ends: &[usize], direction: Direction) -> FxHashMap<usize, usize> {
         self.effort += self.crossings.edge_count() / 2;
         let mut distances = FxHashMap::default();
-        let mut queue: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal))).collect();
+        let mut queue: BinaryHeap<_> = ends.iter().map(|&end| Reverse((0, end))).collect();
         while let Some(Reverse((distance, node))) = queue.pop() {
             if distances.contains_key(&node) {
                 continue;
             }
             distances.insert(node, distance);
-            for edge in self.crossings.edges_directed(NodeIndex::new(node), petgraph::Incoming) {
-                queue.push(Reverse((distance + self.trouble(*edge.weight()), edge.source().index())));
+            for edge in self.crossings.edges_directed(NodeIndex::new(node), direction) {
+                let next = if direction == Direction::Incoming { edge.source() } else { edge.target() };
+                queue.push(Reverse((distance + self.trouble(*edge.weight()), next.index())));
             }
         }
-        self.distances.entry(goals).or_insert(Rc::new(distances)).clone()
+        distances
     }
 }

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::interval::{Cube, Interval, Term, Update, VariableIndex};
 use super::learn::Learner;
 use super::relaxed::Relaxation;
+use super::survival::Survival;
 use super::variables::{LARGEST_NUMBER, Variables};
 use crate::engine::Cell;
 use crate::prove::budget::{Budget, Exhausted};
@@ -25,6 +26,7 @@ const SHARE_A_SECOND: u64 = 250_000;
 /// How often the game is learned anew, because the values that a count can hold turn out to be few enough to try.
 const MOST_LESSONS: usize = 2;
 
+#[derive(Clone)]
 pub struct Transition {
     pub from: PointId,
     pub to: PointId,
@@ -63,6 +65,15 @@ impl Transition {
 
     pub fn term(&self, variable: VariableIndex) -> Option<&Term> {
         self.terms.iter().find(|term| term.variable == variable)
+    }
+
+    /// Narrows its guard to these `values` of a variable, which can hold all of `range`.
+    pub fn ask(&mut self, variable: VariableIndex, range: Interval, values: Interval) {
+        let place = self.terms.binary_search_by_key(&variable, |term| term.variable).unwrap_or_else(|place| {
+            self.terms.insert(place, Term { variable, range, guard: range, update: Update::Keep });
+            place
+        });
+        self.terms[place].guard = self.terms[place].guard.intersection(values);
     }
 
     /// What it adds to a variable.
@@ -178,11 +189,11 @@ impl<'a, 'w> System<'a, 'w> {
         let mut system = System {
             sketch,
             start: State { point, values },
-            outgoing: vec![0..0; points.len()],
-            incoming: vec![Vec::new(); points.len()],
-            mentions: vec![Vec::new(); variables.all.len()],
-            writers: vec![Vec::new(); variables.all.len()],
-            possible: (0..transitions.len()).collect(),
+            outgoing: Vec::new(),
+            incoming: Vec::new(),
+            mentions: Vec::new(),
+            writers: Vec::new(),
+            possible: FixedBitSet::new(),
             hull: Vec::new(),
             continuations: FixedBitSet::new(),
             is_one_way: Vec::new(),
@@ -199,13 +210,23 @@ impl<'a, 'w> System<'a, 'w> {
             unsettled,
         };
         system.index_points();
+        let survival = Survival::new(&system);
+        if let Some(survival) = &survival {
+            system.transitions = survival.split(&system);
+            system.index_points();
+        }
+        system.possible = (0..system.transitions.len()).collect();
         super::arrival::strengthen_guards(&mut system);
         system.index_variables();
         // Quotas need to know which transitions are possible, and then rule more of them out.
         system.find_possible();
         system.find_quotas();
         system.find_possible();
-        system.find_risks();
+        if super::capacity::strengthen_guards(&mut system) {
+            system.index_variables();
+            system.find_possible();
+        }
+        system.find_risks(survival.as_ref());
         system.find_walks();
         system.aftermaths = super::aftermath::aftermaths(&system);
         system.parts = system.components(system.possible.ones());
@@ -242,6 +263,13 @@ impl<'a, 'w> System<'a, 'w> {
     pub fn is_plentiful(&self, variable: VariableIndex) -> bool {
         const MOST_SOURCES: usize = 64;
         self.writers[variable].len() > MOST_SOURCES
+    }
+
+    /// How many counts a transition takes from, besides health and the one that it is taken for.
+    pub fn prices_of(&self, id: TransitionId, gained: VariableIndex) -> usize {
+        let is_price =
+            |variable: VariableIndex| variable != gained && self.variables.all[variable].cell != Cell::Health;
+        self.transitions[id].updates().filter(|&(variable, update)| update.is_loss() && is_price(variable)).count()
     }
 
     /// For each variable, the values that it may hold at this point.
@@ -345,6 +373,8 @@ impl<'a, 'w> System<'a, 'w> {
     }
 
     fn index_points(&mut self) {
+        self.outgoing = vec![0..0; self.points.len()];
+        self.incoming = vec![Vec::new(); self.points.len()];
         for (id, transition) in self.transitions.iter().enumerate() {
             let outgoing = &mut self.outgoing[transition.from];
             *outgoing = if outgoing.end == 0 { id..id + 1 } else { outgoing.start..id + 1 };
@@ -353,6 +383,8 @@ impl<'a, 'w> System<'a, 'w> {
     }
 
     fn index_variables(&mut self) {
+        self.mentions = vec![Vec::new(); self.variables.all.len()];
+        self.writers = self.mentions.clone();
         for (id, transition) in self.transitions.iter().enumerate() {
             for term in &transition.terms {
                 self.mentions[term.variable].push(id);
@@ -397,22 +429,22 @@ impl<'a, 'w> System<'a, 'w> {
     }
 
     /// Sets `may_die` and `may_win`, working back from the ends of actions.
-    fn find_risks(&mut self) {
+    fn find_risks(&mut self, survival: Option<&Survival>) {
         self.continuations = self.possible_where(|transition| transition.attempt.is_none());
         // A loop within an action ends if each round uses up a quota.
         let is_free =
             |&id: &TransitionId| self.transitions[id].attempt.is_none() && self.transitions[id].quota.is_none();
         let components = self.components(self.possible.ones().filter(is_free));
-        let mut deadly: Vec<PointId> = (0..self.points.len())
-            .filter(|&point| self.points[point] == ControlPoint::Dead || self.is_halt(point))
-            .collect();
+        let mut restless: Vec<PointId> = (0..self.points.len()).filter(|&point| self.is_halt(point)).collect();
         for id in self.possible.ones().filter(is_free) {
             let Transition { from, to, .. } = self.transitions[id];
             if components[from] == components[to] && Safeguard::Termination.holds() {
-                deadly.push(from);
+                restless.push(from);
             }
         }
-        for id in self.leading_to(deadly) {
+        let mut deadly = self.leading_to(self.points.get_index_of(&ControlPoint::Dead).into_iter().collect());
+        deadly.retain(|&id| survival.is_none_or(|survival| !survival.risky_health(&self.transitions[id]).is_empty()));
+        for id in deadly.into_iter().chain(self.leading_to(restless)) {
             self.transitions[id].may_die = true;
         }
         for id in self.leading_to(vec![WON]) {

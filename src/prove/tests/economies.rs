@@ -89,6 +89,8 @@ impl Maker {
             "set $a = true",
             "set $story = 1",
             "if $n < 3: set $n += 1",
+            "set $n = min($n + 2, 3)",
+            "if count('map') < $n: give map",
             "heal 2",
         ])
     }
@@ -103,6 +105,7 @@ impl Maker {
             "set $b = true",
             "set $story = 2",
             "if $n > 0: set $n = $n - 1",
+            "set $n = max(0, $n - 2)",
             "hurt 1",
             "buy hat 2",
             "buy key 3",

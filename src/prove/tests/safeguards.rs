@@ -69,9 +69,13 @@ fn the_intervals_go_wrong_without_a_safeguard() {
     let win_with = |gold: u32| format!("if count('gold') >= {gold}: set $won = true");
     let twin_levers =
         ["set $a = not $a; set $c = not $c", "set $b = true", "if not $b or ($a and not $c): set $won = true"];
-    let games: [(Safeguard, &[&str]); 10] = [
+    let late_blow = "if $a: give gold; if $b: give gold; if $c: give gold; if has('gold'): give gold; \
+        if count('gold') > 50: give gold; hurt 1; set $won = count('gold') > 0";
+    let games: [(Safeguard, &[&str]); 12] = [
         // The fine takes less than the refund gives back, as the purse is nearly empty.
         (Sums, &["once take gold 15; give gold 15", &win_with(15)]),
+        // The gift takes the purse past what the wages stop at.
+        (Capacities, &["once set $n += 12", "if count('gold') < $n: give gold 1", "once give gold 30", &win_with(30)]),
         // The flag can be cleared, so the bounty can be had again.
         (Quotas, &["if not $a: give gold 5; set $a = true", "set $a = false", &win_with(50)]),
         // In the dead end `$a` is clear, but it was set on the way there.
@@ -96,6 +100,8 @@ fn the_intervals_go_wrong_without_a_safeguard() {
                 "if $n < 3: set $won = true",
             ],
         ),
+        // So many tests come before the blow that the action is cut there.
+        (Blows, &["once hurt 1", "set $a = true; set $b = true; set $c = true", late_blow]),
         // The last thing that is left to do kills the player.
         (Survival, &["once hurt 1", "hurt 1; set $won = true"]),
     ];

@@ -29,6 +29,21 @@ fn ammunition_that_is_refilled_up_to_a_growing_capacity() {
 }
 
 #[test]
+fn a_price_above_all_that_the_tanks_hold() {
+    let tank = "once set $capacity += 15; give ammo 15";
+    let refill = "give ammo {$capacity - count('ammo')}";
+    decides(Unwinnable, &[tank, tank, refill, "take ammo 9", "if count('ammo') >= 36: set $won = true"]);
+}
+
+#[test]
+fn experience_that_is_capped_far_up() {
+    decides(
+        Proved,
+        &["set $xp = min($xp + 70, 1000)", "set $xp = max(0, $xp - 350)", "if $xp >= 990: set $won = true"],
+    );
+}
+
+#[test]
 fn a_boss_who_strikes_several_times() {
     let boss = "if not $a: hurt 3; if not $b: hurt 2; if not $c: hurt 2; hurt 1; hurt 4; set $won = true";
     decides(Proved, &["set $a = true", "set $b = true", "set $c = true", "heal 12", "hurt 1", boss]);
@@ -41,6 +56,16 @@ fn monsters_that_hurt_and_pay_and_teach() {
     let shop = "if count('ammo') >= 75: give ore; take ammo 75";
     let boss = "hurt 8; if has('ore') and $level >= 3 and count('ammo') >= 30: set $won = true";
     decides(Proved, &[monster, "heal 12", shop, "if has('ore'): give ammo 25; take ore", boss]);
+}
+
+#[test]
+fn a_blow_that_comes_after_many_tests() {
+    let tests = "if $a: give ore; if $b: give ore; if $c: give ore; if $xp > 0: give ore; if $level > 1: give ore";
+    let boss = format!("{tests}; hurt 5; if has('ore'): set $won = true");
+    decides(
+        Proved,
+        &["set $a = not $a", "set $b = true; set $c = true; set $xp = 1; set $level = 2", "heal 12", "hurt 1", &boss],
+    );
 }
 
 #[test]
