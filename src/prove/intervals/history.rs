@@ -72,7 +72,8 @@ impl History {
                 }
             }
         }
-        if self.cannot_be_entered(system) { Err(Contradiction) } else { Ok(is_news) }
+        // This is slow, and after any news there is another round.
+        if !is_news && self.cannot_be_entered(system) { Err(Contradiction) } else { Ok(is_news) }
     }
 
     /// Adds the aftermath that a landmark's transitions have in common. Says whether that was news.
@@ -235,8 +236,12 @@ impl History {
     pub fn cannot_be_entered(&self, system: &System) -> bool {
         let mut is_kept: Vec<bool> =
             self.bounds.iter().zip(&system.hull).map(|(bounds, hull)| bounds != hull).collect();
+        let excludes_start = |variable: VariableIndex| !self.bounds[variable].contains(system.start.values[variable]);
+        let mut excluding = (0..is_kept.len()).filter(|&variable| excludes_start(variable)).count();
         let mut pending: Vec<TransitionId> = self.taken.ones().collect();
-        while let Some(id) = pending.pop() {
+        let mut is_pending = self.taken.clone();
+        while let Some(id) = pending.pop().filter(|_| excluding > 0) {
+            is_pending.remove(id);
             let terms = &system.transitions[id].terms;
             let before =
                 |term: &Term| term.preimage(self.bounds[term.variable]).intersection(system.hull[term.variable]);
@@ -246,12 +251,16 @@ impl History {
             for term in terms {
                 if is_kept[term.variable] && !self.bounds[term.variable].covers(before(term)) {
                     is_kept[term.variable] = false;
-                    pending.extend(system.mentions[term.variable].iter().filter(|&&other| self.taken[other]));
+                    excluding -= usize::from(excludes_start(term.variable));
+                    for &other in &system.mentions[term.variable] {
+                        if self.taken[other] && !is_pending.put(other) {
+                            pending.push(other);
+                        }
+                    }
                 }
             }
         }
-        (0..is_kept.len())
-            .any(|variable| is_kept[variable] && !self.bounds[variable].contains(system.start.values[variable]))
+        excluding > 0
     }
 }
 

@@ -1,6 +1,7 @@
 //! The method for large games: reasoning on intervals, which never lists states.
 //!
-//! `learn` runs the engine on a `tracer` to get a transition `system` over `variables`. Then:
+//! `learn` runs the engine on a `tracer` to get a transition `system` over `variables`.
+//! `survival`, `arrival`, `capacity` and `aftermath` add what holds around each transition. Then:
 //!
 //! - `planner` finds plays that win, guided by `relaxed` reachability.
 //! - `refutation` proves that no play gets stuck. It assumes a `dead_end`, and derives a contradiction from what

@@ -14,6 +14,8 @@ use crate::prove::model::{ControlPoint, PointId};
 pub const PLANS_FOR_WITNESS: usize = 3000;
 pub const PLANS_FOR_EXPLANATION: usize = 300;
 const PLANS_TO_EARN: usize = 6;
+/// To find the action that led to a setback is slow, so it is done once in so many.
+const SETBACKS_A_LESSON: usize = 4;
 /// How often in a row one action is taken, as when the player works for a fare.
 pub const MOST_REPEATS: usize = 5000;
 /// The most transitions in one play.
@@ -79,20 +81,31 @@ impl<'a> Planner<'a> {
         let system = self.system;
         let mut play = Play::from(&origin.state);
         let mut setbacks = 0;
+        // What has led to a state without a plan is avoided, for as long as there is a plan without it.
+        let mut advisable = objective.allowed.clone();
         for round in 0..plans {
             if system.is_out_of_time() {
                 return None;
             }
-            let mut relaxation = Relaxation::new(system, objective.allowed).until(objective.wanted);
+            let mut relaxation = Relaxation::new(system, &advisable).until(objective.wanted);
             relaxation.dice = (round > 0).then_some(&mut self.dice);
             let plan = relaxation.explore([play.state.point], &play.state.bounds()).plan(system);
             let Some(mut plan) = plan.filter(|_| origin.transitions.len() + play.transitions.len() < LONGEST_PLAY)
             else {
+                if advisable != *objective.allowed && self.has_plan(&play.state, objective) {
+                    advisable.clone_from(objective.allowed);
+                    continue;
+                }
                 if play.transitions.is_empty() {
                     return None;
                 }
                 // Back up, further each time, and try something else from there.
                 setbacks += 1;
+                if setbacks % SETBACKS_A_LESSON == 0 {
+                    let fatal = self.first_without_plan(&origin.state, &play, objective);
+                    advisable.remove(play.transitions[fatal]);
+                    play.transitions.truncate(fatal);
+                }
                 let back = 1 + self.dice.below(4 << setbacks.min(16)) as usize;
                 play = Play::from(&origin.state)
                     .then(system, &play.transitions[..play.transitions.len().saturating_sub(back)]);
@@ -103,6 +116,7 @@ impl<'a> Planner<'a> {
                 let transition = &system.transitions[step.transition];
                 (system.parts[transition.from], system.parts[transition.to] != system.parts[transition.from])
             });
+            let objective = &Objective { allowed: &advisable, ..*objective };
             let before = play.transitions.len();
             let is_found = (setbacks > 0 && self.dice.below(2) == 0 && self.wander(&mut play, objective))
                 || self.follow(&mut play, &plan, objective, setbacks > 0)
@@ -114,7 +128,21 @@ impl<'a> Planner<'a> {
         None
     }
 
-    /// The same, but first it does what it can of a `guide` that worked from a state much like this one.
+    fn has_plan(&self, state: &State, objective: &Objective) -> bool {
+        let relaxation = Relaxation::new(self.system, objective.allowed).until(objective.wanted);
+        relaxation.explore([state.point], &state.bounds()).found.is_some()
+    }
+
+    /// The place in a play of the action after which there is no plan any more.
+    fn first_without_plan(&self, origin: &State, play: &Play, objective: &Objective) -> usize {
+        let system = self.system;
+        let after = |last: usize| Play::from(origin).then(system, &play.transitions[..=last]).state;
+        let places: Vec<usize> = (0..play.transitions.len() - 1).collect();
+        let last = places.partition_point(|&last| self.has_plan(&after(last), objective));
+        play.transitions[..=last].iter().rposition(|&id| system.transitions[id].attempt.is_some()).unwrap_or(last)
+    }
+
+    /// Like [`Planner::reach`], but first it does what it can of a `guide` that worked from a state much like this one.
     pub fn reach_like(&mut self, origin: &Play, guide: &Play, objective: &Objective, plans: usize) -> Option<Play> {
         let system = self.system;
         let actions = guide.transitions.iter().filter(|&&id| system.transitions[id].attempt.is_some());

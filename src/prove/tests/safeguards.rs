@@ -69,8 +69,9 @@ fn the_intervals_go_wrong_without_a_safeguard() {
     let win_with = |gold: u32| format!("if count('gold') >= {gold}: set $won = true");
     let twin_levers =
         ["set $a = not $a; set $c = not $c", "set $b = true", "if not $b or ($a and not $c): set $won = true"];
-    let late_blow = "if $a: give gold; if $b: give gold; if $c: give gold; if has('gold'): give gold; \
-        if count('gold') > 50: give gold; hurt 1; set $won = count('gold') > 0";
+    let late_blow = "set $won = true; if $a: give gold; if $b: give gold; if $c: give gold; \
+        if count('gold') > 90: give gold; if count('gold') > 60: give gold; if count('gold') > 30: give gold; \
+        if has('gold'): hurt 1";
     let games: [(Safeguard, &[&str]); 12] = [
         // The fine takes less than the refund gives back, as the purse is nearly empty.
         (Sums, &["once take gold 15; give gold 15", &win_with(15)]),
