@@ -31,6 +31,11 @@ pub trait WhatIf {
     /// `None` if that is not quickly found out.
     fn can_reach_from(&mut self, position: &Position, target: Target) -> Option<bool>;
 
+    /// Whether a cell may be read from there on, before it is set again.
+    fn is_live(&self, _position: &Position, _cell: Cell) -> bool {
+        true
+    }
+
     /// Turns that lead to the target, if it has a quick way to find them.
     fn way_from(&mut self, _position: &Position, _target: Target) -> Option<Vec<Turn>> {
         None
@@ -74,6 +79,7 @@ impl Misstep<'_> {
     fn blame_a_loss(&self, search: &mut dyn WhatIf) -> Option<(String, Option<Span>)> {
         let sketch = search.sketch();
         let mut losses: Vec<Loss> = sketch.cells.iter().filter_map(|&cell| self.loss(sketch.engine(), cell)).collect();
+        losses.retain(|loss| search.is_live(&self.fatal.after, loss.cell));
         losses.sort_by_key(|loss| (loss.rank, loss.cell));
         let mut helps_to_undo = |losses: &[Loss]| search.can_reach_from(&self.undone(losses), self.target);
         if losses.is_empty() || helps_to_undo(&losses) == Some(false) {
@@ -111,9 +117,13 @@ impl Misstep<'_> {
         position
     }
 
+    fn is_carried_off(&self) -> bool {
+        self.before.scene.map != self.fatal.after.scene.map
+    }
+
     /// A step that carries the player off leaves them before a need that the rescue never meets, such as the fare home.
     fn need_ahead(&self, search: &mut dyn WhatIf, loss: &Loss) -> Option<(Span, String)> {
-        if self.before.scene.map == self.fatal.after.scene.map {
+        if !self.is_carried_off() {
             return None;
         }
         let restored = self.undone(std::slice::from_ref(loss));
@@ -138,6 +148,10 @@ impl Misstep<'_> {
         let fatal = self.subject_of(sketch, self.fatal);
         let mut candidates: Vec<(usize, Vec<Cell>)> = Vec::new();
         for (index, turn) in self.rescue.iter().enumerate() {
+            // What the rescue does after it has gone the same way is not left behind.
+            if self.subject_of(sketch, turn) == fatal && self.is_carried_off() {
+                break;
+            }
             let before = &self.rescue_before(index).facts;
             let is_changed =
                 |&cell: &Cell| cell != Cell::Health && Held::of(before, cell) != Held::of(&turn.after.facts, cell);

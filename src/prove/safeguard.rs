@@ -25,8 +25,12 @@ pub enum Safeguard {
     Sums,
     /// Intervals: nothing is proved if play can go where it is not followed, or count back from past the largest number.
     Completeness,
+    /// Unrolling: a variable is no local if the goal or a quest watches it between actions.
+    Locals,
     /// Capacities: one count stays within another only if every transition keeps it so.
     Capacities,
+    /// Tokens: the ways to spend a thing shut one another out only if there is never a second one.
+    Tokens,
     /// Quotas: only a variable that moves one way limits how often a transition is taken.
     Quotas,
     /// History: a variable that can come back may have been outside its bounds before.

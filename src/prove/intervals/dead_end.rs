@@ -291,6 +291,22 @@ impl DeadEnd {
         Ok(is_news)
     }
 
+    /// Whether each case of a few variables leads to a contradiction, as when either of two rivals gives a seal.
+    pub fn fails_in_every_case(&self, scope: &Scope, splits_left: usize) -> bool {
+        let mut questions = self.history.open_questions(scope.system).into_iter();
+        let Some(variable) = questions.find(|&variable| self.swings[variable].is_empty()) else { return false };
+        let fails_with = |values: Interval| {
+            let mut case = self.clone();
+            case.history.narrow(variable, values).and_then(|_| case.propagate(scope)).is_err()
+                || case.fails_in_every_case(scope, splits_left - 1)
+        };
+        let lowest = self.bounds()[variable].low;
+        splits_left > 0
+            && !scope.system.is_spent()
+            && fails_with(Interval::only(lowest))
+            && fails_with(Interval::at_least(lowest + 1))
+    }
+
     /// Raises the lower bound of a count by setting each loss against the gains that follow from it, as when the room
     /// behind a door holds another key. Says whether that was news.
     pub fn balance(&mut self, scope: &Scope, variable: VariableIndex) -> Result<bool, Contradiction> {

@@ -207,7 +207,10 @@ impl History {
                 askers[term.variable] += usize::from(!term.guard.covers(self.bounds[term.variable]));
             }
         }
-        let is_open = |&variable: &VariableIndex| askers[variable] > 0 && !system.variables.all[variable].is_count();
+        let is_open = |&variable: &VariableIndex| {
+            let bounds = self.bounds[variable];
+            askers[variable] > 0 && bounds.low < bounds.high && !system.variables.all[variable].is_count()
+        };
         let mut variables: Vec<VariableIndex> = (0..askers.len()).filter(is_open).collect();
         variables.sort_by_key(|&variable| Reverse(askers[variable]));
         variables

@@ -13,6 +13,7 @@ use super::refutation::suspects;
 use super::regression::is_unreachable;
 use super::spoiler::{has_lost, is_hopeless, spoil};
 use super::system::{State, System, TransitionId};
+use crate::engine::Cell;
 use crate::prove::budget::Budget;
 use crate::prove::explanation::{Misstep, WhatIf};
 use crate::prove::model::{ControlPoint, Sketch, WON};
@@ -339,6 +340,12 @@ impl WhatIf for Judge<'_> {
             return Some(false);
         }
         self.reach(&state, target, PLANS_FOR_EXPLANATION).map(|_| true)
+    }
+
+    fn is_live(&self, position: &Position, cell: Cell) -> bool {
+        let system = self.system;
+        let is_local = system.variables.index_of(cell).is_some_and(|variable| system.locals.contains(&variable));
+        !is_local || system.state_of(position).is_none_or(|state| system.points.is_copy(state.point))
     }
 
     fn way_from(&mut self, position: &Position, target: Target) -> Option<Vec<Turn>> {

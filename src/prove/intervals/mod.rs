@@ -1,7 +1,8 @@
 //! The method for large games: reasoning on intervals, which never lists states.
 //!
-//! `learn` runs the engine on a `tracer` to get a transition `system` over `variables`.
-//! `survival`, `arrival`, `capacity` and `aftermath` add what holds around each transition. Then:
+//! `learn` runs the engine on a `tracer` to get a transition `system` over `variables` and `points`.
+//! `unrolling` gives each round of a battle a point of its own.
+//! `survival`, `arrival`, `capacity`, `tokens` and `aftermath` add what holds around each transition. Then:
 //!
 //! - `planner` finds plays that win, guided by `relaxed` reachability.
 //! - `refutation` proves that no play gets stuck. It assumes a `dead_end`, and derives a contradiction from what
@@ -26,6 +27,7 @@ mod last_hope;
 mod learn;
 mod obstacle;
 mod planner;
+mod points;
 mod refutation;
 mod regression;
 mod relaxed;
@@ -33,7 +35,9 @@ mod spoiler;
 mod strategy;
 mod survival;
 mod system;
+mod tokens;
 mod tracer;
+mod unrolling;
 mod variables;
 
 pub use judge::Judge;

@@ -231,7 +231,7 @@ impl<'a> Planner<'a> {
             let transition = &system.transitions[id];
             if transition.gain(variable) < 0 || transition.may_die {
                 thrifty.remove(id);
-            } else if transition.gain(variable) > 0 && system.prices_of(id, variable) == 0 {
+            } else if transition.gain(variable) > 0 && system.prices_of(id).next().is_none() {
                 incomes.insert(id);
             }
         }

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
 
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
@@ -21,6 +22,8 @@ use crate::prove::target::Target;
 const MOST_CASES: usize = 10_000;
 /// How often one case is probed.
 const MOST_PROBINGS: usize = 3;
+/// How many variables are split on, one within another, where no plan says which matter.
+const MOST_BLIND_SPLITS: usize = 6;
 /// The exits that a strategy is sought for, in one case.
 const MOST_EXITS: usize = 4;
 
@@ -116,7 +119,7 @@ impl Refuter<'_> {
 
     /// A case that was left open for another aim, if it has no way to this one either. To come upon it anew is slow.
     fn as_suspect(&mut self, case: DeadEnd, aim: Aim) -> Option<DeadEnd> {
-        if !self.plan(&case, aim).is_empty() {
+        if !self.plan(&case, aim, &[]).is_empty() {
             return None;
         }
         if let Outcome::Open(suspect) = self.solve(case, aim) { Some(suspect) } else { None }
@@ -131,6 +134,7 @@ impl Refuter<'_> {
         let system = self.scope.system;
         let mut balanced = Vec::new();
         let mut probings = 0;
+        let mut unaffordable = Vec::new();
         loop {
             if self.cases_left == 0 || system.is_spent() {
                 return Outcome::Open(dead_end);
@@ -145,7 +149,7 @@ impl Refuter<'_> {
             if self.meets(&dead_end, aim) {
                 return Outcome::Met(dead_end);
             }
-            let plan = self.plan(&dead_end, aim);
+            let plan = self.plan(&dead_end, aim, &unaffordable);
             if plan.iter().any(|step| dead_end.rule_out_wins(system, step.transition)) {
                 continue;
             }
@@ -197,6 +201,10 @@ impl Refuter<'_> {
             if let Some((variable, value)) = split {
                 return self.solve_cases(dead_end, aim, variable, value);
             }
+            if let Some(price) = self.avoidable_price(&dead_end, aim, &plan, &unaffordable) {
+                unaffordable.push(price);
+                continue;
+            }
             // There may be another way to the target than by this point, and probing is slow.
             if matches!(aim, Aim::Point(_)) || probings == MOST_PROBINGS {
                 return Outcome::Open(dead_end);
@@ -204,6 +212,7 @@ impl Refuter<'_> {
             probings += 1;
             match dead_end.probe(&self.scope) {
                 Ok(true) => {}
+                Ok(false) if dead_end.fails_in_every_case(&self.scope, MOST_BLIND_SPLITS) => return Outcome::Refuted,
                 Ok(false) => return Outcome::Open(dead_end),
                 Err(_) => return Outcome::Refuted,
             }
@@ -243,8 +252,15 @@ impl Refuter<'_> {
     }
 
     /// A relaxed plan from the sure points, to what is aimed for or to a point that no dead end holds. Empty if there is none.
-    fn plan(&self, dead_end: &DeadEnd, aim: Aim) -> Vec<PlanStep> {
+    /// It spends none of the `unaffordable` counts.
+    fn plan(&self, dead_end: &DeadEnd, aim: Aim, unaffordable: &[VariableIndex]) -> Vec<PlanStep> {
         let system = self.scope.system;
+        let mut allowed = self.survivable.clone();
+        for &count in unaffordable {
+            for &id in system.writers[count].iter().filter(|&&id| system.transitions[id].gain(count) < 0) {
+                allowed.remove(id);
+            }
+        }
         let mut start = dead_end.bounds().to_vec();
         if let Aim::Values(variable, wanted) = aim {
             start[variable] = start[variable].without(wanted);
@@ -259,8 +275,25 @@ impl Refuter<'_> {
             };
             is_aim || self.scope.excluded[transition.to] && !dead_end.fatal[id]
         }));
-        let relaxed = Relaxation::new(system, &self.survivable).until(&wanted).explore(dead_end.sure.ones(), &start);
+        let relaxed = Relaxation::new(system, &allowed).until(&wanted).explore(dead_end.sure.ones(), &start);
         relaxed.plan(system).unwrap_or_default()
+    }
+
+    /// A count that comes and goes, and that this plan pays with though another does not: a fare, where there is also a pass.
+    fn avoidable_price(
+        &self,
+        dead_end: &DeadEnd,
+        aim: Aim,
+        plan: &[PlanStep],
+        unaffordable: &[VariableIndex],
+    ) -> Option<VariableIndex> {
+        let prices: IndexSet<VariableIndex> =
+            plan.iter().flat_map(|step| self.scope.system.prices_of(step.transition)).collect();
+        let can_do_without = |&price: &VariableIndex| {
+            !dead_end.swings[price].is_empty()
+                && !self.plan(dead_end, aim, &[unaffordable, &[price]].concat()).is_empty()
+        };
+        prices.into_iter().find(can_do_without)
     }
 
     /// Whether the plan gathers money that the player can waste without limit near the anchor, and cannot earn again.

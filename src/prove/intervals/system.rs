@@ -1,14 +1,15 @@
 //! The game as a transition system: points, and between them transitions with interval guards.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
 use petgraph::graph::DiGraph;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::interval::{Cube, Interval, Term, Update, VariableIndex};
 use super::learn::Learner;
+use super::points::Points;
 use super::relaxed::Relaxation;
 use super::survival::Survival;
 use super::variables::{LARGEST_NUMBER, Variables};
@@ -127,7 +128,9 @@ impl State {
 pub struct System<'a, 'w> {
     pub sketch: &'a Sketch<'a, 'w>,
     pub variables: Variables,
-    pub points: IndexSet<ControlPoint<'w>, FxBuildHasher>,
+    pub points: Points<'w>,
+    /// The variables whose values the points stand for. A [`State`] keeps them as they were at the start.
+    pub locals: BTreeSet<VariableIndex>,
     pub transitions: Vec<Transition>,
     pub start: State,
     /// For each point, the transitions from it, and those to it.
@@ -184,11 +187,12 @@ impl<'a, 'w> System<'a, 'w> {
         let mut learner = Learner::new(sketch, &variables, sketch.point_of(start));
         let transitions = learner.transitions(budget)?;
         let unsettled = learner.unsettled_cubes()?;
-        let points = learner.points;
-        let point = points.get_index_of(&sketch.point_of(start)).unwrap_or(WON);
+        let points = Points { learned: learner.points, ..Points::default() };
+        let point = points.find(&sketch.point_of(start), &values).unwrap_or(WON);
         let mut system = System {
             sketch,
             start: State { point, values },
+            locals: BTreeSet::new(),
             outgoing: Vec::new(),
             incoming: Vec::new(),
             mentions: Vec::new(),
@@ -210,6 +214,9 @@ impl<'a, 'w> System<'a, 'w> {
             unsettled,
         };
         system.index_points();
+        system.index_variables();
+        super::unrolling::unroll(&mut system);
+        system.index_points();
         let survival = Survival::new(&system);
         if let Some(survival) = &survival {
             system.transitions = survival.split(&system);
@@ -222,6 +229,10 @@ impl<'a, 'w> System<'a, 'w> {
         system.find_possible();
         system.find_quotas();
         system.find_possible();
+        if super::tokens::strengthen_guards(&mut system) {
+            system.find_quotas();
+            system.find_possible();
+        }
         if super::capacity::strengthen_guards(&mut system) {
             system.index_variables();
             system.find_possible();
@@ -255,8 +266,12 @@ impl<'a, 'w> System<'a, 'w> {
     }
 
     pub fn state_of(&self, position: &Position) -> Option<State> {
-        let point = self.points.get_index_of(&self.sketch.point_of(position))?;
-        Some(State { point, values: self.variables.encode(&position.facts)? })
+        let mut values = self.variables.encode(&position.facts)?;
+        let point = self.points.find(&self.sketch.point_of(position), &values)?;
+        for &local in &self.locals {
+            values[local] = self.start.values[local];
+        }
+        Some(State { point, values })
     }
 
     /// Whether so many transitions change a count that it is money, and not a key.
@@ -265,11 +280,10 @@ impl<'a, 'w> System<'a, 'w> {
         self.writers[variable].len() > MOST_SOURCES
     }
 
-    /// How many counts a transition takes from, besides health and the one that it is taken for.
-    pub fn prices_of(&self, id: TransitionId, gained: VariableIndex) -> usize {
-        let is_price =
-            |variable: VariableIndex| variable != gained && self.variables.all[variable].cell != Cell::Health;
-        self.transitions[id].updates().filter(|&(variable, update)| update.is_loss() && is_price(variable)).count()
+    /// The counts that a transition takes from, besides health.
+    pub fn prices_of(&self, id: TransitionId) -> impl Iterator<Item = VariableIndex> {
+        let losses = self.transitions[id].updates().filter(|(_, update)| update.is_loss());
+        losses.map(|(variable, _)| variable).filter(|&variable| self.variables.all[variable].cell != Cell::Health)
     }
 
     /// For each variable, the values that it may hold at this point.
@@ -357,7 +371,7 @@ impl<'a, 'w> System<'a, 'w> {
     /// For each point, the number of its strongly connected component along these transitions. None leads to a lower one.
     pub fn components(&self, transitions: impl Iterator<Item = TransitionId>) -> Vec<usize> {
         let mut graph = DiGraph::<(), ()>::new();
-        for _ in &self.points {
+        for _ in 0..self.points.len() {
             graph.add_node(());
         }
         graph.extend_with_edges(
@@ -442,7 +456,7 @@ impl<'a, 'w> System<'a, 'w> {
                 restless.push(from);
             }
         }
-        let mut deadly = self.leading_to(self.points.get_index_of(&ControlPoint::Dead).into_iter().collect());
+        let mut deadly = self.leading_to(self.points.learned.get_index_of(&ControlPoint::Dead).into_iter().collect());
         deadly.retain(|&id| survival.is_none_or(|survival| !survival.risky_health(&self.transitions[id]).is_empty()));
         for id in deadly.into_iter().chain(self.leading_to(restless)) {
             self.transitions[id].may_die = true;

@@ -34,13 +34,14 @@ pub fn game(seed: u64) -> Vec<(String, String)> {
     );
     let data = format!(
         r#"(items: {{"gold": (max: {}), "key": (max: 3), "hat": (max: 1), "map": (max: 2)}},
-            variables: {{"$a": false, "$b": false, "$lever": false, "$story": 0, "$n": 0}}, factions: {{"guild": ()}})"#,
+            variables: {{"$a": false, "$b": false, "$lever": false, "$story": 0, "$n": 0, "$foe": 0, "$side": 0}}, factions: {{"guild": ()}})"#,
         5 + maker.dice.below(12)
     );
     let choices: Vec<String> = (0..2 + maker.dice.below(3)).map(|number| maker.choice(number)).collect();
     let talk = format!(r#"(nodes: {{"start": (text: "Well?", choices: [{}, (text: "Bye.")])}})"#, choices.join(",\n"));
     let mut files =
         vec![("questwright.ron", manifest), ("m.map.ron", map), ("m.data.ron", data), ("shop.talk.ron", talk)];
+    files.extend([("foe.talk.ron", maker.battle()), ("rivals.talk.ron", maker.rivals())]);
     if maker.has_quest {
         let (until, reward) = (maker.need(), maker.gain());
         files.push(("q.quest.ron", format!(r#"(stages: [(id: "s", until: "{until}")], reward: ["{reward}"])"#)));
@@ -73,6 +74,7 @@ impl Maker {
             "$story != 2",
             "$n >= 1",
             "$n < 2",
+            "$side != 1",
         ])
     }
 
@@ -133,14 +135,47 @@ impl Maker {
     }
 
     fn sideshow(&mut self, x: usize) -> String {
-        match self.dice.below(10) {
+        match self.dice.below(13) {
             0 | 1 => format!(r#"Npc(at: ({x}, 1), talk: ["shop"])"#),
             2 => format!(r#"Thing(at: ({x}, 1), grab: ["set $lever = not $lever"])"#),
             3 => format!(r#"Thing(at: ({x}, 1), grab: {})"#, self.effects()),
             4 | 5 => format!(r#"Chest(at: ({x}, 1), key: "key", run: {})"#, self.effects()),
             6 if self.has_quest => format!(r#"Thing(at: ({x}, 1), grab: ["start q"])"#),
+            7 | 8 => format!(r#"Npc(at: ({x}, 1), talk: ["foe"])"#),
+            9 => format!(r#"Npc(at: ({x}, 1), talk: ["rivals"])"#),
             _ => format!(r#"Thing(at: ({x}, 1), once: true, grab: {})"#, self.effects()),
         }
+    }
+
+    /// A foe who takes several blows, and fewer from a better weapon or with luck.
+    fn battle(&mut self) -> String {
+        let strength = 2 + self.dice.below(4);
+        let blow = self.pick(&["set $foe -= 1", "set $foe -= 2", "set $foe -= dice(2)"]);
+        let weapon = self.need();
+        let answer = self.pick(&["hurt 1", "if not has('hat'): hurt 1", "if $foe == 1: hurt 1", "take gold 1"]);
+        let flight = self.pick(&["true", "true", "$foe > 1", "has('gold')"]);
+        let spoils = self.effects();
+        format!(
+            r#"(nodes: {{
+                "start": (run: ["set $foe = {strength}"], next: "round"),
+                "round": (text: "Well?", choices: [
+                    (text: "Strike.", run: ["{blow}", "if {weapon}: set $foe -= 1"], goto: "result"),
+                    (text: "Throw.", when: "has('key')", run: ["take key", "set $foe -= 3"], goto: "result"),
+                    (text: "Flee.", when: "{flight}")]),
+                "result": (branches: [(when: "$foe <= 0", goto: "won")], next: "answer"),
+                "answer": (run: ["{answer}"], next: "round"),
+                "won": (run: {spoils})}})"#
+        )
+    }
+
+    /// Two who want the same thing, of which there may be only one.
+    fn rivals(&mut self) -> String {
+        let prize = self.pick(&["map", "key"]);
+        let [first, second] = [1, 2].map(|side| {
+            let run = format!(r#"["take {prize}", "set $side = {side}", "{}"]"#, self.gain());
+            format!(r#"(text: "Side {side}.", when: "has('{prize}')", run: {run})"#)
+        });
+        format!(r#"(nodes: {{"start": (text: "Well?", choices: [{first}, {second}, (text: "Bye.")])}})"#)
     }
 
     fn choice(&mut self, number: u64) -> String {

@@ -72,11 +72,20 @@ fn the_intervals_go_wrong_without_a_safeguard() {
     let late_blow = "set $won = true; if $a: give gold; if $b: give gold; if $c: give gold; \
         if count('gold') > 90: give gold; if count('gold') > 60: give gold; if count('gold') > 30: give gold; \
         if has('gold'): hurt 1";
-    let games: [(Safeguard, &[&str]); 12] = [
+    let games: [(Safeguard, &[&str]); 13] = [
         // The fine takes less than the refund gives back, as the purse is nearly empty.
         (Sums, &["once take gold 15; give gold 15", &win_with(15)]),
         // The gift takes the purse past what the wages stop at.
         (Capacities, &["once set $n += 12", "if count('gold') < $n: give gold 1", "once give gold 30", &win_with(30)]),
+        // There are ten coins to spend, so the first choice is not the last.
+        (
+            Tokens,
+            &[
+                "if has('gold'): set $n = 1; if has('gold'): take gold 1",
+                "if has('gold'): set $n = 2; if has('gold'): take gold 1",
+                "if $n < 2 or has('gold'): set $won = true",
+            ],
+        ),
         // The flag can be cleared, so the bounty can be had again.
         (Quotas, &["if not $a: give gold 5; set $a = true", "set $a = false", &win_with(50)]),
         // In the dead end `$a` is clear, but it was set on the way there.
@@ -110,6 +119,18 @@ fn the_intervals_go_wrong_without_a_safeguard() {
         let project = room("$won", &things(effects), &[]);
         needs(safeguard, Methods::Refutation, &project, &expected(&project).unwrap());
     }
+}
+
+/// The quest is watching `$n` when the conversation ends. If `$n` seemed to be 0 again, the quest could not be left open.
+#[test]
+fn a_variable_that_a_quest_watches_is_no_local() {
+    let talk = r#"(nodes: {"start": (run: ["set $n = dice(2)"], choices: [
+        (text: "Agree.", run: ["start q", "if $n == 1: set $n = 0"])])})"#;
+    let quest = r#"(stages: [(id: "s", until: "$n == 0")])"#;
+    let entities = things(&["once talk t", "set $won = true"]);
+    let project = room("$won", &entities, &[("t.talk.ron", talk), ("q.quest.ron", quest)]);
+    assert_eq!(expected(&project).unwrap(), [Proved, Softlock]);
+    needs(Locals, Methods::Refutation, &project, &[Proved, Softlock]);
 }
 
 #[test]

@@ -7,16 +7,23 @@ use crate::prove::refinement::Methods;
 /// The game is a row of [`things`].
 #[track_caller]
 fn decides(verdict: Verdict, effects: &[&str]) {
+    decides_with(verdict, effects, &[]);
+}
+
+#[track_caller]
+fn decides_with(verdict: Verdict, effects: &[&str], more_files: &[(&str, String)]) {
     let entities = things(effects);
     let rows = [".".repeat(effects.len()), "#".repeat(effects.len())];
     let data = r#"(items: {"ammo": (max: 250), "ore": (max: 1)},
-        variables: {"$a": false, "$b": false, "$c": false, "$won": false, "$capacity": 5, "$xp": 0, "$level": 1})"#;
+        variables: {"$a": false, "$b": false, "$c": false, "$won": false, "$capacity": 5, "$xp": 0, "$level": 1,
+            "$foe": 0, "$side": 0})"#;
     let files = [
         ("questwright.ron", r#"(player: (start: "m:0,0", health: 12), goal: "$won")"#.to_owned()),
         ("m.map.ron", format!("(collision: {rows:?}, entities: [{entities}])")),
         ("m.data.ron", data.to_owned()),
     ];
-    let project = load(&files.map(|(name, text)| (name.to_owned(), text)));
+    let files = files.iter().chain(more_files).map(|(name, text)| (name.to_string(), text.clone()));
+    let project = load(&Vec::from_iter(files));
     assert_eq!(expected(&project).unwrap(), [verdict]);
     assert_eq!(found(&project, Methods::Intervals, None), [verdict]);
 }
@@ -77,4 +84,48 @@ fn the_only_ore_is_sold_before_it_is_forged() {
 #[test]
 fn two_oaths_of_which_either_alone_would_do() {
     decides(Softlock, &["set $a = true", "set $b = true", "if not ($a and $b): set $won = true"]);
+}
+
+/// A foe who takes four blows and strikes back three times, or less with the weapon `$a` or with ammunition.
+fn battle(spoils: &str) -> (&'static str, String) {
+    let talk = format!(
+        r#"(nodes: {{
+            "start": (run: ["set $foe = 20"], next: "round"),
+            "round": (text: "Well?", choices: [
+                (text: "Strike.", run: ["set $foe -= 5", "if $a: set $foe -= 2"], goto: "result"),
+                (text: "Shoot.", when: "has('ore')", run: ["take ore", "set $foe -= 30"], goto: "result"),
+                (text: "Flee.")]),
+            "result": (branches: [(when: "$foe <= 0", goto: "won")], next: "answer"),
+            "answer": (run: ["hurt 3"], next: "round"),
+            "won": (run: ["{spoils}"])}})"#
+    );
+    ("foe.talk.ron", talk)
+}
+
+#[test]
+fn a_battle_in_rounds() {
+    let effects = ["talk foe", "heal 12", "once give ore", "take ore", "set $a = not $a"];
+    decides_with(Proved, &effects, &[battle("set $won = true")]);
+}
+
+#[test]
+fn a_battle_that_is_fought_again_and_again_for_its_pay() {
+    let effects = ["talk foe", "heal 12", "take ammo 25", "if count('ammo') >= 100: set $won = true"];
+    decides_with(Proved, &effects, &[battle("give ammo 25")]);
+}
+
+#[test]
+fn a_battle_with_one_rest_before_it() {
+    decides_with(Softlock, &["talk foe", "once heal 12"], &[battle("set $won = true")]);
+}
+
+#[test]
+fn one_ore_for_either_of_two_smiths() {
+    let smith = |side: u32| format!("if has('ore'): set $side = {side}; take ore");
+    let pay = |side: u32, flag: &str| {
+        format!("if $side == {side} and not {flag}: give ammo; if $side == {side}: set {flag} = true")
+    };
+    let effects =
+        ["once give ore", &smith(1), &smith(2), &pay(1, "$a"), &pay(2, "$b"), "if has('ammo'): set $won = true"];
+    decides(Proved, &effects);
 }

@@ -1,9 +1,10 @@
 //! Finds a way out of a dead end that works from each of its states, as a player would: heal, earn, buy, and then go.
 //!
 //! To take an action, it asks `readiness` what could make that go wrong. `supply` then moves one variable after another,
-//! each by taking some other action again and again, and `walk` gets to the place. It only ever keeps a [`Belief`] for
+//! each by taking some other action again and again, `walk` gets to the place, and `battle` fights there. It only ever keeps a [`Belief`] for
 //! each place, so gold, health and experience cost their sum, where a regression pays for their product.
 
+mod battle;
 mod readiness;
 mod supply;
 mod walk;
@@ -47,6 +48,8 @@ pub struct Strategy<'a> {
     node_of: &'a [usize],
     /// The inner transitions between nodes.
     crossings: DiGraph<(), TransitionId, usize>,
+    /// For each node, whether all its points are copies, as the later rounds of a battle are.
+    is_round: Vec<bool>,
     distances: FxHashMap<Vec<usize>, Distances>,
     /// For a variable and a direction, the deals that move it so. The one that last worked is first.
     deals: FxHashMap<(VariableIndex, i64), Vec<Deal>>,
@@ -65,8 +68,10 @@ impl<'a> Strategy<'a> {
     /// `node_of` is from [`DeadEnd::nodes`].
     pub fn new(scope: &'a Scope<'a>, dead_end: &'a DeadEnd, node_of: &'a [usize]) -> Strategy<'a> {
         let mut crossings = DiGraph::default();
-        for _ in node_of {
+        let mut is_round = vec![true; node_of.len()];
+        for (point, &node) in node_of.iter().enumerate() {
             crossings.add_node(());
+            is_round[node] &= scope.system.points.is_copy(point);
         }
         for id in dead_end.inner.difference(&dead_end.fatal) {
             let Transition { from, to, .. } = scope.system.transitions[id];
@@ -79,6 +84,7 @@ impl<'a> Strategy<'a> {
             dead_end,
             node_of,
             crossings,
+            is_round,
             distances: FxHashMap::default(),
             deals: FxHashMap::default(),
             pursued: Vec::new(),
@@ -94,20 +100,26 @@ impl<'a> Strategy<'a> {
     pub fn surely_takes(&mut self, id: TransitionId, is_wanted: &dyn Fn(TransitionId) -> bool) -> bool {
         let system = self.scope.system;
         let dead_end = self.dead_end;
+        let is_open = |&other: &TransitionId| {
+            system.possible[other]
+                && (dead_end.is_exit(other) || is_wanted(other))
+                && system.transitions[other].may_pass(dead_end.bounds())
+        };
+        // A plan ends a battle as fast as it can, with bombs that the player may lack.
+        let Transition { from, to, quota, .. } = *self.transition(id);
+        let ends_the_same_battle =
+            |&other: &TransitionId| system.points.is_copy(from) && system.transitions[other].quota == quota;
+        let last_blows = system.incoming[to].iter().copied().filter(ends_the_same_battle).filter(is_open);
+        let id = last_blows.min_by_key(|&other| system.prices_of(other).count()).unwrap_or(id);
         let hoped_for = self.transition(id);
         let related = match hoped_for.updates().next() {
             Some((variable, _)) => &system.writers[variable],
             None => &system.incoming[hoped_for.to],
         };
-        let does_the_same = |&other: &TransitionId| {
-            let transition = &system.transitions[other];
-            system.possible[other]
-                && (dead_end.is_exit(other) || is_wanted(other))
-                && transition.updates().eq(hoped_for.updates())
-                && transition.may_pass(dead_end.bounds())
-        };
+        let does_the_same =
+            |other: &TransitionId| is_open(other) && system.transitions[*other].updates().eq(hoped_for.updates());
         let deal: Vec<TransitionId> = [id].into_iter().chain(related.iter().copied().filter(does_the_same)).collect();
-        self.try_from_anchor(|strategy, belief| strategy.take(belief.into(), &deal, &|_, way| is_wanted(way)))
+        self.try_from_anchor(|strategy, belief| strategy.take_or_fight(belief.into(), &deal, &|_, way| is_wanted(way)))
     }
 
     pub fn surely_gets_to(&mut self, point: PointId) -> bool {

@@ -96,7 +96,7 @@ impl Strategy<'_> {
             let place =
                 deals.iter().position(|deal| moved_by(deal[0]).contains(worst) && !failed.contains(&deal[0]))?;
             let moved = moved_by(deals[place][0]);
-            match self.take(part(&open, moved), &deals[place], &moves_it) {
+            match self.take_or_fight(part(&open, moved), &deals[place], &moves_it) {
                 Some(after) if lowest(&after).is_none_or(|now| now > worst) => {
                     open = part(&open, Interval::at_least(moved.high + 1));
                     open.extend(after.0);
@@ -128,7 +128,8 @@ impl Strategy<'_> {
             let transition = &system.transitions[id];
             let distance =
                 from_anchor.get(&self.node_of[transition.from]).map_or(usize::MAX, |way| way + self.trouble(id));
-            (system.prices_of(id, variable), distance, Reverse(transition.gain(variable) * sign))
+            let prices = system.prices_of(id).filter(|&price| price != variable).count();
+            (prices, distance, Reverse(transition.gain(variable) * sign))
         });
         self.effort += movers.len();
         let mut alike: IndexMap<_, Vec<TransitionId>, FxBuildHasher> = IndexMap::default();

@@ -74,7 +74,7 @@ impl Strategy<'_> {
         crossings.into_iter().take(MOST_CROSSINGS).find_map(|id| self.take(belief.clone().into(), &[id], &serves))
     }
 
-    fn distances_to(&mut self, mut goals: Vec<usize>) -> Distances {
+    pub(super) fn distances_to(&mut self, mut goals: Vec<usize>) -> Distances {
         goals.sort_unstable();
         goals.dedup();
         if let Some(known) = self.distances.get(&goals) {
