@@ -110,9 +110,11 @@ fn compare(seed: u64) -> Option<Comparison> {
 #[test]
 fn agrees_with_the_plain_search() {
     let wanted: usize = std::env::var("PROVE_GAMES").map_or(120, |games| games.parse().unwrap());
+    // A batch waits for its slowest game, so a long run takes large ones.
+    let batch_size = (wanted / 8).max(64);
     let from = |seed: u64| {
-        let batch = |first| (first..first + 64).into_par_iter().filter_map(compare).collect::<Vec<_>>();
-        (seed..).step_by(64).flat_map(batch).take(wanted / 2)
+        let batch = |first| (first..first + batch_size as u64).into_par_iter().filter_map(compare).collect::<Vec<_>>();
+        (seed..).step_by(batch_size).flat_map(batch).take(wanted / 2)
     };
     let compared: Vec<Comparison> = from(0).chain(from(FIRST_ECONOMY)).collect();
     let wrong: Vec<&Comparison> = compared
