@@ -258,6 +258,12 @@ impl<'s, 'a, 'w> Witness<'s, 'a, 'w> {
         let step = match turn.attempt.action {
             Action::Step(direction) => Some(Step::Move(direction, turn.times)),
             Action::Use(verb, entity) => Some(Step::Use(verb, self.name(entity))),
+            // The model lets the player try a choice that is not on offer, which does nothing.
+            Action::Choose(number)
+                if number >= self.position.scene.talk.as_ref().map_or(0, |talk| talk.offered.len()) =>
+            {
+                None
+            }
             Action::Choose(number) => Some(
                 match self.menu.get(number).filter(|text| self.menu.iter().filter(|other| other == text).count() == 1) {
                     Some(text) => Step::Choose(text.clone()),

@@ -5,6 +5,7 @@ mod games;
 mod oracle;
 mod safeguards;
 mod shapes;
+mod witnesses;
 
 use rayon::prelude::*;
 
