@@ -41,6 +41,8 @@ pub enum Safeguard {
     Progress,
     /// History: what a transition has left in a variable lasts only if that variable moves one way.
     Aftermath,
+    /// History: a count was lower by all its later gains only if it never falls.
+    LateGains,
     /// Counting: one transition is not counted as a sure gain twice.
     Landmarks,
     /// Counting: gains past the end of a count's range are lost.

@@ -52,16 +52,17 @@ impl History {
         let mut is_news = self.replay(system)?;
         let mut sums: Vec<[i64; 2]> = vec![[0; 2]; self.bounds.len()];
         let mut counted = FxHashSet::default();
-        for landmark in self.landmarks(system) {
+        let landmarks = self.landmarks(system);
+        for landmark in &landmarks {
             let first = landmark.first().ok_or(Contradiction)?;
-            is_news |= self.add_aftermath(system, &landmark)?;
+            is_news |= self.add_aftermath(system, landmark)?;
             for term in &system.transitions[*first].terms {
                 let Update::Add(change) = term.update else { continue };
                 sums[term.variable][usize::from(change > 0)] +=
-                    sure_gain(system, &landmark, term.variable, change.signum(), &mut counted);
+                    sure_gain(system, landmark, term.variable, change.signum(), &mut counted);
             }
         }
-        for (variable, [sure_losses, sure_gains]) in sums.into_iter().enumerate() {
+        for (variable, &[sure_losses, sure_gains]) in sums.iter().enumerate() {
             for (sign, sure) in [(1, sure_gains), (-1, sure_losses)] {
                 if sure > 0
                     && let Some(losses) = self.losses(system, variable, sign)
@@ -72,8 +73,40 @@ impl History {
                 }
             }
         }
-        // This is slow, and after any news there is another round.
-        if !is_news && self.cannot_be_entered(system) { Err(Contradiction) } else { Ok(is_news) }
+        // The rest is slow, and after any news there is another round.
+        if is_news {
+            return Ok(true);
+        }
+        let mut gained = (0..sums.len()).filter(|&variable| sums[variable][1] > 0);
+        if self.cannot_be_entered(system) || gained.any(|count| self.was_too_low_for(system, &landmarks, count)) {
+            return Err(Contradiction);
+        }
+        Ok(false)
+    }
+
+    /// Whether a count that only rises was too low, before some sure gains, for play to get to any of them.
+    /// Whoever needs two tanks to get into a cave, and finds two more there, cannot have three.
+    fn was_too_low_for(&self, system: &System, landmarks: &[Landmark], count: VariableIndex) -> bool {
+        let most = self.bounds[count].high;
+        if most >= system.hull[count].high || !system.is_one_way[count] && Safeguard::LateGains.holds() {
+            return false;
+        }
+        let mut counted = FxHashSet::default();
+        let gains = landmarks.iter().map(|landmark| (landmark, sure_gain(system, landmark, count, 1, &mut counted)));
+        let mut late: Vec<(&Landmark, i64)> = gains.filter(|&(_, gain)| gain > 0).collect();
+        let mut limits = system.hull.clone();
+        while !late.is_empty() {
+            limits[count].high = most - late.iter().map(|(_, gain)| gain).sum::<i64>();
+            let mut relaxation = Relaxation::new(system, &self.taken);
+            relaxation.limits = Some(&limits);
+            let within_reach = relaxation.explore([system.start.point], &system.start.bounds()).taken;
+            let before = late.len();
+            late.retain(|(landmark, _)| !landmark.iter().any(|&id| within_reach[id]));
+            if late.len() == before {
+                return true;
+            }
+        }
+        false
     }
 
     /// Adds the aftermath that a landmark's transitions have in common. Says whether that was news.

@@ -216,7 +216,7 @@ pub fn surely_gets_to(scope: &Scope, dead_end: &DeadEnd, wanted: &FixedBitSet, w
     false
 }
 
-/// The bounds of the variables that keep the player from leaving a sure point, and that elsewhere go both ways.
+/// The bounds of the variables that keep the player from leaving a sure point, and that go both ways or have closed a way since the start.
 fn shut_levers(scope: &Scope, dead_end: &DeadEnd) -> Cube {
     let system = scope.system;
     let mut levers = Cube::new();
@@ -225,9 +225,11 @@ fn shut_levers(scope: &Scope, dead_end: &DeadEnd) -> Cube {
         if !system.possible[id] || dead_end.inner[id] || transition.from == transition.to {
             continue;
         }
-        for term in transition.terms.iter().filter(|term| !system.is_one_way[term.variable]) {
+        for term in &transition.terms {
             let bounds = dead_end.bounds()[term.variable];
-            if bounds != system.hull[term.variable] && interval_in(&levers, term.variable).is_none() {
+            let has_closed = term.guard.contains(system.start.values[term.variable]) && !term.guard.overlaps(bounds);
+            let is_lever = has_closed || !system.is_one_way[term.variable];
+            if is_lever && bounds != system.hull[term.variable] && interval_in(&levers, term.variable).is_none() {
                 levers.push((term.variable, bounds));
             }
         }

@@ -167,7 +167,12 @@ impl Extents {
             (Update::Keep, _) => {}
         }
         let images = &mut self.images[term.variable];
-        *images = images.hull(term.image(term.range));
+        let image = term.image(term.range);
+        *images = images.hull(match term.update {
+            Update::Add(change) if change > 0 => Interval::new(images.low, image.high),
+            Update::Add(_) => Interval::new(image.low, images.high),
+            Update::Set(_) | Update::Keep => image,
+        });
         Interval::new(base.low + sum.low, base.high + sum.high).intersection(*images)
     }
 }

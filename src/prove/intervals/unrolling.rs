@@ -17,6 +17,7 @@ use crate::prove::safeguard::Safeguard;
 
 /// The most transitions that all the copies may have together.
 const MOST_TRANSITIONS: usize = 40_000;
+const MOST_COPIES_OF_A_POINT: usize = 512;
 
 /// The transitions of a system with some locals moved into its points.
 struct Unrolling<'a> {
@@ -93,10 +94,12 @@ impl Unrolling<'_> {
             }
         }
         let most = self.transitions.len() + MOST_TRANSITIONS;
+        let mut copies_of = vec![0; learned];
         let mut index = 0;
         while let Some(copy) = self.copies.get_index(index).cloned() {
             self.copy_transitions(&copy, learned + index);
-            if self.transitions.len() > most {
+            copies_of[copy.0] += 1;
+            if self.transitions.len() > most || copies_of[copy.0] > MOST_COPIES_OF_A_POINT {
                 return false;
             }
             index += 1;

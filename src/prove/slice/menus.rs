@@ -2,9 +2,12 @@
 //!
 //! The search tests such a choice only when it is taken. Otherwise each set of choices on offer would be a point of its own.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::links::{Links, Owner, Part};
+use super::talks;
 use crate::engine::Cell;
 use crate::prove::safeguard::Safeguard;
 use crate::script::{Callee, ConversationId, Expr, NodeId, Query, QuestId};
@@ -18,16 +21,26 @@ impl Links<'_> {
         let mut seen = FxHashSet::default();
         // Such a quest may move on any action, even on a choice that turns out not to be on offer.
         let conversations = world.conversations.ids().iter().filter(|_| self.engine.restless_quests().is_empty());
+        let disturbed_by_host = self.disturbed_by(self.watchers_of_host());
         for first in conversations {
             let family = self.family(first, &mut seen);
             let nodes: Vec<NodeId> = family.iter().flat_map(|&id| world.conversations[id].nodes).collect();
-            let mut disturbed = None;
+            // Anything may have happened before a `talk` effect.
+            let is_opened_by_effect =
+                family.iter().any(|&id| self.needs(Part::Conversation(id)).contains(&Part::Talks));
+            let mut stirred: Vec<Owner> = nodes.iter().map(|&node| Owner::Node(node)).collect();
+            stirred.extend(world.quests.ids().iter().map(Owner::Quest).filter(|_| is_opened_by_effect));
+            let disturbed_by_effects = LazyCell::new(|| self.disturbed_by(stirred));
+            let after_effects = talks::after_effects(world, &nodes).filter(|_| !is_opened_by_effect);
             for &node in &nodes {
                 for (label, instruction) in world.nodes[node].code.iter().enumerate() {
                     let Instruction::Choose(choices) = instruction else { continue };
                     let mut conditions = choices.iter().filter_map(|choice| choice.when.as_ref());
-                    let is_steady =
-                        |when| self.is_steady(when, disturbed.get_or_insert_with(|| self.disturbed(&family, &nodes)));
+                    let may_follow_effect = after_effects.as_ref().is_none_or(|places| places.contains(&(node, label)));
+                    let is_steady = |when| {
+                        self.is_steady(when, &disturbed_by_host)
+                            && (!may_follow_effect || self.is_steady(when, &disturbed_by_effects))
+                    };
                     steady.extend(
                         (conditions.all(is_steady) || !Safeguard::Steadiness.holds()).then_some((node, label + 1)),
                     );
@@ -53,13 +66,16 @@ impl Links<'_> {
         family
     }
 
-    /// The cells that quests may change as they settle, at the end of an action in these conversations.
-    fn disturbed(&self, family: &[ConversationId], nodes: &[NodeId]) -> FxHashSet<Cell> {
+    /// The quests that the host can move on, which it may do while a menu waits.
+    fn watchers_of_host(&self) -> Vec<Owner> {
+        let variables = self.engine.world.variables.iter().filter(|(_, variable)| variable.role == VariableRole::Host);
+        let cells = variables.map(|(id, _)| Cell::Variable(id)).chain((0..self.engine.inputs().len()).map(Cell::Input));
+        cells.flat_map(|cell| self.engine.watchers(cell)).map(|&quest| Owner::Quest(quest)).collect()
+    }
+
+    /// The cells that quests may change as they settle, after these owners have run their effects.
+    fn disturbed_by(&self, stirred: Vec<Owner>) -> FxHashSet<Cell> {
         let quests = &self.engine.world.quests;
-        // Anything may have happened before a `talk` effect.
-        let is_opened_by_effect = family.iter().any(|&id| self.needs(Part::Conversation(id)).contains(&Part::Talks));
-        let mut stirred: Vec<Owner> = nodes.iter().map(|&node| Owner::Node(node)).collect();
-        stirred.extend(quests.ids().iter().map(Owner::Quest).filter(|_| is_opened_by_effect));
         let moves_by_itself = |&owner: &Owner| {
             matches!(owner, Owner::Quest(id)
                 if quests[id].fail_when.is_some() || quests[id].stages.values().any(|stage| stage.until.is_some()))

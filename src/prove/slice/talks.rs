@@ -1,6 +1,6 @@
 //! What the shape of a conversation says, whatever its conditions come to.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::prove::safeguard::Safeguard;
 use crate::script::{Dialect, Effect, EffectKind, NodeId};
@@ -51,6 +51,43 @@ fn ways_out(code: &[Instruction], ends: &List<NodeId, bool>) -> Vec<bool> {
         };
     }
     out
+}
+
+/// The instructions of these nodes that may be run after an effect, within one action. `None` if detours hide that.
+pub fn after_effects(world: &World, nodes: &[NodeId]) -> Option<FxHashSet<(NodeId, Label)>> {
+    let mut pending: Vec<(NodeId, Label)> = Vec::new();
+    for &node in nodes {
+        for (label, instruction) in world.nodes[node].code.iter().enumerate() {
+            let has_effect = match instruction {
+                Instruction::Detour(_) | Instruction::Computed { .. } => return None,
+                Instruction::Run(effect) => !only_shows(world, effect),
+                Instruction::Jump(_) => !world.nodes[node].leave.is_empty(),
+                Instruction::Pick(_) => true,
+                _ => false,
+            };
+            pending.extend(has_effect.then_some((node, label)));
+        }
+    }
+    let mut places = FxHashSet::default();
+    while let Some((node, label)) = pending.pop() {
+        let Some(instruction) = world.nodes[node].code.get(label).filter(|_| places.insert((node, label))) else {
+            continue;
+        };
+        let next = (node, label + 1);
+        match instruction {
+            Instruction::Goto(to) => pending.push((node, *to)),
+            Instruction::Test { otherwise, .. } => pending.extend([next, (node, *otherwise)]),
+            Instruction::Pick(candidates) => {
+                pending.extend(candidates.iter().map(|candidate| (node, candidate.body)).chain([next]))
+            }
+            Instruction::Jump(target) => pending.extend(target.id().map(|target| (target, 0))),
+            Instruction::Stop => {}
+            // A choice begins a new action. Only a menu with none on offer is passed within this one.
+            Instruction::Choose(choices) if choices.iter().any(|choice| choice.when.is_none()) => {}
+            _ => pending.push(next),
+        }
+    }
+    Some(places)
 }
 
 /// The first instruction from some point on that does more than show lines.

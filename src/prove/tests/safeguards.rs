@@ -64,6 +64,26 @@ fn a_menu_that_a_quest_disturbs_is_not_steady() {
     needs(Steadiness, Methods::Diagrams, &project, &[Proved, Proved]);
 }
 
+/// The host can complete the quest while the menu waits. That does not put the winning choice on offer.
+#[test]
+fn a_menu_that_the_host_disturbs_through_a_quest_is_not_steady() {
+    let manifest = r#"(player: (start: "m:0,0", health: 2), goal: "$won", host: (variables: ["$night"]))"#;
+    let entities = things(&["start q", "set $won = true"]);
+    let map = format!(r#"(collision: ["...", "..."], entities: [{entities} Npc(at: (2, 1), talk: ["t"])])"#);
+    let talk = r#"(when: "started('q')", nodes: {"start": (text: "Well?", choices: [
+        (text: "Yes.", when: "done('q')", run: ["set $won = true"]), (text: "No.", when: "active('q')", run: ["hurt 99"])])})"#;
+    let files = [
+        ("questwright.ron", manifest),
+        ("m.map.ron", &map),
+        ("m.data.ron", r#"(variables: {"$won": false, "$night": false})"#),
+        ("t.talk.ron", talk),
+        ("q.quest.ron", r#"(stages: [(id: "s", until: "$night")])"#),
+    ];
+    let project = load(&files.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    assert_eq!(expected(&project).unwrap(), [Softlock, Proved]);
+    needs(Steadiness, Methods::Diagrams, &project, &[Softlock, Proved]);
+}
+
 #[test]
 fn the_intervals_go_wrong_without_a_safeguard() {
     let win_with = |gold: u32| format!("if count('gold') >= {gold}: set $won = true");
@@ -72,7 +92,7 @@ fn the_intervals_go_wrong_without_a_safeguard() {
     let late_blow = "set $won = true; if $a: give gold; if $b: give gold; if $c: give gold; \
         if count('gold') > 90: give gold; if count('gold') > 60: give gold; if count('gold') > 30: give gold; \
         if has('gold'): hurt 1";
-    let games: [(Safeguard, &[&str]); 13] = [
+    let games: [(Safeguard, &[&str]); 14] = [
         // The fine takes less than the refund gives back, as the purse is nearly empty.
         (Sums, &["once take gold 15; give gold 15", &win_with(15)]),
         // The gift takes the purse past what the wages stop at.
@@ -90,6 +110,16 @@ fn the_intervals_go_wrong_without_a_safeguard() {
         (Quotas, &["if not $a: give gold 5; set $a = true", "set $a = false", &win_with(50)]),
         // In the dead end `$a` is clear, but it was set on the way there.
         (Returns, &["once set $a = true", "if $a: set $b = true; set $a = false", "if not $b: set $won = true"]),
+        // The purse was full enough for the second gift, and was emptied afterwards.
+        (
+            LateGains,
+            &[
+                "once give gold 5",
+                "if count('gold') >= 15 and not $b: give gold 5; if count('gold') >= 20: set $b = true",
+                "if $b: take gold 30",
+                "if not $b or has('gold'): set $won = true",
+            ],
+        ),
         // One gift both uses its thing up and sets a flag.
         (Landmarks, &["once give gold 10; set $a = true", "once if $a: take gold 15", &win_with(10)]),
         // Most of the treasure does not fit in the purse.

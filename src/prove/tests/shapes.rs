@@ -129,3 +129,19 @@ fn one_ore_for_either_of_two_smiths() {
         ["once give ore", &smith(1), &smith(2), &pay(1, "$a"), &pay(2, "$b"), "if has('ammo'): set $won = true"];
     decides(Proved, &effects);
 }
+
+#[test]
+fn a_price_above_five_for_each_tank() {
+    let tank = "once set $xp += 1; give ammo 5";
+    let refill = "give ammo {$xp * 5 - count('ammo')}";
+    decides(Unwinnable, &[tank, tank, tank, refill, "take ammo 2", "if count('ammo') >= 16: set $won = true"]);
+}
+
+#[test]
+fn a_blow_that_only_armour_makes_bearable() {
+    let tests =
+        "if $b: give ammo; if $c: give ammo; if $xp > 0: give ammo; if $level > 1: give ammo; if $side > 0: give ammo";
+    let boss = format!("{tests}; if $a: hurt 5; if not $a: hurt 50; if has('ammo'): set $won = true");
+    let gifts = "set $b = true; set $c = true; set $xp = 1; set $level = 2; set $side = 1";
+    decides(Proved, &["set $a = not $a", gifts, "heal 12", "hurt 1", &boss]);
+}

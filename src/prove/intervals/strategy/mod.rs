@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::belief::{Belief, Beliefs};
 use super::dead_end::{DeadEnd, Scope};
-use super::interval::{Interval, VariableIndex};
+use super::interval::{Interval, Update, VariableIndex};
 use super::system::{Transition, TransitionId};
 use crate::prove::model::PointId;
 use readiness::Readiness;
@@ -55,6 +55,8 @@ pub struct Strategy<'a> {
     deals: FxHashMap<(VariableIndex, i64), Vec<Deal>>,
     /// The variables that are being moved, each for the sake of the one before.
     pursued: Vec<VariableIndex>,
+    /// The things that the actions in hand ask for, and that are therefore not sold to pay for them.
+    equipment: Vec<VariableIndex>,
     depth: usize,
     effort: usize,
     traps_left: usize,
@@ -88,6 +90,7 @@ impl<'a> Strategy<'a> {
             distances: FxHashMap::default(),
             deals: FxHashMap::default(),
             pursued: Vec::new(),
+            equipment: Vec::new(),
             depth: 0,
             effort: 0,
             traps_left: 0,
@@ -149,8 +152,14 @@ impl<'a> Strategy<'a> {
         if self.depth == DEEPEST {
             return None;
         }
+        let hull = &self.scope.system.hull;
+        let asked = self.transition(deal[0]).terms.iter().filter(|term| term.update == Update::Keep);
+        let worn = asked.filter(|term| term.guard.low == 1 && hull[term.variable].high == 1);
+        let equipped = self.equipment.len();
+        self.equipment.extend(worn.map(|term| term.variable));
         self.depth += 1;
         let results = self.prepare_and_take(beliefs, deal, serves);
+        self.equipment.truncate(equipped);
         self.depth -= 1;
         results
     }

@@ -93,14 +93,20 @@ impl Strategy<'_> {
             done.extend(part(&open, Interval::at_least(least)).0);
             open = part(&open, Interval::at_most(least - 1));
             let Some(worst) = lowest(&open) else { break };
-            let place =
-                deals.iter().position(|deal| moved_by(deal[0]).contains(worst) && !failed.contains(&deal[0]))?;
+            let may_help = |id: TransitionId| {
+                moved_by(id).contains(worst)
+                    && !failed.contains(&id)
+                    && !system.prices_of(id).any(|price| self.equipment.contains(&price))
+            };
+            let place = deals.iter().position(|deal| may_help(deal[0]))?;
             let moved = moved_by(deals[place][0]);
             match self.take_or_fight(part(&open, moved), &deals[place], &moves_it) {
                 Some(after) if lowest(&after).is_none_or(|now| now > worst) => {
                     open = part(&open, Interval::at_least(moved.high + 1));
                     open.extend(after.0);
                     deals[..=place].rotate_right(1);
+                    // A prayer may have given the strength to earn the price of a bed.
+                    failed.clear();
                 }
                 _ => _ = failed.insert(deals[place][0]),
             }

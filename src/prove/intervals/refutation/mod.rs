@@ -3,32 +3,32 @@
 //! Each point in turn is assumed to be in a dead end. Propagation then plays the game out on intervals. Where that
 //! stalls, a relaxed plan to the target shows what is in doubt, and each case is refuted by itself.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod plans;
+mod splits;
+
+use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
 
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
-use super::interval::{Interval, Term, Update, VariableIndex};
+use super::interval::{Interval, VariableIndex};
 use super::regression::surely_gets_to;
-use super::relaxed::{PlanStep, Relaxation};
+use super::relaxed::PlanStep;
 use super::strategy::Strategy;
-use super::system::{System, Transition, TransitionId};
-use crate::prove::model::{PointId, WON};
+use super::system::{Quota, System, Transition, TransitionId};
+use crate::prove::model::PointId;
 use crate::prove::target::Target;
+use splits::{Split, split_at, split_for, split_for_aim};
 
 /// The cases that may be looked at for one target at one point.
 const MOST_CASES: usize = 10_000;
 /// How often one case is probed.
 const MOST_PROBINGS: usize = 3;
 /// How many variables are split on, one within another, where no plan says which matter.
-const MOST_BLIND_SPLITS: usize = 6;
+const MOST_BLIND_SPLITS: usize = 12;
 /// The exits that a strategy is sought for, in one case.
 const MOST_EXITS: usize = 4;
-
-/// A variable, and a value by which to tell two cases: below it, and at or above it.
-type Split = (VariableIndex, i64);
 
 /// What a dead end is to be shown to have.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +47,17 @@ enum Outcome {
     Met(DeadEnd),
     /// One that does not have it could not be ruled out.
     Open(DeadEnd),
+}
+
+/// What steers the plans for one case.
+#[derive(Clone, Default)]
+struct Leads {
+    /// These are not aimed for again.
+    tried_points: Vec<PointId>,
+    /// No plan spends these counts.
+    unaffordable: Vec<VariableIndex>,
+    /// One of several gains that add up. Plans keep to it while it can be had, as the cases of half-done errands would multiply.
+    errand: Option<Quota>,
 }
 
 struct Refuter<'a> {
@@ -126,15 +137,13 @@ impl Refuter<'_> {
     }
 
     fn solve(&mut self, dead_end: DeadEnd, aim: Aim) -> Outcome {
-        self.solve_without(dead_end, aim, Vec::new())
+        self.solve_with(dead_end, aim, Leads::default())
     }
 
-    /// It does not aim for any of the `tried_points` on the way.
-    fn solve_without(&mut self, mut dead_end: DeadEnd, aim: Aim, mut tried_points: Vec<PointId>) -> Outcome {
+    fn solve_with(&mut self, mut dead_end: DeadEnd, aim: Aim, mut leads: Leads) -> Outcome {
         let system = self.scope.system;
         let mut balanced = Vec::new();
         let mut probings = 0;
-        let mut unaffordable = Vec::new();
         loop {
             if self.cases_left == 0 || system.is_spent() {
                 return Outcome::Open(dead_end);
@@ -149,7 +158,12 @@ impl Refuter<'_> {
             if self.meets(&dead_end, aim) {
                 return Outcome::Met(dead_end);
             }
-            let plan = self.plan(&dead_end, aim, &unaffordable);
+            let mut plan = leads.errand.map(|errand| self.plan_errand(&dead_end, errand)).unwrap_or_default();
+            let is_on_errand = !plan.is_empty();
+            if !is_on_errand {
+                plan = self.plan(&dead_end, aim, &leads.unaffordable);
+                leads.errand = plan.iter().find_map(|step| self.errand_of(step));
+            }
             if plan.iter().any(|step| dead_end.rule_out_wins(system, step.transition)) {
                 continue;
             }
@@ -170,15 +184,15 @@ impl Refuter<'_> {
                 && system.is_zone(to)
                 && !dead_end.sure[to]
                 && !matches!(aim, Aim::Point(_))
-                && !tried_points.contains(&to)
+                && !leads.tried_points.contains(&to)
             {
-                tried_points.push(to);
+                leads.tried_points.push(to);
                 match self.solve(dead_end.clone(), Aim::Point(to)) {
                     Outcome::Refuted => return Outcome::Refuted,
                     Outcome::Met(known) => dead_end = known,
                     Outcome::Open(case) => {
                         // In a flawed game, this case is the shortest way to a suspect.
-                        if let open @ Outcome::Open(_) = self.solve_without(case, aim, tried_points.clone()) {
+                        if let open @ Outcome::Open(_) = self.solve_with(case, aim, leads.clone()) {
                             return open;
                         }
                     }
@@ -199,20 +213,26 @@ impl Refuter<'_> {
                 split = steps.find_map(|step| split_for(&dead_end, step)).or(split_for_aim(&dead_end, aim));
             }
             if let Some((variable, value)) = split {
-                return self.solve_cases(dead_end, aim, variable, value);
+                return self.solve_cases(dead_end, aim, (variable, value), leads.errand);
             }
-            if let Some(price) = self.avoidable_price(&dead_end, aim, &plan, &unaffordable) {
-                unaffordable.push(price);
+            if is_on_errand {
+                leads.errand = None;
+                continue;
+            }
+            if let Some(price) = self.avoidable_price(&dead_end, aim, &plan, &leads.unaffordable) {
+                leads.unaffordable.push(price);
                 continue;
             }
             // There may be another way to the target than by this point, and probing is slow.
             if matches!(aim, Aim::Point(_)) || probings == MOST_PROBINGS {
                 return Outcome::Open(dead_end);
             }
+            if dead_end.fails_in_every_case(&self.scope, MOST_BLIND_SPLITS) {
+                return Outcome::Refuted;
+            }
             probings += 1;
             match dead_end.probe(&self.scope) {
                 Ok(true) => {}
-                Ok(false) if dead_end.fails_in_every_case(&self.scope, MOST_BLIND_SPLITS) => return Outcome::Refuted,
                 Ok(false) => return Outcome::Open(dead_end),
                 Err(_) => return Outcome::Refuted,
             }
@@ -220,12 +240,12 @@ impl Refuter<'_> {
     }
 
     /// Once with the variable below `value`, and once with it at or above.
-    fn solve_cases(&mut self, dead_end: DeadEnd, aim: Aim, variable: VariableIndex, value: i64) -> Outcome {
+    fn solve_cases(&mut self, dead_end: DeadEnd, aim: Aim, (variable, value): Split, errand: Option<Quota>) -> Outcome {
         let mut known: Option<DeadEnd> = None;
         for side in [Interval::at_most(value - 1), Interval::at_least(value)] {
             let mut case = dead_end.clone();
             case.history.bounds[variable] = case.history.bounds[variable].intersection(side);
-            match self.solve(case, aim) {
+            match self.solve_with(case, aim, Leads { errand, ..Leads::default() }) {
                 Outcome::Refuted => {}
                 Outcome::Met(case) => known = Some(known.iter().fold(case, DeadEnd::either)),
                 open @ Outcome::Open(_) => return open,
@@ -249,91 +269,6 @@ impl Refuter<'_> {
                 wanted.covers(dead_end.bounds()[variable]) || system.writers[variable].iter().any(is_way_there)
             }
         }
-    }
-
-    /// A relaxed plan from the sure points, to what is aimed for or to a point that no dead end holds. Empty if there is none.
-    /// It spends none of the `unaffordable` counts.
-    fn plan(&self, dead_end: &DeadEnd, aim: Aim, unaffordable: &[VariableIndex]) -> Vec<PlanStep> {
-        let system = self.scope.system;
-        let mut allowed = self.survivable.clone();
-        for &count in unaffordable {
-            for &id in system.writers[count].iter().filter(|&&id| system.transitions[id].gain(count) < 0) {
-                allowed.remove(id);
-            }
-        }
-        let mut start = dead_end.bounds().to_vec();
-        if let Aim::Values(variable, wanted) = aim {
-            start[variable] = start[variable].without(wanted);
-        }
-        let mut wanted = FixedBitSet::with_capacity(system.transitions.len());
-        wanted.extend(self.survivable.ones().filter(|&id| {
-            let transition = &system.transitions[id];
-            let is_aim = match aim {
-                Aim::Contradiction => transition.to == WON,
-                Aim::Values(variable, wanted) => transition.brings(variable, wanted),
-                Aim::Point(point) => transition.to == point,
-            };
-            is_aim || self.scope.excluded[transition.to] && !dead_end.fatal[id]
-        }));
-        let relaxed = Relaxation::new(system, &allowed).until(&wanted).explore(dead_end.sure.ones(), &start);
-        relaxed.plan(system).unwrap_or_default()
-    }
-
-    /// A count that comes and goes, and that this plan pays with though another does not: a fare, where there is also a pass.
-    fn avoidable_price(
-        &self,
-        dead_end: &DeadEnd,
-        aim: Aim,
-        plan: &[PlanStep],
-        unaffordable: &[VariableIndex],
-    ) -> Option<VariableIndex> {
-        let prices: IndexSet<VariableIndex> =
-            plan.iter().flat_map(|step| self.scope.system.prices_of(step.transition)).collect();
-        let can_do_without = |&price: &VariableIndex| {
-            !dead_end.swings[price].is_empty()
-                && !self.plan(dead_end, aim, &[unaffordable, &[price]].concat()).is_empty()
-        };
-        prices.into_iter().find(can_do_without)
-    }
-
-    /// Whether the plan gathers money that the player can waste without limit near the anchor, and cannot earn again.
-    /// No case of how much was gathered could then be refuted, and there may be very many.
-    fn is_futile(&self, dead_end: &DeadEnd, plan: &[PlanStep]) -> bool {
-        let system = self.scope.system;
-        let gathers = |step: &PlanStep| {
-            let (variable, _) = step.purpose?;
-            let is_gain = system.transitions[step.transition].gain(variable) > 0;
-            (is_gain && system.is_plentiful(variable)).then_some(variable)
-        };
-        let gathered: BTreeSet<VariableIndex> = plan.iter().filter_map(gathers).collect();
-        let repeatable = |variable: VariableIndex, sign: i64| {
-            system.possible_where(|transition| {
-                let is_near = system.parts[transition.from] == system.parts[dead_end.history.point];
-                let moves = |term: &Term| !term.moved(system.hull[variable], sign).is_empty();
-                is_near && transition.quota.is_none() && transition.term(variable).is_some_and(moves)
-            })
-        };
-        gathered.into_iter().filter(|&variable| repeatable(variable, 1).is_clear()).any(|variable| {
-            let wastes = repeatable(variable, -1);
-            let unconditional = system.possible_where(|transition| split_for(dead_end, transition).is_none());
-            let relaxation = Relaxation::new(system, &unconditional).until(&wastes);
-            !wastes.is_clear() && relaxation.explore(dead_end.sure.ones(), dead_end.bounds()).found.is_some()
-        })
-    }
-
-    /// A count that the plan needs more of than the bounds allow, or any that is held down if there is no plan.
-    fn short_count(&self, dead_end: &DeadEnd, plan: &[PlanStep], balanced: &[VariableIndex]) -> Option<VariableIndex> {
-        let system = self.scope.system;
-        let is_candidate = |&variable: &VariableIndex| {
-            let is_spent = |&id: &TransitionId| dead_end.history.taken[id] && system.transitions[id].gain(variable) < 0;
-            dead_end.bounds()[variable].high < system.hull[variable].high
-                && !balanced.contains(&variable)
-                && system.writers[variable].iter().any(is_spent)
-        };
-        if plan.is_empty() {
-            return (0..system.hull.len()).find(is_candidate);
-        }
-        plan.iter().filter_map(|step| Some(step.purpose?.0)).find(is_candidate)
     }
 
     /// Plays toward the first steps of the plan that leave the dead end. The error is a split that might help with that.
@@ -390,28 +325,4 @@ impl Refuter<'_> {
         known.sure.extend(point);
         Some(Outcome::Met(known))
     }
-}
-
-/// A variable and a value by which to tell the cases in which a guard passes from those in which it does not.
-/// A variable that the transition uses up is preferred, as "not yet" says much about the past.
-fn split_for(dead_end: &DeadEnd, transition: &Transition) -> Option<Split> {
-    let rank = |term: &Term| match term.update {
-        _ if transition.quota.is_some_and(|quota| quota.variable == term.variable) => 0,
-        Update::Set(_) => 1,
-        Update::Keep => 2,
-        Update::Add(_) => 3,
-    };
-    let splits =
-        transition.terms.iter().filter_map(|term| Some((rank(term), split_at(dead_end, term.variable, term.guard)?)));
-    splits.min().map(|(_, split)| split)
-}
-
-fn split_for_aim(dead_end: &DeadEnd, aim: Aim) -> Option<Split> {
-    if let Aim::Values(variable, wanted) = aim { split_at(dead_end, variable, wanted) } else { None }
-}
-
-fn split_at(dead_end: &DeadEnd, variable: VariableIndex, interval: Interval) -> Option<Split> {
-    let bounds = dead_end.bounds()[variable];
-    let divides = |&value: &i64| bounds.low < value && value <= bounds.high && !dead_end.swings_across(variable, value);
-    [interval.low, interval.high + 1].into_iter().find(divides).map(|value| (variable, value))
 }

@@ -1,5 +1,9 @@
 //! The game as a transition system: points, and between them transitions with interval guards.
 
+mod quota;
+mod risks;
+mod transition;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -7,7 +11,7 @@ use fixedbitset::FixedBitSet;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashSet;
 
-use super::interval::{Cube, Interval, Term, Update, VariableIndex};
+use super::interval::{Cube, Interval, Update, VariableIndex};
 use super::learn::Learner;
 use super::points::Points;
 use super::relaxed::Relaxation;
@@ -15,103 +19,17 @@ use super::survival::Survival;
 use super::variables::{LARGEST_NUMBER, Variables};
 use crate::engine::Cell;
 use crate::prove::budget::{Budget, Exhausted};
-use crate::prove::model::{Attempt, ControlPoint, PointId, Sketch, WON, ZoneId};
+use crate::prove::model::{ControlPoint, PointId, Sketch, WON, ZoneId};
 use crate::prove::safeguard::Safeguard;
 use crate::prove::turn::Position;
-
-pub type TransitionId = usize;
+pub use quota::Quota;
+pub use transition::{Transition, TransitionId};
 
 /// A share of effort is so many transitions looked at, for each second of the budget. A slow machine has time for about 50.
 const SHARE_A_SECOND: u64 = 250_000;
 
 /// How often the game is learned anew, because the values that a count can hold turn out to be few enough to try.
 const MOST_LESSONS: usize = 2;
-
-#[derive(Clone)]
-pub struct Transition {
-    pub from: PointId,
-    pub to: PointId,
-    /// `None` within an action.
-    pub attempt: Option<Attempt>,
-    /// In rising order of variable.
-    pub terms: Vec<Term>,
-    /// All the ways that its action can go, itself among them. Every reachable state at `from` passes the guard of one.
-    pub siblings: Range<TransitionId>,
-    /// Set if it can be taken only so often in one play.
-    pub quota: Option<Quota>,
-    /// The action may go on to kill the player, or never come to rest.
-    pub may_die: bool,
-    /// The action may go on to win the game.
-    pub may_win: bool,
-}
-
-/// A variable that only ever moves one way, and a stretch of that way. The transitions that share a quota each
-/// move it along that stretch, so together they are taken at most `times` times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Quota {
-    pub variable: VariableIndex,
-    /// What the variable holds for ever once one of them has been taken.
-    pub afterwards: Interval,
-    /// What it holds at the end of the stretch.
-    end: i64,
-    /// What each of them adds to it; 0 if they set it.
-    stride: i64,
-    pub times: i64,
-}
-
-impl Transition {
-    pub fn new(from: PointId, to: PointId, attempt: Option<Attempt>, terms: Vec<Term>, siblings: Range<usize>) -> Self {
-        Transition { from, to, attempt, terms, siblings, quota: None, may_die: false, may_win: false }
-    }
-
-    pub fn term(&self, variable: VariableIndex) -> Option<&Term> {
-        self.terms.iter().find(|term| term.variable == variable)
-    }
-
-    /// Narrows its guard to these `values` of a variable, which can hold all of `range`.
-    pub fn ask(&mut self, variable: VariableIndex, range: Interval, values: Interval) {
-        let place = self.terms.binary_search_by_key(&variable, |term| term.variable).unwrap_or_else(|place| {
-            self.terms.insert(place, Term { variable, range, guard: range, update: Update::Keep });
-            place
-        });
-        self.terms[place].guard = self.terms[place].guard.intersection(values);
-    }
-
-    /// What it adds to a variable.
-    pub fn gain(&self, variable: VariableIndex) -> i64 {
-        if let Some(&Term { update: Update::Add(change), .. }) = self.term(variable) { change } else { 0 }
-    }
-
-    /// What it does, apart from what it asks.
-    pub fn updates(&self) -> impl Iterator<Item = (VariableIndex, Update)> {
-        self.terms.iter().filter(|term| term.update != Update::Keep).map(|term| (term.variable, term.update))
-    }
-
-    pub fn has_loss(&self) -> bool {
-        self.terms.iter().any(|term| term.update.is_loss())
-    }
-
-    pub fn passes(&self, values: &[i64]) -> bool {
-        self.terms.iter().all(|term| term.guard.contains(values[term.variable]))
-    }
-
-    pub fn changes(&self, values: &[i64]) -> bool {
-        self.terms.iter().any(|term| term.apply(values[term.variable]) != values[term.variable])
-    }
-
-    pub fn may_pass(&self, bounds: &[Interval]) -> bool {
-        self.terms.iter().all(|term| term.guard.overlaps(bounds[term.variable]))
-    }
-
-    pub fn surely_passes(&self, bounds: &[Interval]) -> bool {
-        self.terms.iter().all(|term| term.guard.covers(bounds[term.variable]))
-    }
-
-    /// Whether it leaves the variable within `wanted`, where it was not before.
-    pub fn brings(&self, variable: VariableIndex, wanted: Interval) -> bool {
-        self.term(variable).is_some_and(|term| matches!(term.update, Update::Set(value) if wanted.contains(value)))
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
@@ -217,8 +135,7 @@ impl<'a, 'w> System<'a, 'w> {
         system.index_variables();
         super::unrolling::unroll(&mut system);
         system.index_points();
-        let survival = Survival::new(&system);
-        if let Some(survival) = &survival {
+        if let Some(survival) = Survival::new(&system) {
             system.transitions = survival.split(&system);
             system.index_points();
         }
@@ -237,7 +154,7 @@ impl<'a, 'w> System<'a, 'w> {
             system.index_variables();
             system.find_possible();
         }
-        system.find_risks(survival.as_ref());
+        system.find_risks();
         system.find_walks();
         system.aftermaths = super::aftermath::aftermaths(&system);
         system.parts = system.components(system.possible.ones());
@@ -424,77 +341,6 @@ impl<'a, 'w> System<'a, 'w> {
         self.walks = self.outgoing.iter().map(|ids| ids.clone().filter(may_be_walk).collect()).collect();
     }
 
-    fn find_quotas(&mut self) {
-        let moves = |variable: VariableIndex, sign| {
-            let mut writers = self.writers[variable].iter().filter(|&&id| self.possible[id]);
-            let term = |id: TransitionId| self.transitions[id].term(variable);
-            writers.any(|&id| term(id).is_some_and(|term| !term.moved(self.hull[variable], sign).is_empty()))
-        };
-        let is_one_way = |variable| !(moves(variable, 1) && moves(variable, -1) && Safeguard::Quotas.holds());
-        let is_one_way: Vec<bool> = (0..self.hull.len()).map(is_one_way).collect();
-        for transition in &mut self.transitions {
-            let terms = transition.terms.iter().filter(|term| is_one_way[term.variable]);
-            let quotas = terms.filter_map(|term| quota_of(term, self.hull[term.variable]));
-            // All the ways of opening one chest should share a quota, so its own mark is preferred.
-            let is_mark = |quota: &Quota| matches!(self.variables.all[quota.variable].cell, Cell::Entity(_));
-            transition.quota = quotas.min_by_key(|quota| (quota.times, !is_mark(quota)));
-        }
-        self.is_one_way = is_one_way;
-    }
-
-    /// Sets `may_die` and `may_win`, working back from the ends of actions.
-    fn find_risks(&mut self, survival: Option<&Survival>) {
-        self.continuations = self.possible_where(|transition| transition.attempt.is_none());
-        // A loop within an action ends if each round uses up a quota.
-        let is_free =
-            |&id: &TransitionId| self.transitions[id].attempt.is_none() && self.transitions[id].quota.is_none();
-        let components = self.components(self.possible.ones().filter(is_free));
-        let mut restless: Vec<PointId> = (0..self.points.len()).filter(|&point| self.is_halt(point)).collect();
-        for id in self.possible.ones().filter(is_free) {
-            let Transition { from, to, .. } = self.transitions[id];
-            if components[from] == components[to] && Safeguard::Termination.holds() {
-                restless.push(from);
-            }
-        }
-        let mut deadly = self.leading_to(self.points.learned.get_index_of(&ControlPoint::Dead).into_iter().collect());
-        deadly.retain(|&id| survival.is_none_or(|survival| !survival.risky_health(&self.transitions[id]).is_empty()));
-        for id in deadly.into_iter().chain(self.leading_to(restless)) {
-            self.transitions[id].may_die = true;
-        }
-        for id in self.leading_to(vec![WON]) {
-            self.transitions[id].may_win = true;
-        }
-    }
-
-    /// The transitions after which the same action may get to one of these points.
-    fn leading_to(&self, ends: Vec<PointId>) -> Vec<TransitionId> {
-        let mut pending = ends.clone();
-        let mut found = FixedBitSet::with_capacity(self.transitions.len());
-        while let Some(point) = pending.pop() {
-            for &id in self.incoming[point].iter().filter(|&&id| self.possible[id]) {
-                if !found.put(id) && self.transitions[id].attempt.is_none() {
-                    pending.push(self.transitions[id].from);
-                }
-            }
-        }
-        // Different actions can share a point after a cut. What a transition leaves behind may rule the end out.
-        found.ones().filter(|&id| self.may_go_on_to(id, &self.hull, &ends)).collect()
-    }
-
-    /// Whether an action that takes this transition from a state within `bounds` may get to one of these points.
-    pub fn may_go_on_to(&self, id: TransitionId, bounds: &[Interval], ends: &[PointId]) -> bool {
-        let transition = &self.transitions[id];
-        if ends.contains(&transition.to) {
-            return true;
-        }
-        let mut after = bounds.to_vec();
-        for term in &transition.terms {
-            after[term.variable] = term.image(after[term.variable]);
-        }
-        let relaxed = Relaxation::new(self, &self.continuations).explore([transition.to], &after);
-        ends.iter().any(|&end| relaxed.reached[end])
-    }
-
     fn follows_everything(&self) -> bool {
         let halts = self.possible.ones().any(|id| self.is_halt(self.transitions[id].to));
         // A number that grows without end is cut off at `LARGEST_NUMBER`. That is harmless unless it can count back from there.
@@ -507,25 +353,4 @@ impl<'a, 'w> System<'a, 'w> {
         let is_endless = (0..self.hull.len()).any(|variable| counts_back(variable, 1) || counts_back(variable, -1));
         !(halts || is_endless) || !Safeguard::Completeness.holds()
     }
-}
-
-/// For a term of a variable that only moves one way; `None` unless the term surely moves it.
-fn quota_of(term: &Term, hull: Interval) -> Option<Quota> {
-    let before = term.guard.intersection(hull);
-    if before.is_empty() || term.unchanged().overlaps(before) {
-        return None;
-    }
-    let sign = if term.moved(before, 1).is_empty() { -1 } else { 1 };
-    let after = term.image(before).signed(sign);
-    let (stride, times) = match term.update {
-        Update::Add(change) => (change, (before.high - before.low) / change.abs() + 1),
-        Update::Set(_) | Update::Keep => (0, 1),
-    };
-    Some(Quota {
-        variable: term.variable,
-        afterwards: Interval::at_least(after.low).signed(sign),
-        end: after.high,
-        stride,
-        times,
-    })
 }
