@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
-use super::interval::{Cube, Interval, VariableIndex, interval_in};
+use super::interval::{Cube, Interval, Term, VariableIndex, interval_in};
 use super::system::{System, Transition, TransitionId};
 use crate::prove::model::PointId;
 
@@ -19,6 +19,8 @@ use crate::prove::model::PointId;
 const EFFORT: usize = 4_000_000;
 /// The most states that may be shown unreachable to finish one proof.
 const MOST_GAPS: usize = 64;
+/// The closed passages that are looked at for one dead end.
+const MOST_SEALS: usize = 4;
 
 /// A union of cubes for each node. A node is a point, or points between which the player moves freely.
 struct Regression<'a> {
@@ -216,7 +218,7 @@ pub fn surely_gets_to(scope: &Scope, dead_end: &DeadEnd, wanted: &FixedBitSet, w
     false
 }
 
-/// The bounds of the variables that keep the player from leaving a sure point, and that go both ways or have closed a way since the start.
+/// The bounds of the variables that keep the player from leaving a sure point, and that elsewhere go both ways.
 fn shut_levers(scope: &Scope, dead_end: &DeadEnd) -> Cube {
     let system = scope.system;
     let mut levers = Cube::new();
@@ -225,16 +227,30 @@ fn shut_levers(scope: &Scope, dead_end: &DeadEnd) -> Cube {
         if !system.possible[id] || dead_end.inner[id] || transition.from == transition.to {
             continue;
         }
-        for term in &transition.terms {
+        for term in transition.terms.iter().filter(|term| !system.is_one_way[term.variable]) {
             let bounds = dead_end.bounds()[term.variable];
-            let has_closed = term.guard.contains(system.start.values[term.variable]) && !term.guard.overlaps(bounds);
-            let is_lever = has_closed || !system.is_one_way[term.variable];
-            if is_lever && bounds != system.hull[term.variable] && interval_in(&levers, term.variable).is_none() {
+            if bounds != system.hull[term.variable] && interval_in(&levers, term.variable).is_none() {
                 levers.push((term.variable, bounds));
             }
         }
     }
     levers
+}
+
+/// Whether the dead end lies behind a passage that has closed for good, and that can only close while the player is outside.
+pub fn is_sealed_off(system: &System, dead_end: &DeadEnd) -> bool {
+    let ways =
+        dead_end.sure.ones().filter(|&point| system.is_zone(point)).flat_map(|zone| system.outgoing[zone].clone());
+    let is_passage = |way: &&Transition| system.is_zone(way.to) && !dead_end.sure[way.to];
+    let guards = ways.map(|id| &system.transitions[id]).filter(is_passage).flat_map(|way| &way.terms);
+    let has_closed = |term: &&Term| {
+        system.is_one_way[term.variable]
+            && term.guard.contains(system.start.values[term.variable])
+            && !term.guard.overlaps(dead_end.bounds()[term.variable])
+    };
+    let mut seals = guards.filter(has_closed).take(MOST_SEALS);
+    seals
+        .any(|seal| is_unreachable(system, &dead_end.history, &vec![(seal.variable, dead_end.bounds()[seal.variable])]))
 }
 
 /// Whether no play that fits the history is at its point in a state of `cube`. Only the cube's own variables are followed.

@@ -13,7 +13,7 @@ use fixedbitset::FixedBitSet;
 use super::dead_end::{DeadEnd, Scope};
 use super::history::History;
 use super::interval::{Interval, VariableIndex};
-use super::regression::surely_gets_to;
+use super::regression::{is_sealed_off, surely_gets_to};
 use super::relaxed::PlanStep;
 use super::strategy::Strategy;
 use super::system::{Quota, System, Transition, TransitionId};
@@ -227,7 +227,7 @@ impl Refuter<'_> {
             if matches!(aim, Aim::Point(_)) || probings == MOST_PROBINGS {
                 return Outcome::Open(dead_end);
             }
-            if dead_end.fails_in_every_case(&self.scope, MOST_BLIND_SPLITS) {
+            if is_sealed_off(system, &dead_end) || dead_end.fails_in_every_case(&self.scope, MOST_BLIND_SPLITS) {
                 return Outcome::Refuted;
             }
             probings += 1;
@@ -300,7 +300,9 @@ impl Refuter<'_> {
     /// Whether a transition ends play with the player alive, and brings the values that are aimed for.
     fn is_ending(&self, dead_end: &DeadEnd, id: TransitionId, aim: Aim) -> bool {
         let Aim::Values(variable, wanted) = aim else { return false };
-        self.survivable[id] && dead_end.fatal[id] && self.scope.system.transitions[id].brings(variable, wanted)
+        self.survivable[id]
+            && dead_end.fatal[id]
+            && self.scope.system.surely_brings(id, dead_end.bounds(), (variable, wanted))
     }
 
     /// Works back from the exits whose guards hang only on what swings. `None` if that does not settle it.

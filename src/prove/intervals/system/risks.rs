@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::{System, Transition, TransitionId};
-use crate::prove::intervals::interval::Interval;
+use crate::prove::intervals::interval::{Interval, VariableIndex};
 use crate::prove::intervals::relaxed::Relaxation;
 use crate::prove::intervals::survival::Survival;
 use crate::prove::model::{ControlPoint, PointId, WON};
@@ -51,16 +51,33 @@ impl System<'_, '_> {
         found.ones().filter(|&id| self.may_go_on_to(id, &self.hull, &ends)).collect()
     }
 
+    /// Whether an action that takes this transition from a state within `bounds` surely sets a variable to one of some values.
+    pub fn surely_brings(
+        &self,
+        id: TransitionId,
+        bounds: &[Interval],
+        (variable, wanted): (VariableIndex, Interval),
+    ) -> bool {
+        let transition = &self.transitions[id];
+        if transition.brings(variable, wanted) {
+            return true;
+        }
+        if !self.is_within(transition.to) {
+            return false;
+        }
+        let after = transition.images(bounds);
+        let sequels = self.outgoing[transition.to].clone().filter(|&sequel| self.possible[sequel]);
+        let mut sequels = sequels.map(|sequel| &self.transitions[sequel]).filter(|sequel| sequel.may_pass(&after));
+        sequels.all(|sequel| sequel.brings(variable, wanted))
+    }
+
     /// Whether an action that takes this transition from a state within `bounds` may get to one of these points.
     pub fn may_go_on_to(&self, id: TransitionId, bounds: &[Interval], ends: &[PointId]) -> bool {
         let transition = &self.transitions[id];
         if ends.contains(&transition.to) {
             return true;
         }
-        let mut after = bounds.to_vec();
-        for term in &transition.terms {
-            after[term.variable] = term.image(after[term.variable]);
-        }
+        let after = transition.images(bounds);
         let relaxed = Relaxation::new(self, &self.continuations).explore([transition.to], &after);
         ends.iter().any(|&end| relaxed.reached[end])
     }

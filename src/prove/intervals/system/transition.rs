@@ -74,6 +74,15 @@ impl Transition {
         self.terms.iter().all(|term| term.guard.covers(bounds[term.variable]))
     }
 
+    /// What each variable may hold afterwards, from a state within `bounds`.
+    pub fn images(&self, bounds: &[Interval]) -> Vec<Interval> {
+        let mut after = bounds.to_vec();
+        for term in &self.terms {
+            after[term.variable] = term.image(after[term.variable]);
+        }
+        after
+    }
+
     /// Whether it leaves the variable within `wanted`, where it was not before.
     pub fn brings(&self, variable: VariableIndex, wanted: Interval) -> bool {
         self.term(variable).is_some_and(|term| matches!(term.update, Update::Set(value) if wanted.contains(value)))
