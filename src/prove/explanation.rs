@@ -88,6 +88,10 @@ impl Misstep<'_> {
         let helps: Vec<Option<bool>> = losses.iter().map(|loss| helps_to_undo(std::slice::from_ref(loss))).collect();
         // A loss that may help to undo is a better guess than one that surely does not.
         let best = [Some(true), None, Some(false)].into_iter().find(|answer| helps.contains(answer))?;
+        // If the rescue takes this step too, and no one loss is to blame, then it was only taken too soon.
+        if best == Some(false) && self.place_in_rescue(search.sketch()).is_some_and(|place| place > 0) {
+            return None;
+        }
         let suspects: Vec<&Loss> =
             losses.iter().zip(helps).filter(|(_, helps)| *helps == best).map(|(loss, _)| loss).collect();
         for loss in &suspects {
@@ -115,6 +119,12 @@ impl Misstep<'_> {
             copy_cell(&mut position.facts, &self.before.facts, loss.cell);
         }
         position
+    }
+
+    /// The first turn of the rescue that is taken on the same thing as the step of no return.
+    fn place_in_rescue(&self, sketch: &Sketch) -> Option<usize> {
+        let fatal = self.subject_of(sketch, self.fatal);
+        self.rescue.iter().position(|turn| self.subject_of(sketch, turn) == fatal)
     }
 
     fn is_carried_off(&self) -> bool {
@@ -147,11 +157,9 @@ impl Misstep<'_> {
         let sketch = search.sketch();
         let fatal = self.subject_of(sketch, self.fatal);
         let mut candidates: Vec<(usize, Vec<Cell>)> = Vec::new();
-        for (index, turn) in self.rescue.iter().enumerate() {
-            // What the rescue does after it has gone the same way is not left behind.
-            if self.subject_of(sketch, turn) == fatal && self.is_carried_off() {
-                break;
-            }
+        // What the rescue does after it has taken the same step is not left behind.
+        let end = self.place_in_rescue(sketch).filter(|_| self.is_carried_off()).unwrap_or(self.rescue.len());
+        for (index, turn) in self.rescue[..end].iter().enumerate() {
             let before = &self.rescue_before(index).facts;
             let is_changed =
                 |&cell: &Cell| cell != Cell::Health && Held::of(before, cell) != Held::of(&turn.after.facts, cell);

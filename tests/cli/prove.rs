@@ -75,6 +75,19 @@ fn an_unwinnable_game_names_its_first_obstacle() {
         r#"Door(id: "gate", at: (1, 0), key: "key"), Pickup(at: (3, 0), item: "key")"#,
         "the door `gate` needs 1 rusty key, and that can only be had by getting past it first",
     );
+    told(
+        r#"Thing(id: "ogre", at: (2, 0), solid: true, grab: ["hurt 9999", "remove hall:ogre"])"#,
+        "the player does not survive grabbing the thing `ogre`, even at full health",
+    );
+}
+
+#[test]
+fn a_needed_step_that_comes_too_soon_names_what_it_cuts_off() {
+    let entities = r#"Pickup(id: "key", at: (0, 0), item: "key"), Thing(at: (1, 0), solid: true, when: "$luck > 0"),
+        Thing(id: "boss", at: (3, 0), solid: true, grab: ["set $luck = 1", "remove hall:boss"]),
+        Door(at: (4, 0), key: "key", opens_when: "$luck > 0")"#;
+    let message = &corridor("......", 2, entities, "").messages("prove")[0];
+    assert!(message.contains("there is no way back to the pickup `key`, which is needed first"), "{message}");
 }
 
 /// Too many states to list, and too many sums for the diagrams.

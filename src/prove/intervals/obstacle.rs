@@ -60,10 +60,45 @@ pub fn first_obstacle(system: &System, start: &Start, target: Target) -> Option<
         has_played: !play.transitions.is_empty(),
         seen: FixedBitSet::with_capacity(system.transitions.len()),
     };
-    match chase.nearest(&wanted) {
+    let obstacle = match chase.nearest(&wanted) {
         Some(id) => chase.blocking(id),
         None => chase.on_the_map_for(target),
+    };
+    obstacle
+        .or_else(|| certain_death(system, &Vec::from_iter(system.variables.all.iter().map(|variable| variable.cell))))
+}
+
+/// A blow that kills at any health, from an entity that would go on to change one of these cells. Nothing else changes it.
+fn certain_death(system: &System, cells: &[Cell]) -> Option<Obstacle> {
+    let health = system.variables.index_of(Cell::Health)?;
+    let is_never_changed = |cell: Cell| {
+        cells.contains(&cell)
+            && system
+                .variables
+                .index_of(cell)
+                .is_some_and(|index| system.writers[index].iter().all(|&id| !system.possible[id]))
+    };
+    let begins_with_the_entity = |transition: &Transition| match transition.attempt.map(|attempt| attempt.action) {
+        Some(Action::Use(_, entity)) => system.sketch.slice.links.cells_changed_by(entity).any(is_never_changed),
+        _ => false,
+    };
+    let mut seen = system.possible_where(begins_with_the_entity);
+    let mut queue: VecDeque<TransitionId> = seen.ones().collect();
+    while let Some(id) = queue.pop_front() {
+        let transition = &system.transitions[id];
+        let is_at_full_health = transition.term(health).is_some_and(|term| term.guard.high == term.range.high);
+        if system.points[transition.to] == ControlPoint::Dead && is_at_full_health {
+            let subject = subject_of(system, id)?;
+            let words = format!("the player does not survive {} {}, even at full health", subject.doing, subject.noun);
+            return Some(Obstacle { words, span: Some(subject.span) });
+        }
+        if !system.is_zone(transition.to) {
+            queue.extend(
+                system.outgoing[transition.to].clone().filter(|&next| system.possible[next] && !seen.put(next)),
+            );
+        }
     }
+    None
 }
 
 struct Chase<'a> {
@@ -141,7 +176,7 @@ impl Chase<'_> {
         }
         let cell = system.variables.all[term.variable].cell;
         if sources.is_empty()
-            && let Some(obstacle) = self.on_the_map(&[cell])
+            && let Some(obstacle) = self.on_the_map(&[cell]).or_else(|| certain_death(system, &[cell]))
         {
             return Some(obstacle);
         }
@@ -183,6 +218,9 @@ impl Chase<'_> {
             () if is_behind => "that can only be had by getting past it first".to_owned(),
             () if variable.is_count() && is_short && best > 0 => format!("the player can have at most {best}{by_then}"),
             () if variable.is_count() && !is_short => format!("the player has at least {best}{by_then}"),
+            () if self.system.hull[term.variable].overlaps(term.guard) && !variable.is_count() => {
+                "that is ruled out by what else has to be done".to_owned()
+            }
             () if self.system.hull[term.variable].overlaps(term.guard) => "that is used up on the way".to_owned(),
             () if matches!(variable.cell, Cell::Item(_)) => "nothing gives that".to_owned(),
             () => "nothing makes it so".to_owned(),

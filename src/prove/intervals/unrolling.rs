@@ -1,4 +1,4 @@
-//! Moves the *locals* into the points: the variables that each conversation sets before it reads them.
+//! Moves the *locals* into the points: the variables that each conversation sets before it reads them, or resets before it ends.
 //!
 //! A foe's health in a battle is one. As a variable, it would seem to be both full and spent at once. With a copy of
 //! the menu for each of its values, the battle is a walk from round to round, like any other.
@@ -56,13 +56,18 @@ pub fn unroll(system: &mut System) {
     }
 }
 
-/// The points at which a variable is *live*: it may be read before it is set again. `None` if it is no local.
+/// The points at which a local is *live*. Anywhere else it may be taken to hold what it did at the start. `None` if it is no local.
 fn scope_of(system: &System, variable: VariableIndex) -> Option<BTreeSet<PointId>> {
     let is_the_authors = matches!(system.variables.all[variable].cell, Cell::Variable(_));
     let is_watched = || system.unsettled.iter().flatten().any(|&(watched, _)| watched == variable);
     if !is_the_authors || Safeguard::Locals.holds() && is_watched() {
         return None;
     }
+    points_before_reads(system, variable).or_else(|| points_before_resets(system, variable))
+}
+
+/// Where a variable may be read before it is set again; `None` if that is so outside conversations, or nowhere.
+fn points_before_reads(system: &System, variable: VariableIndex) -> Option<BTreeSet<PointId>> {
     let mut pending: Vec<PointId> = Vec::new();
     for transition in system.mentions[variable].iter().map(|&id| &system.transitions[id]) {
         if transition.term(variable).is_some_and(|term| term.guard != term.range) {
@@ -79,6 +84,26 @@ fn scope_of(system: &System, variable: VariableIndex) -> Option<BTreeSet<PointId
             let sets_it =
                 |way: &Transition| way.term(variable).is_some_and(|term| matches!(term.update, Update::Set(_)));
             pending.extend(arrivals.filter(|arrival| !sets_it(arrival)).map(|arrival| arrival.from));
+        }
+    }
+    (!scope.is_empty()).then_some(scope)
+}
+
+/// Where a variable may have changed and not been reset yet; `None` if that is so outside conversations, or nowhere.
+fn points_before_resets(system: &System, variable: VariableIndex) -> Option<BTreeSet<PointId>> {
+    let reset = Update::Set(system.start.values[variable]);
+    let keeps_a_change = |way: &&Transition| way.term(variable).is_none_or(|term| term.update != reset);
+    let writers = system.writers[variable].iter().map(|&id| &system.transitions[id]);
+    let mut pending: Vec<PointId> = writers.filter(keeps_a_change).map(|way| way.to).collect();
+    let mut scope = BTreeSet::new();
+    while let Some(point) = pending.pop() {
+        if system.is_zone(point) || point == system.start.point {
+            return None;
+        }
+        if (system.is_rest(point) || system.is_within(point)) && scope.insert(point) {
+            pending.extend(
+                system.transitions[system.outgoing[point].clone()].iter().filter(keeps_a_change).map(|way| way.to),
+            );
         }
     }
     (!scope.is_empty()).then_some(scope)
@@ -110,11 +135,8 @@ impl Unrolling<'_> {
     /// Adds those transitions of a learned point that these values allow, as transitions `from` its copy.
     fn copy_transitions(&mut self, (point, values): &PointCopy, from: PointId) {
         let system = self.system;
-        let allows = |way: &&Transition| {
-            values.iter().all(|&(local, value)| way.term(local).is_none_or(|term| term.guard.contains(value)))
-        };
         for action in system.transitions[system.outgoing[*point].clone()].chunk_by(|a, b| a.siblings == b.siblings) {
-            let ways: Vec<&Transition> = action.iter().filter(allows).collect();
+            let ways: Vec<&Transition> = action.iter().filter(|way| self.allows(way, values)).collect();
             let siblings = self.transitions.len()..self.transitions.len() + ways.len();
             for way in ways {
                 let to = self.destination(way, values);
@@ -124,15 +146,24 @@ impl Unrolling<'_> {
         }
     }
 
+    fn allows(&self, way: &Transition, values: &[(VariableIndex, i64)]) -> bool {
+        let mut on_locals = way.terms.iter().filter(|term| self.locals.contains(&term.variable));
+        on_locals.all(|term| term.guard.contains(self.value_of(term.variable, values)))
+    }
+
+    fn value_of(&self, local: VariableIndex, values: &[(VariableIndex, i64)]) -> i64 {
+        values.iter().find(|entry| entry.0 == local).map_or(self.system.start.values[local], |entry| entry.1)
+    }
+
     /// The point or copy that a transition leads to from these values.
     fn destination(&mut self, way: &Transition, values: &[(VariableIndex, i64)]) -> PointId {
         let Some(locals) = self.live_locals.get(&way.to) else { return way.to };
         let afterwards = |&local: &VariableIndex| {
-            // A local that was not live before is set on the way, so any value will do.
-            let before = values.iter().find(|entry| entry.0 == local).map_or(0, |entry| entry.1);
+            let before = self.value_of(local, values);
             (local, way.term(local).map_or(before, |term| term.apply(before)))
         };
-        let (index, _) = self.copies.insert_full((way.to, locals.iter().map(afterwards).collect()));
+        let copy = (way.to, locals.iter().map(afterwards).collect());
+        let (index, _) = self.copies.insert_full(copy);
         self.system.points.len() + index
     }
 }

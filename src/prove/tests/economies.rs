@@ -32,16 +32,17 @@ pub fn game(seed: u64) -> Vec<(String, String)> {
         r#"(player: (start: "m:0,0", health: 3, items: {{"gold": {gold}, "key": {keys}}}), goal: "at('m:{},0')")"#,
         length - 1
     );
+    let strength = 2 + maker.dice.below(4);
     let data = format!(
         r#"(items: {{"gold": (max: {}), "key": (max: 3), "hat": (max: 1), "map": (max: 2)}},
-            variables: {{"$a": false, "$b": false, "$lever": false, "$story": 0, "$n": 0, "$foe": 0, "$side": 0}}, factions: {{"guild": ()}})"#,
+            variables: {{"$a": false, "$b": false, "$lever": false, "$story": 0, "$n": 0, "$foe": {strength}, "$side": 0}}, factions: {{"guild": ()}})"#,
         5 + maker.dice.below(12)
     );
     let choices: Vec<String> = (0..2 + maker.dice.below(3)).map(|number| maker.choice(number)).collect();
     let talk = format!(r#"(nodes: {{"start": (text: "Well?", choices: [{}, (text: "Bye.")])}})"#, choices.join(",\n"));
     let mut files =
         vec![("questwright.ron", manifest), ("m.map.ron", map), ("m.data.ron", data), ("shop.talk.ron", talk)];
-    files.extend([("foe.talk.ron", maker.battle()), ("rivals.talk.ron", maker.rivals())]);
+    files.extend([("foe.talk.ron", maker.battle(strength)), ("rivals.talk.ron", maker.rivals())]);
     if maker.has_quest {
         let (until, reward) = (maker.need(), maker.gain());
         files.push(("q.quest.ron", format!(r#"(stages: [(id: "s", until: "{until}")], reward: ["{reward}"])"#)));
@@ -148,23 +149,26 @@ impl Maker {
     }
 
     /// A foe who takes several blows, and fewer from a better weapon or with luck.
-    fn battle(&mut self) -> String {
-        let strength = 2 + self.dice.below(4);
+    fn battle(&mut self, strength: u64) -> String {
         let blow = self.pick(&["set $foe -= 1", "set $foe -= 2", "set $foe -= dice(2)"]);
         let weapon = self.need();
         let answer = self.pick(&["hurt 1", "if not has('hat'): hurt 1", "if $foe == 1: hurt 1", "take gold 1"]);
         let flight = self.pick(&["true", "true", "$foe > 1", "has('gold')"]);
         let spoils = self.effects();
+        // The foe is made whole either as the battle begins, or as it ends.
+        let renewal = format!(r#""set $foe = {strength}""#);
+        let (before, after) = if self.dice.below(2) == 0 { (&*renewal, "") } else { ("", &*renewal) };
         format!(
             r#"(nodes: {{
-                "start": (run: ["set $foe = {strength}"], next: "round"),
+                "start": (run: [{before}], next: "round"),
                 "round": (text: "Well?", choices: [
                     (text: "Strike.", run: ["{blow}", "if {weapon}: set $foe -= 1"], goto: "result"),
                     (text: "Throw.", when: "has('key')", run: ["take key", "set $foe -= 3"], goto: "result"),
-                    (text: "Flee.", when: "{flight}")]),
+                    (text: "Flee.", when: "{flight}", run: [{after}])]),
                 "result": (branches: [(when: "$foe <= 0", goto: "won")], next: "answer"),
                 "answer": (run: ["{answer}"], next: "round"),
-                "won": (run: {spoils})}})"#
+                "won": (run: [{after}], next: "spoils"),
+                "spoils": (run: {spoils})}})"#
         )
     }
 

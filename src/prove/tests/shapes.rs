@@ -120,6 +120,16 @@ fn a_battle_with_one_rest_before_it() {
 }
 
 #[test]
+fn a_battle_whose_count_is_reset_at_its_end() {
+    let talk = r#"(nodes: {
+        "start": (text: "Well?", choices: [
+            (text: "Strike.", run: ["set $foe += 1", "hurt 2"], goto: "result"), (text: "Flee.", run: ["set $foe = 0"])]),
+        "result": (branches: [(when: "$foe >= 5", goto: "won")], next: "start"),
+        "won": (run: ["set $foe = 0", "set $won = true"])})"#;
+    decides_with(Proved, &["talk foe", "heal 12"], &[("foe.talk.ron", talk.to_owned())]);
+}
+
+#[test]
 fn one_ore_for_either_of_two_smiths() {
     let smith = |side: u32| format!("if has('ore'): set $side = {side}; take ore");
     let pay = |side: u32, flag: &str| {
