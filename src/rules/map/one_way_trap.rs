@@ -7,7 +7,8 @@ use super::ground::Ground;
 use super::passability::{Along, Passability};
 use super::ways::{Node, TravelGraph};
 use crate::diagnostic::{Code, Findings};
-use crate::script::{Callee, Expr, ExprKind, Place, Query};
+use crate::script::{Callee, EffectKind, Expr, ExprKind, Place, Query, Ref};
+use crate::world::{Entity, Npc, Site, World};
 
 rule! {
     /// The player can get into an area that has no way back.
@@ -15,7 +16,8 @@ rule! {
     /// A ledge or a warp leads there. From there, nothing leads back to the start, even with every door
     /// open. Add a way out.
     ///
-    /// An area is not reported if the manifest's `goal` names a place in it, because the game ends there.
+    /// An area is not reported if the game ends there: the manifest's `goal` names a place in it, or something in it
+    /// completes the goal's quest or sets its variable.
     /// The rule runs only if the manifest has `player.start`.
     ///
     /// RPG Maker games often lead one way on purpose. There, the rule reports a landing from which no event
@@ -92,6 +94,7 @@ fn safe_nodes(reach: &Reachability<Ground>) -> FixedBitSet {
     seeds.extend(&reach.start);
     if let Some(goal) = &world.settings.goal {
         goal.walk(&mut |part| seeds.extend(named_tiles(ways, part)));
+        seeds.extend(finishers(world, goal).into_iter().flat_map(|entity| ways.approaches(entity)));
     }
     let mut safe = FixedBitSet::with_capacity(ways.len());
     ways.flood(&mut safe, seeds, Along::Backward);
@@ -109,6 +112,34 @@ fn named_tiles(ways: &TravelGraph<Ground>, part: &Expr) -> Vec<Node> {
         Some(Place::Entity(entity)) => ways.approaches(&world.entities[entity]),
         None => Vec::new(),
     }
+}
+
+/// The entities that complete a quest of the goal or set a variable of it, themselves or in their conversations.
+fn finishers<'w>(world: &'w World, goal: &Expr) -> Vec<&'w Entity> {
+    let mut quests = Vec::new();
+    let mut variables = Vec::new();
+    goal.walk(&mut |part| match (&part.kind, part.as_query()) {
+        (ExprKind::Variable(variable), _) => variables.extend(variable.id()),
+        (_, Some(Query::Done(quest))) => quests.push(*quest),
+        _ => {}
+    });
+    let mut entities = Vec::new();
+    let mut conversations = Vec::new();
+    world.effects(&mut |site, effect| {
+        let finishes = match &effect.kind {
+            EffectKind::Complete(quest) => quest.id().is_some_and(|id| quests.contains(&id)),
+            EffectKind::Set { variable, operator: None, .. } => variable.id().is_some_and(|id| variables.contains(&id)),
+            _ => false,
+        };
+        match site {
+            Site::Entity(id) if finishes => entities.push(&world.entities[id]),
+            Site::Node(id, _) if finishes => conversations.push(world.nodes[id].conversation),
+            _ => {}
+        }
+    });
+    let opens_one = |npc: &Npc| npc.talk.iter().filter_map(Ref::id).any(|talk| conversations.contains(&talk));
+    entities.extend(world.entities.values().filter(|entity| entity.npc().is_some_and(opens_one)));
+    entities
 }
 
 /// Each step of no return: the tile or warp that it starts from, and the unsafe tile that it leads to.

@@ -57,6 +57,22 @@ fn an_area_with_no_way_back_is_one_finding() {
 }
 
 #[test]
+fn an_area_in_which_the_goal_is_met_needs_no_way_back() {
+    let with = |entity: &str, goal: &str| {
+        let files = [
+            ("escape.quest.ron", r#"(stages: [(id: "go")])"#),
+            ("game.data.ron", r#"(variables: {"$won": false})"#),
+            ("pod.talk.ron", r#"(nodes: {"start": (run: ["complete escape"])})"#),
+        ];
+        findings(&format!("goal: {goal:?}"), &[(".>...", entity)], &files)
+    };
+    let pod = r#"Npc(at: (4, 0), talk: ["pod"])"#;
+    assert_eq!(with(pod, "done('escape')"), NOTHING);
+    assert_eq!(with(r#"Thing(at: (4, 0), touch: ["set $won = true"])"#, "$won"), NOTHING);
+    assert_eq!(with(pod, "$won"), ["map::one-way-trap a.map.ron:1"]);
+}
+
+#[test]
 fn a_faulty_warp_is_the_only_finding() {
     let beyond = (".#.", r#"Chest(at: (2, 0))"#);
     for (to, code) in
