@@ -1,4 +1,5 @@
-//! Moves the *locals* into the points: the variables that each conversation sets before it reads them, or resets before it ends.
+//! Moves the *locals* into the points: the variables that each conversation sets before it reads them, or resets
+//! before it ends.
 //!
 //! A foe's health in a battle is one. As a variable, it would seem to be both full and spent at once. With a copy of
 //! the menu for each of its values, the battle is a walk from round to round, like any other.
@@ -56,7 +57,8 @@ pub fn unroll(system: &mut System) {
     }
 }
 
-/// The points at which a local is *live*. Anywhere else it may be taken to hold what it did at the start. `None` if it is no local.
+/// The points at which a local is *live*. Anywhere else it may be taken to hold what it did at the start.
+/// `None` if it is no local.
 fn scope_of(system: &System, variable: VariableIndex) -> Option<BTreeSet<PointId>> {
     let is_the_authors = matches!(system.variables.all[variable].cell, Cell::Variable(_));
     let is_watched = || system.unsettled.iter().flatten().any(|&(watched, _)| watched == variable);

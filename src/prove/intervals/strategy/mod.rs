@@ -1,8 +1,8 @@
 //! Finds a way out of a dead end that works from each of its states, as a player would: heal, earn, buy, and then go.
 //!
 //! To take an action, it asks `readiness` what could make that go wrong. `supply` then moves one variable after another,
-//! each by taking some other action again and again, `walk` gets to the place, and `battle` fights there. It only ever keeps a [`Belief`] for
-//! each place, so gold, health and experience cost their sum, where a regression pays for their product.
+//! each by taking some other action again and again, `walk` gets to the place, and `battle` fights there.
+//! It only ever keeps a [`Belief`] for each place, so gold, health and experience cost their sum, where a regression pays for their product.
 
 mod battle;
 mod readiness;
