@@ -142,6 +142,14 @@ impl DeadEnd {
         }
     }
 
+    /// What follows if a variable holds one of these values throughout.
+    pub fn assuming(&self, scope: &Scope, variable: VariableIndex, values: Interval) -> Result<DeadEnd, Contradiction> {
+        let mut case = self.clone();
+        case.history.narrow(variable, values)?;
+        case.propagate(scope)?;
+        Ok(case)
+    }
+
     /// The values with which an inner transition can pass this term and stay within the dead end.
     pub fn staying(&self, term: &Term) -> Interval {
         let bounds = self.bounds()[term.variable];
@@ -273,17 +281,21 @@ impl DeadEnd {
         self.history.narrow(variable, interval)
     }
 
+    /// Those of the history's open questions that have one answer throughout the dead end.
+    fn open_questions(&self, scope: &Scope) -> Vec<VariableIndex> {
+        let mut questions = self.history.open_questions(scope.system);
+        questions.retain(|&variable| self.swings[variable].is_empty());
+        questions
+    }
+
     /// Assumes the lowest and the highest value of a few variables in turn, and drops each that leads to a contradiction.
     /// Says whether any did.
     pub fn probe(&mut self, scope: &Scope) -> Result<bool, Contradiction> {
-        let mut questions = self.history.open_questions(scope.system);
-        questions.retain(|&variable| self.swings[variable].is_empty());
         let mut is_news = false;
-        for variable in questions.into_iter().take(MOST_PROBED) {
+        for variable in self.open_questions(scope).into_iter().take(MOST_PROBED) {
             let bounds = self.bounds()[variable];
             for value in [bounds.low, bounds.high].map(Interval::only) {
-                let mut case = self.clone();
-                if case.history.narrow(variable, value).and_then(|_| case.propagate(scope)).is_err() {
+                if self.assuming(scope, variable, value).is_err() {
                     is_news |= self.history.narrow(variable, bounds.without(value))?;
                 }
             }
@@ -293,18 +305,16 @@ impl DeadEnd {
 
     /// Whether each case of a few variables leads to a contradiction, as when either of two rivals gives a seal.
     pub fn fails_in_every_case(&self, scope: &Scope, splits_left: usize) -> bool {
-        let mut questions = self.history.open_questions(scope.system).into_iter();
-        let Some(variable) = questions.find(|&variable| self.swings[variable].is_empty()) else { return false };
-        let fails_with = |values: Interval| {
-            let mut case = self.clone();
-            case.history.narrow(variable, values).and_then(|_| case.propagate(scope)).is_err()
-                || case.fails_in_every_case(scope, splits_left - 1)
+        if splits_left == 0 || scope.system.is_spent() {
+            return false;
+        }
+        let Some(&variable) = self.open_questions(scope).first() else { return false };
+        let fails_with = |values: Interval| match self.assuming(scope, variable, values) {
+            Ok(case) => case.fails_in_every_case(scope, splits_left - 1),
+            Err(Contradiction) => true,
         };
         let lowest = self.bounds()[variable].low;
-        splits_left > 0
-            && !scope.system.is_spent()
-            && fails_with(Interval::only(lowest))
-            && fails_with(Interval::at_least(lowest + 1))
+        fails_with(Interval::only(lowest)) && fails_with(Interval::at_least(lowest + 1))
     }
 
     /// Raises the lower bound of a count by setting each loss against the gains that follow from it, as when the room
@@ -336,10 +346,10 @@ impl DeadEnd {
             }
             let mut net_loss = quota.times.saturating_mul(loss).min(1 << 34);
             if !quota.afterwards.covers(self.bounds()[quota.variable]) {
-                let mut spent = self.clone();
-                let is_possible =
-                    spent.history.narrow(quota.variable, quota.afterwards).and_then(|_| spent.propagate(scope)).is_ok();
-                net_loss = if is_possible { (net_loss - new_gains(&spent.history)).max(0) } else { 0 };
+                net_loss = match self.assuming(scope, quota.variable, quota.afterwards) {
+                    Ok(spent) => (net_loss - new_gains(&spent.history)).max(0),
+                    Err(Contradiction) => 0,
+                };
             }
             balance -= net_loss;
         }

@@ -64,8 +64,7 @@ pub fn first_obstacle(system: &System, start: &Start, target: Target) -> Option<
         Some(id) => chase.blocking(id),
         None => chase.on_the_map_for(target),
     };
-    obstacle
-        .or_else(|| certain_death(system, &Vec::from_iter(system.variables.all.iter().map(|variable| variable.cell))))
+    obstacle.or_else(|| certain_death(system, &system.sketch.cells))
 }
 
 /// A blow that kills at any health, from an entity that would go on to change one of these cells. Nothing else changes it.

@@ -28,10 +28,12 @@ impl Links<'_> {
             // Anything may have happened before a `talk` effect.
             let is_opened_by_effect =
                 family.iter().any(|&id| self.needs(Part::Conversation(id)).contains(&Part::Talks));
-            let mut stirred: Vec<Owner> = nodes.iter().map(|&node| Owner::Node(node)).collect();
-            stirred.extend(world.quests.ids().iter().map(Owner::Quest).filter(|_| is_opened_by_effect));
-            let disturbed_by_effects = LazyCell::new(|| self.disturbed_by(stirred));
-            let after_effects = talks::after_effects(world, &nodes).filter(|_| !is_opened_by_effect);
+            let disturbed_by_effects = LazyCell::new(|| {
+                let mut stirred: Vec<Owner> = nodes.iter().map(|&node| Owner::Node(node)).collect();
+                stirred.extend(world.quests.ids().iter().map(Owner::Quest).filter(|_| is_opened_by_effect));
+                self.disturbed_by(stirred)
+            });
+            let after_effects = if is_opened_by_effect { None } else { talks::after_effects(world, &nodes) };
             for &node in &nodes {
                 for (label, instruction) in world.nodes[node].code.iter().enumerate() {
                     let Instruction::Choose(choices) = instruction else { continue };

@@ -123,9 +123,7 @@ impl Refuter<'_> {
         if is_in_first_part || !system.is_one_way[variable] || system.is_spent() {
             return false;
         }
-        let mut unfinished = dead_end.clone();
-        let open = Interval::at_most(over.low - 1);
-        unfinished.history.narrow(variable, open).and_then(|_| unfinished.propagate(&self.scope)).is_err()
+        dead_end.assuming(&self.scope, variable, Interval::at_most(over.low - 1)).is_err()
     }
 
     /// A case that was left open for another aim, if it has no way to this one either. To come upon it anew is slow.

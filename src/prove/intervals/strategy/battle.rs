@@ -14,8 +14,6 @@ use crate::prove::intervals::system::TransitionId;
 
 /// The rounds that are played in one battle, over all the ways that it can go.
 const MOST_ROUNDS: usize = 400;
-/// The actions that are tried in one round.
-const MOST_MOVES: usize = 3;
 
 /// Where a battle is fought.
 struct Arena {
@@ -91,10 +89,7 @@ impl Strategy<'_> {
             self.effort += deal.len() / 4 + moves.len();
             moves.retain(|&id| belief.may_pass(self.dead_end, &system.transitions[id]));
             moves.sort_by_key(|&id| system.prices_of(id).count());
-            let mut actions = FxHashSet::default();
-            moves.retain(|&id| actions.insert(system.transitions[id].siblings.start));
-            let mut moves = moves.into_iter().take(MOST_MOVES);
-            for after in moves.find_map(|id| self.take(belief.clone().into(), &[id], &will_do))?.0 {
+            for after in self.take_any(&belief, moves, &will_do)?.0 {
                 if arena.rounds.contains(&after.node) {
                     open.extend([after]);
                 } else {

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use petgraph::graph::DiGraph;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::belief::{Belief, Beliefs};
 use super::dead_end::{DeadEnd, Scope};
@@ -27,6 +27,8 @@ const EFFORT: usize = 100_000;
 /// How deeply one action may be prepared by another, and in how many steps.
 const DEEPEST: usize = 16;
 const MOST_PREPARATIONS: usize = 16;
+/// The actions that are tried for one step of a walk, or one round of a battle.
+const MOST_ACTIONS: usize = 3;
 /// How often the history is asked whether a lack can come about.
 const MOST_TRAPS: usize = 8;
 
@@ -100,7 +102,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// Whether the dead end surely has a state that allows an exit, or a transition that `is_wanted`. It aims for `id`.
-    pub fn surely_takes(&mut self, id: TransitionId, is_wanted: &dyn Fn(TransitionId) -> bool) -> bool {
+    pub fn surely_takes(&mut self, mut id: TransitionId, is_wanted: &dyn Fn(TransitionId) -> bool) -> bool {
         let system = self.scope.system;
         let dead_end = self.dead_end;
         let is_open = |&other: &TransitionId| {
@@ -110,10 +112,11 @@ impl<'a> Strategy<'a> {
         };
         // A plan ends a battle as fast as it can, with bombs that the player may lack.
         let Transition { from, to, quota, .. } = *self.transition(id);
-        let ends_the_same_battle =
-            |&other: &TransitionId| system.points.is_copy(from) && system.transitions[other].quota == quota;
-        let last_blows = system.incoming[to].iter().copied().filter(ends_the_same_battle).filter(is_open);
-        let id = last_blows.min_by_key(|&other| system.prices_of(other).count()).unwrap_or(id);
+        if system.points.is_copy(from) {
+            let ends_the_same_battle = |&other: &TransitionId| system.transitions[other].quota == quota;
+            let last_blows = system.incoming[to].iter().copied().filter(ends_the_same_battle).filter(is_open);
+            id = last_blows.min_by_key(|&other| system.prices_of(other).count()).unwrap_or(id);
+        }
         let hoped_for = self.transition(id);
         let related = match hoped_for.updates().next() {
             Some((variable, _)) => &system.writers[variable],
@@ -162,6 +165,13 @@ impl<'a> Strategy<'a> {
         self.equipment.truncate(equipped);
         self.depth -= 1;
         results
+    }
+
+    /// Tries the actions of these transitions in turn, but only the first few.
+    fn take_any(&mut self, belief: &Belief, mut ways: Vec<TransitionId>, serves: Serves) -> Option<Beliefs> {
+        let mut actions = FxHashSet::default();
+        ways.retain(|&id| actions.insert(self.transition(id).siblings.start));
+        ways.into_iter().take(MOST_ACTIONS).find_map(|id| self.take(belief.clone().into(), &[id], serves))
     }
 
     fn prepare_and_take(&mut self, mut beliefs: Beliefs, deal: &[TransitionId], serves: Serves) -> Option<Beliefs> {

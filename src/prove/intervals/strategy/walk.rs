@@ -7,14 +7,12 @@ use std::rc::Rc;
 use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Distances, Strategy};
 use crate::prove::intervals::belief::{Belief, Beliefs};
 use crate::prove::intervals::system::{Transition, TransitionId};
 
-/// The actions that are tried for one step.
-const MOST_CROSSINGS: usize = 3;
 /// How often a walk may come by one node.
 const MOST_VISITS: usize = 8;
 
@@ -69,9 +67,7 @@ impl Strategy<'_> {
         let mut crossings: Vec<TransitionId> = crossings.filter(|&id| gets_nearer(id)).collect();
         self.effort += crossings.len();
         crossings.sort_by_cached_key(|&id| (distance_after(id).map(|after| after + self.trouble(id)), id));
-        let mut actions = FxHashSet::default();
-        crossings.retain(|&id| actions.insert(system.transitions[id].siblings.start));
-        crossings.into_iter().take(MOST_CROSSINGS).find_map(|id| self.take(belief.clone().into(), &[id], &serves))
+        self.take_any(belief, crossings, &serves)
     }
 
     pub(super) fn distances_to(&mut self, mut goals: Vec<usize>) -> Distances {
